@@ -1,0 +1,174 @@
+//! Feed addresses: how people type them, and the credentials that they may hold (S1, S2).
+
+use std::fmt;
+
+use base64::Engine as _;
+use percent_encoding::percent_decode_str;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::records::UrlKey;
+
+/// Longer addresses are refused by common servers, and would bloat every row that holds them.
+pub const MAX_URL_BYTES: usize = 8192;
+
+/// A feed's `http` or `https` address. It prints without its credentials.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Address(Url);
+
+/// An address as a reader typed it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Typed {
+    pub address: Address,
+    /// The `http` twin of an address typed without a scheme, for a host that does not speak TLS.
+    pub fallback: Option<Address>,
+}
+
+/// Why some text is no feed address. It never repeats the text, which may hold a password.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadAddress {
+    #[error("the address is empty; give one such as https://blog.example/feed.xml")]
+    Empty,
+    #[error("only http and https addresses can be fetched, not {0}")]
+    Scheme(String),
+    #[error("the address is longer than {MAX_URL_BYTES} bytes")]
+    TooLong,
+    #[error("that is not a web address ({0}); give one such as https://blog.example/feed.xml")]
+    Malformed(url::ParseError),
+}
+
+impl Typed {
+    /// Reads a full address, a `feed:` address or a bare `blog.example/feed`.
+    pub fn parse(text: &str) -> Result<Typed, BadAddress> {
+        let text = text.trim();
+        if text.is_empty() {
+            return Err(BadAddress::Empty);
+        }
+        let exact = |text: &str| {
+            let address = Address::new(Url::parse(text).map_err(BadAddress::Malformed)?)?;
+            Ok(Typed {
+                address,
+                fallback: None,
+            })
+        };
+        match scheme_of(text) {
+            Some((scheme, rest)) if scheme.eq_ignore_ascii_case("feed") => {
+                let rest = rest.trim_start_matches('/');
+                match scheme_of(rest) {
+                    Some(_) => exact(rest),
+                    None => exact(&format!("http://{rest}")),
+                }
+            }
+            Some(_) => exact(text),
+            None => {
+                let bare = text.strip_prefix("//").unwrap_or(text);
+                let Typed { address, .. } = exact(&format!("https://{bare}"))?;
+                let plain = exact(&format!("http://{bare}"))?.address;
+                // A password is sent in the clear only if the reader wrote `http` themselves.
+                let fallback = (!address.has_credentials()).then_some(plain);
+                Ok(Typed { address, fallback })
+            }
+        }
+    }
+}
+
+/// Splits off a scheme, telling `mailto:ann` from `blog.example:8080` and `ann:secret@blog.example/`.
+fn scheme_of(text: &str) -> Option<(&str, &str)> {
+    const SLASHLESS: [&str; 8] = [
+        "feed",
+        "http",
+        "https",
+        "mailto",
+        "javascript",
+        "data",
+        "file",
+        "about",
+    ];
+    let (scheme, rest) = text.split_once(':')?;
+    let is_word = scheme.starts_with(|c: char| c.is_ascii_alphabetic())
+        && scheme
+            .bytes()
+            .all(|b| b.is_ascii_alphanumeric() || b"+-.".contains(&b));
+    let is_known = SLASHLESS
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(scheme));
+    (is_known || is_word && rest.starts_with("//")).then_some((scheme, rest))
+}
+
+impl Address {
+    pub fn new(mut url: Url) -> Result<Address, BadAddress> {
+        if !matches!(url.scheme(), "http" | "https") {
+            return Err(BadAddress::Scheme(url.scheme().to_owned()));
+        }
+        url.set_fragment(None);
+        if url.as_str().len() > MAX_URL_BYTES {
+            return Err(BadAddress::TooLong);
+        }
+        Ok(Address(url))
+    }
+
+    /// The address without its credentials: what is requested, shown and logged.
+    pub fn public(&self) -> Url {
+        let mut url = self.0.clone();
+        set_credentials(&mut url, "", None);
+        url
+    }
+
+    /// The whole address, for its subscriber's own export.
+    pub fn expose(&self) -> &Url {
+        &self.0
+    }
+
+    /// Credentials are part of a feed's identity, so they are part of its key.
+    pub fn key(&self) -> UrlKey {
+        UrlKey::of(&self.0)
+    }
+
+    pub fn has_credentials(&self) -> bool {
+        !self.0.username().is_empty() || self.0.password().is_some()
+    }
+
+    /// The `Authorization` header for a request to `url`, if that is on this address's origin.
+    pub(crate) fn authorization_for(&self, url: &Url) -> Option<String> {
+        if !self.has_credentials() || self.0.origin() != url.origin() {
+            return None;
+        }
+        let pair = format!("{}:{}", self.0.username(), self.0.password().unwrap_or(""));
+        let pair: Vec<u8> = percent_decode_str(&pair).collect();
+        let encoded = base64::engine::general_purpose::STANDARD.encode(pair);
+        Some(format!("Basic {encoded}"))
+    }
+
+    /// This feed's address after a move to `target`. Credentials never move to another origin.
+    pub(crate) fn moved_to(&self, target: &Url) -> Option<Address> {
+        if self.has_credentials() && self.0.origin() != target.origin() {
+            return None;
+        }
+        let mut url = target.clone();
+        set_credentials(&mut url, self.0.username(), self.0.password());
+        Address::new(url).ok()
+    }
+}
+
+/// A link as the bot would request it: `http` or `https`, with no credentials and no fragment.
+pub fn fetchable(url: Url) -> Option<Url> {
+    Address::new(url).ok().map(|address| address.public())
+}
+
+fn set_credentials(url: &mut Url, name: &str, password: Option<&str>) {
+    // These fail only for an address without a host, which `http` and `https` always have.
+    let _ = url.set_password(password);
+    let _ = url.set_username(name);
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.public().as_str().fmt(f)
+    }
+}
+
+impl fmt::Debug for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

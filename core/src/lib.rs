@@ -1,0 +1,13 @@
+//! Every decision that SereneReader's bot makes, with no I/O, clock or ambient randomness.
+
+pub mod address;
+pub mod command;
+pub mod content;
+pub mod http;
+pub mod lane;
+pub mod policy;
+pub mod protocol;
+pub mod reason;
+pub mod records;
+pub mod robots;
+pub mod time;

@@ -1,0 +1,3 @@
+//! Drives [`serene_core`] over real connections and a real database.
+
+pub mod env;
