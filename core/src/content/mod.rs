@@ -1,1 +1,30 @@
 //! Reading what publishers send. The engine never calls this; the driver does, off its own thread.
+//!
+//! ```
+//! use serene_core::content::parse_feed;
+//!
+//! let xml = b"<rss><channel><item><description>Hi&lt;script>x()&lt;/script></description></item>";
+//! let feed = parse_feed(xml, &"https://blog.example/feed".parse()?, None)?;
+//! assert_eq!(feed.entries[0].content.sanitize().as_str(), "Hi");
+//! assert!(!feed.complete);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod body;
+mod feed;
+mod icon;
+mod identity;
+mod model;
+pub mod opml;
+mod page;
+mod sanitize;
+mod view;
+
+pub use body::Content;
+pub use feed::{FeedError, parse_feed};
+pub use icon::icon_type;
+pub use identity::{EntryKey, Mark, Match, Sighting, match_entries, match_marks};
+pub use model::{Enclosure, Entry, Feed, Format, Warning};
+pub use page::og_image;
+pub use sanitize::SafeHtml;
+pub use view::FeedView;

@@ -1,0 +1,67 @@
+//! An entry's content as the publisher sent it.
+
+use serde::{Deserialize, Serialize};
+
+use super::SafeHtml;
+
+/// Untrusted HTML and the address that its links are relative to.
+///
+/// It is stored as it came and sanitised when shown, so a better sanitiser also improves old
+/// entries. No method hands out the raw markup as text.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Content {
+    pub(super) base: String,
+    pub(super) html: String,
+}
+
+impl Content {
+    pub fn new(html: impl Into<String>, base: &url::Url) -> Content {
+        Content {
+            base: base.as_str().to_owned(),
+            html: html.into(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.html.is_empty()
+    }
+
+    /// Appends the stored form to `out`.
+    pub fn write_to(&self, out: &mut Vec<u8>) {
+        out.reserve(self.base.len() + 1 + self.html.len());
+        out.extend_from_slice(self.base.as_bytes());
+        out.push(b'\n');
+        out.extend_from_slice(self.html.as_bytes());
+    }
+
+    /// Reads what [`Content::write_to`] wrote; `None` if the bytes are anything else.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Content> {
+        let (base, html) = str::from_utf8(bytes).ok()?.split_once('\n')?;
+        Some(Content {
+            base: base.to_owned(),
+            html: html.to_owned(),
+        })
+    }
+
+    /// HTML that is safe to show, with every address absolute.
+    pub fn sanitize(&self) -> SafeHtml {
+        todo!()
+    }
+
+    /// As [`Content::sanitize`], for a page that shows several entries: every id starts with
+    /// `entry-{number}-`, and footnote links follow.
+    pub fn sanitize_as(&self, _number: u64) -> SafeHtml {
+        todo!()
+    }
+
+    /// The words on one line, for search. This is text: escape it to show it.
+    pub fn text(&self) -> String {
+        todo!()
+    }
+
+    /// The start of [`Content::text`], at most `max_chars` long, with `…` if there is more.
+    /// It reads no further than it needs to.
+    pub fn excerpt(&self, _max_chars: usize) -> String {
+        todo!()
+    }
+}
