@@ -1,0 +1,177 @@
+//! The operator's settings. A flag beats an environment variable, which beats `serene.toml`.
+
+mod file;
+mod table;
+mod value;
+
+use std::collections::BTreeMap;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use ipnet::IpNet;
+use serde::{Deserialize, Serialize};
+use serene_core::policy::DEFAULT_PUBLIC_URL;
+use url::Url;
+
+pub use self::table::{SETTINGS, Setting};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub data_dir: PathBuf,
+    pub listen: SocketAddr,
+    /// Where browsers and apps reach this server, if through a proxy. Always a bare origin.
+    pub reader_url: Option<Url>,
+    /// Peers whose `X-Forwarded-For` is believed.
+    pub trusted_proxies: Vec<IpNet>,
+    /// The bot's identity, which is not the reader's address. Always a bare origin.
+    pub public_url: Url,
+    pub contact: Option<String>,
+    pub signature_form: SignatureForm,
+    pub allow_networks: Vec<IpNet>,
+    pub egress_scheduled: Vec<IpAddr>,
+    pub egress_first_add: Vec<IpAddr>,
+    pub egress_admin: Vec<IpAddr>,
+    /// As given; see [`Settings::published_addresses`].
+    pub egress_published: Vec<IpAddr>,
+    pub previews: bool,
+    /// By host name, as [`Url::host_str`] gives it.
+    pub host_concurrency: BTreeMap<String, usize>,
+    pub retention: Option<Duration>,
+    pub log_level: tracing::level_filters::LevelFilter,
+    pub log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SignatureForm {
+    String,
+    Dictionary,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+/// A setting's value as someone wrote it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Given {
+    pub name: String,
+    pub text: String,
+    /// The flag, the variable or the file.
+    pub source: String,
+    pub in_file: bool,
+}
+
+/// Everything that this process was told, weakest first.
+#[derive(Clone, Debug)]
+pub struct Sources {
+    pub data_dir: PathBuf,
+    pub given: Vec<Given>,
+}
+
+impl Sources {
+    /// `flag` gives the value of a setting's flag, by the setting's name.
+    pub fn read(config: Option<PathBuf>, flag: impl Fn(&str) -> Option<String>) -> Result<Sources> {
+        let mut explicit = Vec::new();
+        for setting in SETTINGS {
+            let variable = setting.variable();
+            let from_environment = match std::env::var_os(&variable) {
+                Some(text) if !text.is_empty() => Some(
+                    (text.into_string()).map_err(|_| anyhow!("{variable} is not valid UTF-8"))?,
+                ),
+                _ => None,
+            };
+            let from_flag = (flag(setting.name), format!("--{}", setting.flag()));
+            for (text, source) in [(from_environment, variable), from_flag] {
+                explicit.extend(text.map(|text| Given {
+                    name: setting.name.to_owned(),
+                    text,
+                    source,
+                    in_file: false,
+                }));
+            }
+        }
+        let named_dir = |given: &[Given]| {
+            let last = given.iter().rfind(|given| given.name == "data_dir");
+            last.map(|given| PathBuf::from(&given.text))
+        };
+        let mut given = match config {
+            Some(path) => file::read(&path)?,
+            None => file::read_in(&named_dir(&explicit).map_or_else(platform_data_dir, Ok)?)?,
+        };
+        given.append(&mut explicit);
+        let data_dir = named_dir(&given).map_or_else(platform_data_dir, Ok)?;
+        Ok(Sources { data_dir, given })
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        let mut settings = Settings::defaults(self.data_dir.clone());
+        for given in &self.given {
+            settings.apply(given)?;
+        }
+        Ok(settings)
+    }
+
+    /// What decides the setting, unless its default does.
+    pub fn winner(&self, name: &str) -> Option<&Given> {
+        self.given.iter().rfind(|given| given.name == name)
+    }
+}
+
+fn platform_data_dir() -> Result<PathBuf> {
+    let dirs = directories::ProjectDirs::from("", "", "serenereader")
+        .context("there is no home directory to keep data in; set SERENE_DATA_DIR")?;
+    Ok(dirs.data_dir().to_owned())
+}
+
+impl Settings {
+    pub fn defaults(data_dir: PathBuf) -> Settings {
+        Settings {
+            data_dir,
+            listen: (Ipv4Addr::LOCALHOST, 8080).into(),
+            reader_url: None,
+            trusted_proxies: vec![
+                IpAddr::from(Ipv4Addr::LOCALHOST).into(),
+                IpAddr::from(Ipv6Addr::LOCALHOST).into(),
+            ],
+            public_url: Url::parse(DEFAULT_PUBLIC_URL).expect("the default is an address"),
+            contact: None,
+            signature_form: SignatureForm::String,
+            allow_networks: Vec::new(),
+            egress_scheduled: Vec::new(),
+            egress_first_add: Vec::new(),
+            egress_admin: Vec::new(),
+            egress_published: Vec::new(),
+            previews: true,
+            host_concurrency: BTreeMap::new(),
+            retention: None,
+            log_level: tracing::level_filters::LevelFilter::INFO,
+            log_format: LogFormat::Text,
+        }
+    }
+
+    /// The error does not repeat the value, which may hold a password.
+    pub fn apply(&mut self, given: &Given) -> Result<()> {
+        let setting = Setting::named(&given.name)?;
+        (setting.set)(self, given.text.trim()).map_err(|problem| match given.in_file {
+            true => anyhow!("{} in {}: {problem}", given.name, given.source),
+            false => anyhow!("{}: {problem}", given.source),
+        })
+    }
+
+    /// `public_url` with no final slash.
+    pub fn public_origin(&self) -> String {
+        self.public_url.origin().ascii_serialization()
+    }
+
+    /// I4: the addresses that publishers see scheduled requests come from.
+    pub fn published_addresses(&self) -> &[IpAddr] {
+        match self.egress_published.as_slice() {
+            [] => &self.egress_scheduled,
+            published => published,
+        }
+    }
+}

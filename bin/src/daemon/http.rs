@@ -1,0 +1,118 @@
+//! The HTTP listener: bounded connections, and no patience with silent ones.
+
+use std::net::IpAddr;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::http::{HeaderMap, Request};
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper::service::{Service as _, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use ipnet::IpNet;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::task::JoinSet;
+
+use crate::app::{App, ClientIp};
+
+/// How long a request's headers may take, and how long a connection may idle between requests.
+const HEADER_TIME_LIMIT: Duration = Duration::from_secs(20);
+const MAX_HEADER_BYTES: usize = 128 << 10;
+/// How long responses that are under way get to finish when we stop.
+const DRAIN_TIME_LIMIT: Duration = Duration::from_secs(3);
+/// The pause after a failed accept, which usually means that files have run out.
+pub const ACCEPT_RETRY: Duration = Duration::from_millis(100);
+
+/// Serves until the app shuts down. Connections past `max_connections` wait in the backlog.
+pub async fn serve(listener: TcpListener, router: Router, app: App, max_connections: usize) {
+    let mut connections = JoinSet::new();
+    loop {
+        tokio::select! {
+            () = app.shutdown.cancelled() => break,
+            Some(_) = connections.join_next() => {}
+            accepted = listener.accept(), if connections.len() < max_connections => match accepted {
+                Ok((stream, peer)) => {
+                    connections.spawn(converse(stream, peer.ip(), router.clone(), app.clone()));
+                }
+                Err(error) => {
+                    tracing::warn!(%error, "cannot accept a connection");
+                    tokio::time::sleep(ACCEPT_RETRY).await;
+                }
+            },
+        }
+    }
+    drop(listener);
+    let drained = async { while connections.join_next().await.is_some() {} };
+    let _ = tokio::time::timeout(DRAIN_TIME_LIMIT, drained).await;
+    connections.shutdown().await;
+}
+
+async fn converse(stream: TcpStream, peer: IpAddr, router: Router, app: App) {
+    let _ = stream.set_nodelay(true);
+    let router = TowerToHyperService::new(router);
+    let settings = Arc::clone(&app.settings);
+    let service = service_fn(move |mut request: Request<Incoming>| {
+        let client = client_ip(peer, request.headers(), &settings.trusted_proxies);
+        request.extensions_mut().insert(ClientIp(client));
+        router.call(request)
+    });
+    let mut connection = pin!(
+        http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(HEADER_TIME_LIMIT)
+            .max_buf_size(MAX_HEADER_BYTES)
+            .serve_connection(TokioIo::new(stream), service)
+    );
+    let ended = tokio::select! {
+        ended = connection.as_mut() => ended,
+        () = app.shutdown.cancelled() => {
+            connection.as_mut().graceful_shutdown();
+            connection.await
+        }
+    };
+    if let Err(error) = ended {
+        tracing::debug!(%peer, %error, "a connection ended badly");
+    }
+}
+
+/// The nearest hop that is not one of our proxies. What lies beyond it is the client's own word.
+fn client_ip(peer: IpAddr, headers: &HeaderMap, proxies: &[IpNet]) -> IpAddr {
+    let lines = headers.get_all("x-forwarded-for").into_iter().rev();
+    let mut hops = lines.flat_map(|line| line.to_str().unwrap_or_default().rsplit(','));
+    let mut client = peer.to_canonical();
+    while proxies.iter().any(|network| network.contains(&client))
+        && let Some(Ok(hop)) = hops.next().map(|hop| hop.trim().parse::<IpAddr>())
+    {
+        client = hop.to_canonical();
+    }
+    client
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_trusted_proxies_may_name_the_client() {
+        let proxies = ["10.0.0.0/8".parse().unwrap()];
+        for (peer, forwarded, expected) in [
+            ("192.0.2.1", "198.51.100.1", "192.0.2.1"),
+            ("10.0.0.1", "198.51.100.1", "198.51.100.1"),
+            ("::ffff:10.0.0.1", "198.51.100.1", "198.51.100.1"),
+            (
+                "10.0.0.1",
+                "203.0.113.9, 198.51.100.1, 10.0.0.2",
+                "198.51.100.1",
+            ),
+            ("10.0.0.1", "198.51.100.1, junk", "10.0.0.1"),
+        ] {
+            let mut headers = HeaderMap::new();
+            headers.insert("x-forwarded-for", forwarded.parse().unwrap());
+            let client = client_ip(peer.parse().unwrap(), &headers, &proxies);
+            assert_eq!(client.to_string(), expected, "{peer} says {forwarded}");
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The Google Reader protocol.
+
+pub fn router(_app: crate::app::App) -> axum::Router {
+    axum::Router::new()
+}
