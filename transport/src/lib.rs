@@ -1,4 +1,7 @@
 //! Drives [`serene_core`] over real connections and a real database.
 
+pub mod driver;
 pub mod env;
 pub mod metrics;
+pub mod node;
+pub mod system;

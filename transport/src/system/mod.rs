@@ -1,0 +1,88 @@
+//! The real machine: its sockets, names, clocks and threads.
+//!
+//! Everything here starts on first use, so that a short command costs only what it needs.
+
+mod dial;
+mod names;
+mod pools;
+
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+
+use serene_core::time::Wall;
+use tokio::sync::oneshot;
+
+use crate::env::{BoxFuture, Clock, Env};
+use crate::node::{Node, NodeConfig, NodeError};
+
+/// The environment of production.
+pub fn env() -> Env {
+    Env {
+        dial: Arc::new(dial::Sockets::default()),
+        clock: Arc::new(SystemClock(Instant::now())),
+        offload: Arc::new(pools::Threads::default()),
+    }
+}
+
+/// Starts a node on a thread of its own, so that no web request can delay the bot.
+pub async fn spawn(
+    config: NodeConfig,
+    database: redb::Database,
+) -> Result<(Node, NodeThread), NodeError> {
+    let (report_start, started) = oneshot::channel();
+    let (report_end, ended) = oneshot::channel();
+    let run = async move || {
+        let (node, running) = Node::start(config, env(), database).await?;
+        drop(report_start.send(node));
+        running.await
+    };
+    let runtime = || {
+        let mut builder = tokio::runtime::Builder::new_current_thread();
+        builder.enable_all().build().map_err(NodeError::Thread)
+    };
+    std::thread::Builder::new()
+        .name("bot".into())
+        .spawn(move || drop(report_end.send(runtime().and_then(|it| it.block_on(run())))))
+        .map_err(NodeError::Thread)?;
+    let thread = NodeThread(ended);
+    match started.await {
+        Ok(node) => Ok((node, thread)),
+        Err(_) => Err(thread.await.err().unwrap_or(NodeError::Panicked)),
+    }
+}
+
+/// Ends when the node's thread does: after [`Bot::stop`](crate::driver::Bot::stop), or with the
+/// error that stopped it.
+pub struct NodeThread(oneshot::Receiver<Result<(), NodeError>>);
+
+impl Future for NodeThread {
+    type Output = Result<(), NodeError>;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
+        let ended = Pin::new(&mut self.0).poll(context);
+        ended.map(|outcome| outcome.unwrap_or(Err(NodeError::Panicked)))
+    }
+}
+
+struct SystemClock(Instant);
+
+impl Clock for SystemClock {
+    fn elapsed(&self) -> Duration {
+        self.0.elapsed()
+    }
+
+    fn wall(&self) -> Wall {
+        let since_epoch = SystemTime::now().duration_since(UNIX_EPOCH);
+        let millis = since_epoch.unwrap_or_default().as_millis();
+        Wall(i64::try_from(millis).unwrap_or(i64::MAX))
+    }
+
+    fn sleep_until(&self, elapsed: Duration) -> BoxFuture<()> {
+        match self.0.checked_add(elapsed) {
+            Some(moment) => Box::pin(tokio::time::sleep_until(moment.into())),
+            None => Box::pin(std::future::pending()),
+        }
+    }
+}

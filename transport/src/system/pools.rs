@@ -1,0 +1,49 @@
+//! The threads that do blocking work.
+
+use std::num::NonZeroUsize;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use tokio::runtime::{Builder, Runtime};
+
+use crate::env::{BoxFuture, Offload, Pool};
+
+/// How long a thread with no work stays.
+const KEEP_ALIVE: Duration = Duration::from_mins(1);
+
+/// Each pool is the blocking half of a tokio runtime: first in, first out, with threads that
+/// start on demand and sleep without spinning.
+#[derive(Default)]
+pub(super) struct Threads([OnceLock<Runtime>; 4]);
+
+impl Offload for Threads {
+    fn run(&self, pool: Pool, work: Box<dyn FnOnce() + Send>) -> BoxFuture<()> {
+        let runtime = self.0[pool as usize].get_or_init(|| build(pool));
+        let done = runtime.spawn_blocking(work);
+        Box::pin(async { drop(done.await) })
+    }
+}
+
+impl Drop for Threads {
+    fn drop(&mut self) {
+        // A plain drop would block, and the last owner may be a task or one of these threads.
+        let runtimes = self.0.iter_mut().filter_map(OnceLock::take);
+        runtimes.for_each(Runtime::shutdown_background);
+    }
+}
+
+fn build(pool: Pool) -> Runtime {
+    let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let (name, threads) = match pool {
+        Pool::Write => ("write", 1),
+        Pool::Load => ("load", 2),
+        Pool::Read => ("read", cores().max(4)),
+        Pool::Cpu => ("parse", cores()),
+    };
+    Builder::new_current_thread()
+        .thread_name(name)
+        .max_blocking_threads(threads)
+        .thread_keep_alive(KEEP_ALIVE)
+        .build()
+        .expect("a runtime without I/O or timers asks nothing of the system")
+}
