@@ -2,6 +2,7 @@
 
 pub mod driver;
 pub mod env;
+pub mod identity;
 pub mod metrics;
 pub mod node;
 pub mod system;
