@@ -1,29 +1,53 @@
 //! robots.txt, reduced to what it means for us.
 
-use std::time::Duration;
+mod parse;
+mod verdict;
 
 use serde::{Deserialize, Serialize};
-use url::Url;
-
-use crate::lane::Kind;
 
 /// The group that names us, else that of `*`. The default allows everything.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Rules {}
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rules {
+    names_us: bool,
+    /// One rule a line, strongest first: `+` or `-`, then the pattern as [`normalize`] spells it.
+    rules: String,
+    delay_millis: Option<u64>,
+}
 
 impl Rules {
-    /// R1.
-    pub fn parse(_body: &[u8]) -> Rules {
-        todo!()
+    /// Roughly the memory that these rules hold, for a cache's budget.
+    pub fn size(&self) -> usize {
+        size_of::<Rules>() + self.rules.len()
     }
+}
 
-    /// R2, R3.
-    pub fn allows(&self, _kind: Kind, _url: &Url) -> bool {
-        todo!()
-    }
-
-    /// R4: the delay as it applies to this kind of request.
-    pub fn crawl_delay(&self, _kind: Kind) -> Option<Duration> {
-        todo!()
+/// Appends the one spelling that patterns and addresses are compared in (RFC 9309, 2.2.2).
+/// `*` and `$` come out escaped, so that only a pattern's own operators are ever bare.
+fn normalize(text: &str, out: &mut String) {
+    let is_unreserved = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~".contains(&byte);
+    let hex = |digit: &u8| char::from(*digit).to_digit(16);
+    let mut rest = text.as_bytes();
+    while let [first, after @ ..] = rest {
+        let escaped = match rest {
+            [b'%', high, low, ..] => hex(high).zip(hex(low)),
+            _ => None,
+        };
+        let (byte, bare) = match escaped {
+            Some((high, low)) => {
+                rest = &rest[3..];
+                let byte = (high * 16 + low) as u8;
+                (byte, is_unreserved(byte))
+            }
+            None => {
+                rest = after;
+                let is_delimiter = b":/?@!&()+,;=[]".contains(first);
+                (*first, is_unreserved(*first) || is_delimiter)
+            }
+        };
+        if bare {
+            out.push(char::from(byte));
+        } else {
+            out.push_str(percent_encoding::percent_encode_byte(byte));
+        }
     }
 }
