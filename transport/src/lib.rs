@@ -5,4 +5,6 @@ pub mod env;
 pub mod identity;
 pub mod metrics;
 pub mod node;
+pub mod service;
+pub mod store;
 pub mod system;
