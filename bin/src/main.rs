@@ -6,6 +6,7 @@ mod bot;
 mod config;
 mod daemon;
 mod greader;
+mod search;
 mod web;
 
 #[tokio::main]
