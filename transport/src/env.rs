@@ -37,7 +37,7 @@ pub trait Dial: Send + Sync {
     /// Whether connections can leave from this address.
     fn check_source(&self, from: IpAddr) -> io::Result<()>;
 
-    /// The certificates to trust. Called once, at the first `https` request.
+    /// The certificates to trust. Called at each `https` request until it gives some.
     fn roots(&self) -> rustls::RootCertStore;
 }
 
@@ -49,6 +49,18 @@ pub trait Clock: Send + Sync {
 
     /// Ends once [`Clock::elapsed`] has reached `elapsed`.
     fn sleep_until(&self, elapsed: Duration) -> BoxFuture<()>;
+}
+
+impl dyn Clock {
+    /// The outcome of `work`, unless [`Clock::elapsed`] reaches `deadline` first.
+    pub async fn before<T>(&self, deadline: Duration, work: impl Future<Output = T>) -> Option<T> {
+        tokio::select! {
+            biased;
+            outcome = work => Some(outcome),
+            // No timer is made for work that is ready at once.
+            () = async { self.sleep_until(deadline).await } => None,
+        }
+    }
 }
 
 /// Separate threads for each sort of blocking work, so that none starves another.

@@ -7,20 +7,27 @@ use std::time::Duration;
 
 use ipnet::IpNet;
 use serene_core::lane::Lane;
-use serene_core::policy::{self, Policy};
-use url::Url;
+use serene_core::policy::Policy;
+use serene_core::time::Now;
+use tokio::task::JoinError;
 
-use crate::driver::Bot;
-use crate::env::Env;
+use crate::client::Client;
+use crate::driver::{Bot, Driver, Engine};
+use crate::env::{Dial, Env};
+use crate::identity::{Identity, KEYS_BLOB, KeyError, KeyInfo, Keyring};
 use crate::metrics::Metrics;
+use crate::service::Service;
+use crate::store::{Store, StoreError};
+
+/// Enough for the requests of a second or so at full speed.
+const MAX_IDLE_CONNECTIONS: usize = 512;
 
 #[derive(Clone, Debug)]
 pub struct NodeConfig {
     pub policy: Policy,
     /// For jitter only.
     pub seed: u64,
-    /// I1, I2: the origin of the bot page and the key directory.
-    pub public_url: Url,
+    pub identity: Identity,
     /// S1: networks that may be fetched from although they are not public.
     pub allow_networks: Vec<IpNet>,
     pub egress: Egress,
@@ -35,11 +42,27 @@ impl Default for NodeConfig {
         NodeConfig {
             policy: Policy::default(),
             seed: 0,
-            public_url: Url::parse(policy::DEFAULT_PUBLIC_URL).expect("the default is a URL"),
+            identity: Identity::default(),
             allow_networks: Vec::new(),
             egress: Egress::default(),
             retention: None,
             open_files: 768,
+        }
+    }
+}
+
+impl NodeConfig {
+    /// A quarter of the open files may be idle connections.
+    pub(crate) fn idle_connections(&self) -> usize {
+        MAX_IDLE_CONNECTIONS.min(self.open_files / 4)
+    }
+
+    /// Each job gets two of the rest, since a look-up or a race of addresses takes more than one.
+    fn affordable_policy(&self) -> Policy {
+        let affordable = (self.open_files - self.idle_connections()) / 2;
+        Policy {
+            max_jobs: self.policy.max_jobs.min(affordable).max(1),
+            ..self.policy.clone()
         }
     }
 }
@@ -60,11 +83,29 @@ impl Egress {
             Lane::Admin => &self.admin,
         }
     }
+
+    fn check(&self, dial: &dyn Dial) -> Result<(), NodeError> {
+        for lane in [Lane::Scheduled, Lane::FirstAdd, Lane::Admin] {
+            for &address in self.of(lane) {
+                dial.check_source(address)
+                    .map_err(|cause| NodeError::Egress {
+                        lane,
+                        address,
+                        cause,
+                    })?;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Why a node did not start, or stopped unasked.
 #[derive(Debug, thiserror::Error)]
 pub enum NodeError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    Keys(#[from] KeyError),
     #[error(
         "the {} lane cannot send from {address}: {cause}; \
          give this machine that address, or take it out of the egress settings",
@@ -81,24 +122,59 @@ pub enum NodeError {
     Panicked,
 }
 
+impl From<JoinError> for NodeError {
+    fn from(_: JoinError) -> NodeError {
+        NodeError::Panicked
+    }
+}
+
 /// Runs the bot until [`Bot::stop`], or until the store fails. Dropping it is a crash.
 pub type Running = Pin<Box<dyn Future<Output = Result<(), NodeError>>>>;
 
 /// The handles of a node, for any thread.
 #[derive(Clone)]
 pub struct Node {
+    pub service: Service,
     pub bot: Bot,
+    pub keyring: Keyring,
     pub metrics: Metrics,
+    store: Store,
 }
 
 impl Node {
     /// Reads can be answered at once. Commands wait until [`Running`] has restored the schedule.
     pub async fn start(
-        _config: NodeConfig,
-        _env: Env,
-        _database: redb::Database,
+        config: NodeConfig,
+        env: Env,
+        database: redb::Database,
     ) -> Result<(Node, Running), NodeError> {
-        let _ = Bot::channel();
-        todo!()
+        config.egress.check(&*env.dial)?;
+        let metrics = Metrics::default();
+        let store = Store::open(database, env.clone(), metrics.clone()).await?;
+        let keys = store.get_meta(KEYS_BLOB).await?;
+        let save = |blob| store.put_meta(KEYS_BLOB, blob);
+        let keyring = Keyring::open(config.identity.clone(), keys, store.now(), save).await?;
+        let client = Client::new(&config, env.clone(), keyring.clone(), metrics.clone());
+        let engine = Engine::new(config.affordable_policy(), config.seed);
+        let (driver, bot) = Driver::new(engine, env, store.clone(), client);
+        let node = Node {
+            service: Service::new(store.clone(), bot.clone(), config.retention),
+            bot,
+            keyring,
+            metrics,
+            store,
+        };
+        Ok((node, Box::pin(driver.run())))
+    }
+
+    pub fn now(&self) -> Now {
+        self.store.now()
+    }
+
+    /// Publishes a new signing key, which signs once cached directories have expired.
+    pub async fn rotate_key(&self) -> Result<Vec<KeyInfo>, KeyError> {
+        let store = self.store.clone();
+        let save = |blob| async move { store.put_meta(KEYS_BLOB, blob).await };
+        self.keyring.rotate(self.now(), save).await
     }
 }

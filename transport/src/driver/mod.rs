@@ -1,5 +1,217 @@
-//! The loop that feeds the engine and does what it says.
+//! The loop that feeds the engine and does what it says. It decides nothing, and never waits for
+//! the disk or a publisher: each piece of work is a task, whose outcome is the engine's next input.
 
+mod bodies;
 mod bot;
+mod work;
 
+use std::collections::BTreeMap;
+use std::future::pending;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serene_core::command::{Answer, Command};
+use serene_core::protocol::{Input, Output, Restored, Ticket};
+use serene_core::time::Time;
+use tokio::sync::{mpsc, oneshot};
+use tokio::task::JoinSet;
+
+use self::bodies::Bodies;
 pub use self::bot::Bot;
+use self::bot::Question;
+use self::work::{Done, Worker};
+use crate::client::Client;
+use crate::env::Env;
+use crate::node::NodeError;
+use crate::store::{Scan, Store};
+
+/// How many outputs, and how many inputs, one turn of the loop handles before tasks get to run.
+const TURN: usize = 256;
+/// How long a clean stop waits for requests in flight.
+const GRACE: Duration = Duration::from_secs(3);
+
+pub(crate) struct Driver {
+    engine: Engine,
+    worker: Arc<Worker>,
+    tasks: JoinSet<Result<Done, NodeError>>,
+    bodies: Bodies,
+    questions: mpsc::UnboundedReceiver<Question>,
+    askers: BTreeMap<Ticket, oneshot::Sender<Answer>>,
+    tickets: u64,
+    /// The first [`Command::Stop`], and when the driver ends even if that is not answered.
+    stop: Option<(Ticket, Time)>,
+}
+
+impl Driver {
+    pub(crate) fn new(engine: Engine, env: Env, store: Store, client: Client) -> (Driver, Bot) {
+        let (bot, questions) = Bot::channel();
+        let driver = Driver {
+            engine,
+            worker: Arc::new(Worker { env, store, client }),
+            tasks: JoinSet::new(),
+            bodies: Bodies::default(),
+            questions,
+            askers: BTreeMap::new(),
+            tickets: 0,
+            stop: None,
+        };
+        (driver, bot)
+    }
+
+    /// Runs until a stop has been answered or its grace is over, then closes the store.
+    pub(crate) async fn run(mut self) -> Result<(), NodeError> {
+        let worker = self.worker.clone();
+        self.tasks.spawn(worker.clone().scan(Scan::default()));
+        self.tasks.spawn(worker.clone().watch_budget(true));
+        self.tasks.spawn(worker.clone().watch_store());
+        self.tasks.spawn(worker.clone().close_idle());
+        while !self.has_stopped() {
+            if self.drain() {
+                self.wait().await?;
+            } else {
+                tokio::task::yield_now().await;
+            }
+            self.gather()?;
+        }
+        self.tasks.shutdown().await;
+        Ok(worker.store.close().await?)
+    }
+
+    fn has_stopped(&self) -> bool {
+        self.stop.is_some_and(|(ticket, deadline)| {
+            !self.askers.contains_key(&ticket) || deadline <= self.worker.store.now().time
+        })
+    }
+
+    /// Starts what the engine asks for. True if there is nothing more to do for now.
+    fn drain(&mut self) -> bool {
+        let now = self.worker.store.now();
+        for _ in 0..TURN {
+            match self.engine.poll(now) {
+                Some(output) => self.perform(output),
+                None => {
+                    let is_idle = self.engine.next_wake().is_none_or(|at| at > now.time);
+                    return is_idle && !self.has_stopped();
+                }
+            }
+        }
+        false
+    }
+
+    fn perform(&mut self, output: Output) {
+        let worker = self.worker.clone();
+        match output {
+            Output::Load(keys) => drop(self.tasks.spawn(worker.load(keys))),
+            Output::Fetch(permit) => drop(self.tasks.spawn(worker.fetch(permit))),
+            Output::Digest(id, recipe) => {
+                let body = self.bodies.lend(id);
+                self.tasks.spawn(worker.digest(id, body, recipe));
+            }
+            Output::Discard(id) => self.bodies.discard(id),
+            Output::Commit(changes) => {
+                let (payloads, leases) = self.bodies.claim(&changes);
+                self.tasks.spawn(worker.commit(changes, payloads, leases));
+            }
+            Output::Reply(ticket, answer) => {
+                if let Some(asker) = self.askers.remove(&ticket) {
+                    drop(asker.send(answer));
+                }
+            }
+        }
+    }
+
+    /// Sleeps until there is an input, or a deadline has come.
+    async fn wait(&mut self) -> Result<(), NodeError> {
+        let deadlines = [self.engine.next_wake(), self.stop.map(|(_, at)| at)];
+        let alarm = async {
+            let Worker { env, store, .. } = &*self.worker;
+            match deadlines.into_iter().flatten().min() {
+                Some(time) => env.clock.sleep_until(store.elapsed_at(time)).await,
+                None => pending().await,
+            }
+        };
+        tokio::select! {
+            biased;
+            Some(question) = self.questions.recv() => self.ask(question),
+            Some(done) = self.tasks.join_next() => self.finish(done??),
+            () = alarm => {}
+        }
+        Ok(())
+    }
+
+    /// Takes the other inputs that are ready, so that they share the next load and commit.
+    fn gather(&mut self) -> Result<(), NodeError> {
+        for _ in 0..TURN {
+            if let Ok(question) = self.questions.try_recv() {
+                self.ask(question);
+            } else if let Some(done) = self.tasks.try_join_next() {
+                self.finish(done??);
+            } else {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn ask(&mut self, (command, asker): Question) {
+        let now = self.worker.store.now();
+        self.tickets += 1;
+        let ticket = Ticket(self.tickets);
+        if matches!(command, Command::Stop) {
+            self.stop.get_or_insert((ticket, now.time + GRACE));
+        }
+        self.askers.insert(ticket, asker);
+        self.engine.handle(now, Input::Asked(ticket, command));
+    }
+
+    fn finish(&mut self, done: Done) {
+        let input = match done {
+            Done::Scanned(restored, next) => {
+                if !matches!(restored, Restored::Done) {
+                    self.tasks.spawn(self.worker.clone().scan(next));
+                }
+                Input::Restored(restored)
+            }
+            Done::Loaded(rows) => Input::Loaded(rows),
+            Done::Committed => Input::Committed,
+            Done::Fetched(id, fetched) => {
+                if let Some(body) = fetched.body {
+                    self.bodies.fetched(id, body);
+                }
+                Input::Fetched(id, fetched.outcome)
+            }
+            Done::Digested(id, (digest, payload), lease) => {
+                self.bodies.digested(id, payload, lease);
+                Input::Digested(id, digest)
+            }
+            Done::Congested(spent) => {
+                self.tasks.spawn(self.worker.clone().watch_budget(!spent));
+                Input::Congested(spent)
+            }
+        };
+        self.engine.handle(self.worker.store.now(), input);
+    }
+}
+
+/// Stands in until the core has its engine.
+pub(crate) struct Engine(Vec<Output>);
+
+impl Engine {
+    pub(crate) fn new(_: serene_core::policy::Policy, _: u64) -> Engine {
+        Engine(Vec::new())
+    }
+    fn handle(&mut self, _: serene_core::time::Now, input: Input) {
+        if let Input::Asked(ticket, _) = input {
+            self.0.push(Output::Reply(
+                ticket,
+                Err(serene_core::command::Refusal::Busy),
+            ));
+        }
+    }
+    fn poll(&mut self, _: serene_core::time::Now) -> Option<Output> {
+        self.0.pop()
+    }
+    fn next_wake(&self) -> Option<Time> {
+        None
+    }
+}

@@ -1,0 +1,60 @@
+//! The bodies that the engine knows only by their [`FetchId`].
+
+use std::collections::BTreeMap;
+
+use serene_core::http::FetchId;
+use serene_core::records::Change;
+
+use crate::client::{Body, Lease};
+use crate::store::Payload;
+
+#[derive(Default)]
+pub(super) struct Bodies(BTreeMap<FetchId, Held>);
+
+enum Held {
+    Fetched(Body),
+    Digesting,
+    Digested(Payload, Lease),
+}
+
+impl Bodies {
+    pub(super) fn fetched(&mut self, id: FetchId, body: Body) {
+        self.0.insert(id, Held::Fetched(body));
+    }
+
+    pub(super) fn lend(&mut self, id: FetchId) -> Body {
+        match self.0.insert(id, Held::Digesting) {
+            Some(Held::Fetched(body)) => body,
+            _ => panic!("the engine asked to digest {id:?}, which has no body"),
+        }
+    }
+
+    /// Keeps what was made of a body, unless the engine has discarded it meanwhile.
+    pub(super) fn digested(&mut self, id: FetchId, payload: Option<Payload>, mut lease: Lease) {
+        if let (Some(_), Some(payload)) = (self.0.remove(&id), payload) {
+            lease.settle_at(match &payload {
+                Payload::Entries(batch) => batch.bytes(),
+                Payload::Icon(image) => image.capacity(),
+            });
+            self.0.insert(id, Held::Digested(payload, lease));
+        }
+    }
+
+    pub(super) fn discard(&mut self, id: FetchId) {
+        self.0.remove(&id);
+    }
+
+    /// The payloads that `changes` name, and the leases to hold until they are committed.
+    pub(super) fn claim(&mut self, changes: &[Change]) -> (BTreeMap<FetchId, Payload>, Vec<Lease>) {
+        let claim = |change: &Change| match change {
+            Change::Entries { fetch, .. } | Change::IconImage { fetch, .. } => {
+                match self.0.remove(fetch)? {
+                    Held::Digested(payload, lease) => Some(((*fetch, payload), lease)),
+                    Held::Fetched(_) | Held::Digesting => None,
+                }
+            }
+            _ => None,
+        };
+        changes.iter().filter_map(claim).unzip()
+    }
+}

@@ -1,0 +1,96 @@
+//! The driver's tasks. Each waits for one thing, and says what came of it.
+
+use std::collections::BTreeMap;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use futures_util::FutureExt;
+use serene_core::http::{Failure, FailureKind, FetchId, Permit};
+use serene_core::protocol::{Digest, Recipe, Restored};
+use serene_core::records::{Change, Key, Row};
+
+use crate::client::{Body, Client, Fetched, Lease};
+use crate::digest::{Digested, digest};
+use crate::env::{Env, Panicked, Pool};
+use crate::node::NodeError;
+use crate::store::{Payload, Scan, Store};
+
+pub(super) struct Worker {
+    pub(super) env: Env,
+    pub(super) store: Store,
+    pub(super) client: Client,
+}
+
+pub(super) enum Done {
+    Scanned(Restored, Scan),
+    Loaded(Vec<(Key, Option<Row>)>),
+    Committed,
+    Fetched(FetchId, Box<Fetched>),
+    Digested(FetchId, Digested, Lease),
+    Congested(bool),
+}
+
+/// An error stops the node.
+type Outcome = Result<Done, NodeError>;
+
+impl Worker {
+    pub(super) async fn scan(self: Arc<Self>, from: Scan) -> Outcome {
+        let (restored, next) = self.store.scan(from).await?;
+        Ok(Done::Scanned(restored, next))
+    }
+
+    pub(super) async fn load(self: Arc<Self>, keys: Vec<Key>) -> Outcome {
+        Ok(Done::Loaded(self.store.load(keys).await?))
+    }
+
+    pub(super) async fn commit(
+        self: Arc<Self>,
+        changes: Vec<Change>,
+        payloads: BTreeMap<FetchId, Payload>,
+        _held_until_durable: Vec<Lease>,
+    ) -> Outcome {
+        self.store.commit(changes, payloads).await?;
+        Ok(Done::Committed)
+    }
+
+    /// A panic, here or in [`Worker::digest`], fails that fetch only.
+    pub(super) async fn fetch(self: Arc<Self>, permit: Permit) -> Outcome {
+        let id = permit.id;
+        let fetching = self.client.fetch(permit, self.store.now().time);
+        let fetched = AssertUnwindSafe(fetching).catch_unwind().await;
+        let fetched = fetched.unwrap_or_else(|_| Fetched {
+            outcome: Err(Failure::new(FailureKind::Broken, Panicked.to_string())),
+            body: None,
+        });
+        Ok(Done::Fetched(id, Box::new(fetched)))
+    }
+
+    pub(super) async fn digest(
+        self: Arc<Self>,
+        id: FetchId,
+        body: Body,
+        recipe: Recipe,
+    ) -> Outcome {
+        let ((encoded, lease), store) = (body.into_parts(), self.store.clone());
+        let work = move || digest(encoded, recipe, &store);
+        let digested = match self.env.run(Pool::Cpu, work).await {
+            Ok(digested) => digested?,
+            Err(panicked) => (Digest::Unreadable(panicked.to_string()), None),
+        };
+        Ok(Done::Digested(id, digested, lease))
+    }
+
+    pub(super) async fn watch_budget(self: Arc<Self>, spent: bool) -> Outcome {
+        self.client.budget().becomes(spent).await;
+        Ok(Done::Congested(spent))
+    }
+
+    /// A reader's write may be the one that fails.
+    pub(super) async fn watch_store(self: Arc<Self>) -> Outcome {
+        Err(self.store.failed().await.into())
+    }
+
+    pub(super) async fn close_idle(self: Arc<Self>) -> Outcome {
+        match self.client.close_idle().await {}
+    }
+}
