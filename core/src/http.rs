@@ -75,6 +75,21 @@ pub enum FailureKind {
     Local,
 }
 
+impl Request {
+    /// Without validators or credentials.
+    pub fn plain(url: Url, lane: Lane, kind: Kind) -> Request {
+        Request {
+            url,
+            lane,
+            kind,
+            limits: kind.limits(),
+            if_none_match: None,
+            if_modified_since: None,
+            authorization: None,
+        }
+    }
+}
+
 impl Failure {
     pub fn new(kind: FailureKind, message: impl Into<String>) -> Failure {
         Failure {

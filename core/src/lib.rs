@@ -1,5 +1,12 @@
 //! Every decision that SereneReader's bot makes, with no I/O, clock or ambient randomness.
 
+mod backoff;
+mod engine;
+mod fetch;
+mod job;
+mod runtime;
+mod schedule;
+
 pub mod address;
 pub mod command;
 pub mod content;
@@ -11,3 +18,5 @@ pub mod reason;
 pub mod records;
 pub mod robots;
 pub mod time;
+
+pub use engine::Engine;

@@ -137,6 +137,15 @@ pub struct Policy {
     pub max_jobs: usize,
 }
 
+impl Policy {
+    /// H1: how many scheduled requests `host` may have in flight.
+    pub fn concurrency(&self, host: HostKey) -> usize {
+        self.host_concurrency
+            .get(&host)
+            .map_or(1, |limit| *limit.max(&1))
+    }
+}
+
 impl Default for Policy {
     fn default() -> Self {
         Policy {

@@ -1,0 +1,267 @@
+//! Reading an article page for its preview image (P1 to P7).
+
+use std::time::Duration;
+
+use url::Url;
+
+use crate::backoff::{self, Jitter};
+use crate::fetch::{Errand, Fetch, Patience, Response, Setback};
+use crate::http::FailureKind;
+use crate::lane::{Kind, Lane};
+use crate::policy;
+use crate::protocol::{Digest, Recipe};
+use crate::reason::{Outcome, Reason};
+use crate::records::{
+    History, HostKey, HostRecord, PageQueue, PageRecord, PageState, Subject, Throttle, Trail,
+    UrlKey, Validators,
+};
+use crate::runtime::{Cx, Held, Stored};
+use crate::schedule::Turn;
+use crate::time::Time;
+
+/// How soon to look again when the queue named a page that had just left it.
+const RECHECK: Duration = Duration::from_secs(1);
+
+/// The pages that one feed response links to.
+pub struct Pages(Vec<(Url, Stored<PageRecord>)>);
+
+impl Pages {
+    pub async fn load(cx: &Cx, links: &[Url]) -> Pages {
+        let wanted = if cx.policy.previews {
+            policy::PAGES_PER_RESPONSE
+        } else {
+            0
+        };
+        let links = links.iter().take(wanted);
+        let loads: Vec<_> = links
+            .map(|url| (url.clone(), cx.load(UrlKey::of(url))))
+            .collect();
+        let mut pages = Vec::with_capacity(loads.len());
+        for (url, load) in loads {
+            pages.push((url, load.ready().await));
+        }
+        Pages(pages)
+    }
+
+    /// Queues those that are new, and those whose rest is over (P6).
+    pub fn queue(self, cx: &Cx) {
+        let now = cx.time();
+        for (url, stored) in self.0 {
+            let (rests, history) = match stored.get().as_deref() {
+                None => (0, History::default()),
+                Some(page) if page.may_be_queued(now) => (page.rests, page.history.clone()),
+                Some(_) => continue,
+            };
+            let state = PageState::Queued {
+                due: now,
+                failures: 0,
+                throttle: None,
+                trail: None,
+            };
+            offer(
+                cx,
+                &stored.put(PageRecord {
+                    url,
+                    state,
+                    rests,
+                    history,
+                }),
+            );
+        }
+    }
+}
+
+/// Tells the schedule where and when the page is queued, if it is.
+pub fn offer(cx: &Cx, page: &Held<PageRecord>) {
+    if let Some((host, _, due)) = page.get().place() {
+        cx.schedule.borrow_mut().offer_page(host, due);
+    }
+}
+
+pub async fn take_turn(cx: Cx, mut turn: Turn) {
+    // The queue is on disk, so it shows only what is committed.
+    cx.committed().await;
+    let (key, page) = match next_page(&cx, turn.host).await {
+        Ok(next) => next,
+        Err(later) => return later.into_iter().for_each(|at| turn.postpone(at)),
+    };
+    let now = cx.time();
+    if page.get().is_spent(now) {
+        page.edit().rest(now, Reason::PageDropped);
+        return turn.postpone(now);
+    }
+    let errand = Errand {
+        subject: Subject::Page(key),
+        lane: Lane::Scheduled,
+        patience: Patience::Turn(turn.host),
+        validators: Validators::default(),
+        address: None,
+    };
+    let mut fetch = Fetch::new(&cx, errand, page.get().next_hop());
+    let result = fetch.run_in(&mut turn, || true).await;
+    cx.passes.borrow_mut().count_request(Kind::Page, fetch.sent);
+    let is_postponed =
+        matches!(result, Err(Setback::Deferred(_))) && HostKey::of(&fetch.trail.url) == turn.host;
+    settle(&cx, &page, &fetch, result).await;
+    if !is_postponed {
+        offer(&cx, &page);
+        turn.postpone(cx.time());
+    }
+}
+
+/// The page whose turn it is, or else when to look again.
+async fn next_page(cx: &Cx, host: HostKey) -> Result<(UrlKey, Held<PageRecord>), Option<Time>> {
+    let (record, queue) = (cx.load::<HostRecord>(host), cx.load::<PageQueue>(host));
+    let (record, queue) = (record.or_default().await, *queue.or_default().await.get());
+    let due_here = |page: &Held<PageRecord>| {
+        let (at, _, due) = page.get().place()?;
+        (at == host).then_some(due)
+    };
+
+    // H3: the page that caused a hold goes past the others that it holds up.
+    let hold = record
+        .get()
+        .holds
+        .first()
+        .copied()
+        .filter(|hold| cx.time() < hold.until);
+    if let Some((hold, key)) = hold.and_then(|hold| Some((hold, hold.page?)))
+        && let Some(page) = cx.load(key).ready().await.existing()
+        && let Some(due) = due_here(&page)
+    {
+        return if due <= cx.time() {
+            Ok((key, page))
+        } else {
+            Err(Some(due.min(hold.until)))
+        };
+    }
+
+    let mut heads = queue.begun.into_iter().chain(queue.waiting);
+    let earliest = heads.clone().map(|(due, _)| due).min();
+    let (_, key) = heads.find(|(due, _)| *due <= cx.time()).ok_or(earliest)?;
+    let page = cx.load(key).ready().await.existing();
+    let page = page.filter(|page| due_here(page).is_some_and(|due| due <= cx.time()));
+    Ok((key, page.ok_or(Some(cx.time() + RECHECK))?))
+}
+
+async fn settle(
+    cx: &Cx,
+    page: &Held<PageRecord>,
+    fetch: &Fetch,
+    result: Result<Response, Setback>,
+) {
+    let mut throttle = None;
+    let outcome = match result {
+        Ok(Response {
+            body: Some(body), ..
+        }) => {
+            let url = fetch.trail.url.clone();
+            match body.digest(Recipe::Page { url }).await {
+                Digest::Failed(failure) => Outcome::Failed(failure.kind),
+                Digest::Page(image) => page.edit().finish(image),
+                _ => page.edit().finish(None),
+            }
+        }
+        Ok(Response { head, .. }) => {
+            let retry_after = head.retry_after(cx.now().wall);
+            throttle = head.is_throttle().then_some(Throttle { retry_after });
+            Outcome::Status(head.status)
+        }
+        Err(Setback::Failed(failure)) => Outcome::Failed(failure.kind),
+        Err(Setback::Disallowed(_)) => Outcome::Disallowed,
+        Err(Setback::Deferred(_)) => {
+            if fetch.sent
+                && let PageState::Queued { trail, .. } = &mut page.edit().state
+            {
+                *trail = fetch.resumption();
+            }
+            return;
+        }
+    };
+    let mut page = page.edit();
+    page.history.push(fetch.attempt(outcome));
+    if !outcome.is_success() {
+        page.fail(cx.time(), outcome, throttle, cx.jitter());
+    }
+}
+
+impl PageRecord {
+    pub(crate) fn next_hop(&self) -> Trail {
+        match &self.state {
+            PageState::Queued {
+                trail: Some(trail), ..
+            } => trail.clone(),
+            _ => Trail::start(self.url.clone()),
+        }
+    }
+
+    fn may_be_queued(&self, now: Time) -> bool {
+        matches!(self.state, PageState::Resting { until, .. } if until <= now)
+    }
+
+    fn rest(&mut self, until: Time, reason: Reason) {
+        self.state = PageState::Resting { until, reason };
+    }
+
+    fn finish(&mut self, image: Option<Url>) -> Outcome {
+        let outcome = if image.is_some() {
+            Outcome::Image
+        } else {
+            Outcome::NoImage
+        };
+        self.state = PageState::Done { image };
+        outcome
+    }
+
+    /// `latest` is this attempt's 429 or 503.
+    pub(crate) fn fail(
+        &mut self,
+        now: Time,
+        outcome: Outcome,
+        latest: Option<Throttle>,
+        jitter: Jitter,
+    ) {
+        let PageState::Queued {
+            failures, throttle, ..
+        } = self.state
+        else {
+            return;
+        };
+        let remembered = now + policy::PAGE_FAILURE_MEMORY;
+        match outcome {
+            Outcome::Disallowed => return self.rest(remembered, Reason::PageDisallowed),
+            Outcome::Status(408 | 429 | 500..) => {}
+            Outcome::Status(_) | Outcome::Failed(FailureKind::Refused | FailureKind::Redirect) => {
+                return self.rest(remembered, Reason::PageFailed);
+            }
+            _ => {}
+        }
+        let failures = failures + 1;
+        let throttle = latest
+            .filter(|latest| latest.retry_after.is_some())
+            .or(throttle)
+            .or(latest);
+        match (backoff::page_retry(failures, jitter), throttle) {
+            (Some(wait), _) => {
+                let (due, trail) = (now + wait, None);
+                self.state = PageState::Queued {
+                    due,
+                    failures,
+                    throttle,
+                    trail,
+                };
+            }
+            (None, Some(throttle)) => self.rest(
+                now + backoff::throttled_rest(throttle),
+                Reason::PageThrottled,
+            ),
+            (None, None) => {
+                self.rest(
+                    now + backoff::page_rest(self.rests, jitter),
+                    Reason::PageRest,
+                );
+                self.rests = self.rests.saturating_add(1);
+            }
+        }
+    }
+}

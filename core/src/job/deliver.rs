@@ -1,0 +1,139 @@
+//! Storing a feed that was read: its entries, validators, next refresh, pages and new address,
+//! all in one commit (F2, F6).
+
+use std::mem;
+
+use super::article::Pages;
+use super::feed::Feed;
+use super::icon;
+use super::reading::Success;
+use crate::address::Address;
+use crate::fetch::Fetch;
+use crate::lane::Lane;
+use crate::reason::Outcome;
+use crate::records::{AddressRecord, Change, Key, Validators};
+use crate::runtime::{Cx, Held};
+
+/// What was requested.
+pub enum Source {
+    /// The caller holds its lock.
+    Feed(Feed),
+    Address(Address),
+}
+
+/// Gives the feed that the response turned out to belong to.
+pub async fn deliver(cx: &Cx, source: Source, fetch: &Fetch, success: Success) -> Feed {
+    let attempt = fetch.attempt(success.outcome());
+    let is_wanted = !matches!(&source, Source::Feed(feed) if !feed.is_subscribed());
+    let links = success
+        .document
+        .as_ref()
+        .map(|(summary, _)| &summary.pages[..]);
+    let links = links.filter(|_| is_wanted || attempt.lane == Lane::FirstAdd);
+    let pages = Pages::load(cx, links.unwrap_or_default()).await;
+
+    // Nothing below waits after it has changed a row.
+    let (feed, is_ours) = match (source, fetch.new_address()) {
+        (Source::Feed(feed), None) => (feed, true),
+        (Source::Feed(feed), Some(address)) => relocate(cx, feed, address, attempt.outcome).await,
+        (Source::Address(address), moved) => {
+            (find_or_create(cx, moved.unwrap_or(address)).await, false)
+        }
+    };
+    if !is_ours && cx.try_lock(Key::Feed(feed.id)).is_none() {
+        // Another job is fetching it this moment, and will store what we would.
+        return feed;
+    }
+
+    let (now, jitter) = (cx.now(), cx.jitter());
+    let Success {
+        head,
+        was_conditional,
+        document,
+    } = success;
+    feed.conclude(attempt, |record| {
+        if let Some((summary, body)) = document {
+            cx.record(Change::Entries {
+                feed: feed.id,
+                fetch: body.keep(),
+            });
+            if summary.complete {
+                record
+                    .validators
+                    .replace(&head, summary.body_hash, was_conditional);
+            } else {
+                record.validators = Validators::default();
+            }
+            record.ttl = summary.ttl;
+            record.describe(*summary, now.time);
+        } else {
+            record.validators.renew(&head);
+        }
+        let has_news = matches!(attempt.outcome, Outcome::Entries(1..));
+        record.succeed(now.time, has_news, head.freshness(now.wall), jitter);
+        if has_news {
+            record.keep_for_previews();
+        }
+        // A first add searches for the icon itself, under rules of its own (C2).
+        if attempt.lane == Lane::Scheduled {
+            icon::queue_if_due(record, now.time);
+        }
+    });
+    pages.queue(cx);
+    feed
+}
+
+/// The feed at `address`. The caller may change it before anything else runs.
+pub async fn find_or_create(cx: &Cx, address: Address) -> Feed {
+    let row = cx.load::<AddressRecord>(address.key()).or_default().await;
+    let known = Feed::at(cx, &row).await;
+    known.unwrap_or_else(|| Feed::create(cx, address, &row))
+}
+
+/// Gives the feed that now has `address`, and whether that is still `feed`.
+async fn relocate(cx: &Cx, feed: Feed, address: Address, outcome: Outcome) -> (Feed, bool) {
+    let old_key = feed.get().address.key();
+    let (old, new) = (cx.load(old_key), cx.load(address.key()));
+    let old: Held<AddressRecord> = old.or_default().await;
+    let new: Held<AddressRecord> = new.or_default().await;
+    let occupant = Feed::at(cx, &new).await;
+    old.edit().feed = None;
+    if let Some(into) = occupant {
+        merge(cx, &feed, &into);
+        cx.settle(feed.id, outcome);
+        return (into, false);
+    }
+    new.edit().feed = Some(feed.id);
+    feed.edit(|record| record.address = address);
+    cx.record(Change::Moved { feed: feed.id });
+    (feed, true)
+}
+
+fn merge(cx: &Cx, from: &Feed, into: &Feed) {
+    let (mut subscribers, mut category) = (Vec::new(), None);
+    from.edit(|record| {
+        subscribers = mem::take(&mut record.subscribers);
+        category = record.category.take();
+        record.merged_into = Some(into.id);
+    });
+    cx.record(Change::Merged {
+        from: from.id,
+        into: into.id,
+    });
+    if category.is_some() {
+        cx.record(Change::Listed {
+            feed: from.id,
+            listed: false,
+        });
+        cx.record(Change::Listed {
+            feed: into.id,
+            listed: true,
+        });
+    }
+    into.edit(|record| {
+        record.subscribers.extend(subscribers);
+        record.subscribers.sort_unstable();
+        record.subscribers.dedup();
+        record.category = record.category.take().or(category);
+    });
+}

@@ -1,0 +1,221 @@
+//! Finding a feed's icon (C1 to C3).
+
+use url::Url;
+
+use super::feed::Feed;
+use crate::address;
+use crate::fetch::{Errand, Fetch, Patience, Response, Setback};
+use crate::http::FailureKind;
+use crate::lane::{Kind, Lane};
+use crate::policy;
+use crate::protocol::{Digest, FeedSummary, Recipe};
+use crate::reason::{Attempt, Outcome};
+use crate::records::{
+    Change, FeedId, FeedRecord, History, HostKey, IconRecord, Key, Subject, Trail, UrlKey,
+    Validators,
+};
+use crate::runtime::{Cx, Held};
+use crate::schedule::Turn;
+use crate::time::Time;
+
+/// Queues a search in the scheduled lane, if it is time for one.
+pub fn queue_if_due(record: &mut FeedRecord, now: Time) {
+    if record.icon.search_after <= now && record.slot.icon_host.is_none() {
+        record.slot.icon_host = record.icon_addresses().first().map(HostKey::of);
+    }
+}
+
+/// One turn checks one address; the search then goes back to a queue, or ends.
+pub async fn take_turn(cx: Cx, mut turn: Turn, id: FeedId) {
+    let stored = cx.load(id).ready().await;
+    let feed = Feed::of(&cx, id, &stored).expect("every slot comes from a feed's row");
+    let mut next = next_to_check(&cx, &feed).await;
+    if let Some(icon) = next.as_ref().filter(|icon| host_of(icon) == turn.host) {
+        let _lock = cx.lock(Key::Icon(key_of(icon))).await;
+        if icon.get().next_check <= cx.time() {
+            let mut fetch = begin(&cx, icon, Lane::Scheduled, Patience::Turn(turn.host));
+            let result = fetch.run_in(&mut turn, || feed.is_subscribed()).await;
+            cx.passes.borrow_mut().count_request(Kind::Icon, fetch.sent);
+            settle(&cx, icon, &fetch, result).await;
+        }
+        next = next_to_check(&cx, &feed).await;
+    }
+    let host = next.as_ref().map(host_of);
+    if feed.get().slot.icon_host != host {
+        feed.edit(|record| record.slot.icon_host = host);
+    }
+    cx.committed().await;
+}
+
+/// Searches while the reader waits, and leaves to the scheduled lane what takes too long.
+pub async fn at_first_add(cx: &Cx, feed: &Feed) {
+    let deadline = cx.time() + policy::ICON_ADD_PATIENCE;
+    let patience = Patience::Until(deadline);
+    while let Some(icon) = next_to_check(cx, feed).await {
+        let lock = cx.until(deadline, cx.lock(Key::Icon(key_of(&icon)))).await;
+        let mut goes_on = lock.is_some() && cx.time() < deadline;
+        if goes_on && icon.get().next_check <= cx.time() {
+            let mut fetch = begin(cx, &icon, Lane::FirstAdd, patience);
+            let result = fetch.run(|| cx.time() < deadline).await;
+            goes_on = match &result {
+                Err(Setback::Deferred(_)) => false,
+                // Our own haste says nothing about the icon.
+                Err(Setback::Failed(failure)) => failure.kind != FailureKind::Timeout,
+                _ => true,
+            };
+            if goes_on {
+                settle(cx, &icon, &fetch, result).await;
+            }
+        }
+        if !goes_on {
+            let host = host_of(&icon);
+            return feed.edit(|record| record.slot.icon_host = Some(host));
+        }
+    }
+}
+
+/// The first address that is due for a check. If what is stored decides the search, stores that.
+async fn next_to_check(cx: &Cx, feed: &Feed) -> Option<Held<IconRecord>> {
+    let addresses = feed.get().icon_addresses();
+    let loads: Vec<_> = addresses
+        .iter()
+        .map(|url| cx.load(UrlKey::of(url)))
+        .collect();
+    let (mut found, mut search_after) = (None, Time(u64::MAX));
+    for (url, load) in addresses.into_iter().zip(loads) {
+        let icon = load
+            .ready()
+            .await
+            .or_insert_with(|| IconRecord::unchecked(url));
+        let (is_image, next_check) = (icon.get().found, icon.get().next_check);
+        if next_check <= cx.time() {
+            return Some(icon);
+        }
+        if is_image {
+            (found, search_after) = (Some(key_of(&icon)), next_check);
+            break;
+        }
+        search_after = search_after.min(next_check);
+    }
+    feed.edit(|record| {
+        record.icon.shown = found.or(record.icon.shown);
+        record.icon.search_after = search_after;
+    });
+    None
+}
+
+fn key_of(icon: &Held<IconRecord>) -> UrlKey {
+    UrlKey::of(&icon.get().url)
+}
+
+fn host_of(icon: &Held<IconRecord>) -> HostKey {
+    HostKey::of(&icon.get().next_hop().url)
+}
+
+fn begin(cx: &Cx, icon: &Held<IconRecord>, lane: Lane, patience: Patience) -> Fetch {
+    let errand = Errand {
+        subject: Subject::Icon(key_of(icon)),
+        lane,
+        patience,
+        validators: icon.get().validators.clone(),
+        address: None,
+    };
+    Fetch::new(cx, errand, icon.get().next_hop())
+}
+
+async fn settle(
+    cx: &Cx,
+    icon: &Held<IconRecord>,
+    fetch: &Fetch,
+    result: Result<Response, Setback>,
+) {
+    let outcome = match result {
+        Ok(response) if response.is_not_modified() => {
+            icon.edit().validators.renew(&response.head);
+            Outcome::NotModified
+        }
+        Ok(Response {
+            head,
+            body: Some(body),
+            ..
+        }) => match body.digest(Recipe::Icon).await {
+            Digest::Icon => {
+                cx.record(Change::IconImage {
+                    icon: key_of(icon),
+                    fetch: body.keep(),
+                });
+                let mut icon = icon.edit();
+                icon.found = true;
+                icon.validators.replace(&head, 0, false);
+                Outcome::Image
+            }
+            Digest::Failed(failure) => Outcome::Failed(failure.kind),
+            _ => Outcome::NoImage,
+        },
+        Ok(response) => Outcome::Status(response.head.status),
+        Err(Setback::Failed(failure)) => Outcome::Failed(failure.kind),
+        Err(Setback::Disallowed(_)) => Outcome::Disallowed,
+        Err(Setback::Deferred(_)) => {
+            if fetch.sent {
+                icon.edit().trail = fetch.resumption();
+            }
+            return;
+        }
+    };
+    icon.edit().checked(cx.time(), fetch.attempt(outcome));
+}
+
+impl IconRecord {
+    fn unchecked(url: Url) -> IconRecord {
+        IconRecord {
+            url,
+            found: false,
+            next_check: Time(0),
+            validators: Validators::default(),
+            trail: None,
+            history: History::default(),
+        }
+    }
+
+    pub(crate) fn next_hop(&self) -> Trail {
+        (self.trail.clone()).unwrap_or_else(|| Trail::start(self.url.clone()))
+    }
+
+    /// A failed check leaves `found` as it was, and so keeps the old image.
+    pub(crate) fn checked(&mut self, now: Time, attempt: Attempt) {
+        let wait = if self.found {
+            policy::ICON_RECHECK
+        } else {
+            policy::ICON_MISS_MEMORY
+        };
+        self.next_check = now + wait;
+        self.trail = None;
+        self.history.push(attempt);
+    }
+}
+
+impl FeedRecord {
+    /// C1, in order.
+    fn icon_addresses(&self) -> Vec<Url> {
+        let site = self
+            .site_url
+            .clone()
+            .unwrap_or_else(|| self.address.public());
+        let usual = policy::ICON_PATHS
+            .iter()
+            .filter_map(|path| site.join(path).ok());
+        self.icon.declared.iter().cloned().chain(usual).collect()
+    }
+
+    /// Takes over what a feed says of itself.
+    pub(crate) fn describe(&mut self, summary: FeedSummary, now: Time) {
+        let declared = summary.icon_url.and_then(address::fetchable);
+        if self.icon.declared != declared {
+            // Not at once, since some feeds name their icon differently every time.
+            self.icon.search_after = (self.icon.search_after).min(now + policy::ICON_MISS_MEMORY);
+        }
+        self.icon.declared = declared;
+        self.site_url = summary.site_url.and_then(address::fetchable);
+        self.title = summary.title.or(self.title.take());
+    }
+}

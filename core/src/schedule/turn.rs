@@ -1,0 +1,124 @@
+//! A job's claim on a host, from its admission to its end.
+
+use std::time::Duration;
+
+use super::Work;
+use super::window::Place;
+use crate::policy;
+use crate::records::HostKey;
+use crate::runtime::{Cx, Event};
+use crate::time::Time;
+
+/// A host whose turn takes this long is probably hanging.
+const SLOW_TURN: Duration = Duration::from_secs(5);
+
+/// The right to work at one host. Dropping it gives everything back.
+pub struct Turn {
+    cx: Cx,
+    pub host: HostKey,
+    pub work: Work,
+    began: Time,
+    contested: bool,
+    holds_gate: bool,
+    place: Place,
+}
+
+/// H2: while this lives, no queued work starts at the host.
+pub struct Priority {
+    cx: Cx,
+    host: HostKey,
+}
+
+impl Turn {
+    /// The next turn that is due, if there is room for it.
+    pub fn take(cx: &Cx) -> Option<Turn> {
+        let now = cx.time();
+        let mut schedule = cx.schedule.borrow_mut();
+        let (_, host) = schedule.next_opening().filter(|(at, _)| *at <= now)?;
+        let (gate, _) = schedule.gates.get(&host)?;
+        let (slow, (work, contested)) = (gate.slow, gate.choose(schedule.queued(host), now)?);
+        schedule.change_gate(host, |gate| {
+            gate.turns_taken += 1;
+            match work {
+                Work::Feed(_) => {}
+                Work::Icon(_) => gate.icon_running = true,
+                Work::Page => (gate.page_running, gate.pages_due) = (true, None),
+            }
+        });
+        if let Work::Feed(feed) = work {
+            schedule.change_entry(feed, |entry| entry.running = true);
+        }
+        Some(Turn {
+            cx: cx.clone(),
+            host,
+            work,
+            began: now,
+            contested,
+            holds_gate: true,
+            place: schedule.window.enter(now, slow),
+        })
+    }
+
+    /// No work of this kind can go at this host before `until`.
+    pub fn postpone(&self, until: Time) {
+        // A very long crawl-delay may be gone when robots.txt is next read.
+        let until = until.min(self.cx.time() + policy::ROBOTS_LIFETIME);
+        let mut schedule = self.cx.schedule.borrow_mut();
+        match self.work {
+            Work::Feed(_) => schedule.change_gate(self.host, |gate| gate.feeds_after = until),
+            Work::Icon(_) => schedule.change_gate(self.host, |gate| gate.icons_after = until),
+            Work::Page => schedule.offer_page(self.host, until),
+        }
+    }
+
+    /// The job has `sent` its requests, or none, and lets the host's next job start.
+    pub fn free_host(&mut self, sent: bool) {
+        if !std::mem::take(&mut self.holds_gate) {
+            return;
+        }
+        let now = self.cx.time();
+        let mut schedule = self.cx.schedule.borrow_mut();
+        schedule.window.begin_digesting(&mut self.place);
+        schedule.change_gate(self.host, |gate| {
+            gate.turns_taken -= 1;
+            gate.free_since = now;
+            if sent {
+                gate.slow = now.since(self.began) >= SLOW_TURN;
+                gate.contests_won = match self.work {
+                    Work::Feed(_) => gate.contests_won.saturating_add(self.contested.into()),
+                    Work::Icon(_) | Work::Page => 0,
+                };
+            }
+        });
+    }
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        self.free_host(false);
+        let mut schedule = self.cx.schedule.borrow_mut();
+        schedule.window.leave(&self.place);
+        match self.work {
+            Work::Feed(feed) => schedule.change_entry(feed, |entry| entry.running = false),
+            Work::Icon(_) => schedule.change_gate(self.host, |gate| gate.icon_running = false),
+            Work::Page => schedule.change_gate(self.host, |gate| gate.page_running = false),
+        }
+        self.cx.notify(Event::Progress);
+    }
+}
+
+impl Priority {
+    pub fn claim(cx: &Cx, host: HostKey) -> Priority {
+        (cx.schedule.borrow_mut()).change_gate(host, |gate| gate.readers += 1);
+        Priority {
+            cx: cx.clone(),
+            host,
+        }
+    }
+}
+
+impl Drop for Priority {
+    fn drop(&mut self) {
+        (self.cx.schedule.borrow_mut()).change_gate(self.host, |gate| gate.readers -= 1);
+    }
+}
