@@ -6,13 +6,14 @@ use std::pin::Pin;
 use std::time::Duration;
 
 use ipnet::IpNet;
+use serene_core::Engine;
 use serene_core::lane::Lane;
 use serene_core::policy::Policy;
 use serene_core::time::Now;
 use tokio::task::JoinError;
 
 use crate::client::Client;
-use crate::driver::{Bot, Driver, Engine};
+use crate::driver::{Bot, Driver};
 use crate::env::{Dial, Env};
 use crate::identity::{Identity, KEYS_BLOB, KeyError, KeyInfo, Keyring};
 use crate::metrics::Metrics;

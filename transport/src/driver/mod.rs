@@ -10,6 +10,7 @@ use std::future::pending;
 use std::sync::Arc;
 use std::time::Duration;
 
+use serene_core::Engine;
 use serene_core::command::{Answer, Command};
 use serene_core::protocol::{Input, Output, Restored, Ticket};
 use serene_core::time::Time;
@@ -190,28 +191,5 @@ impl Driver {
             }
         };
         self.engine.handle(self.worker.store.now(), input);
-    }
-}
-
-/// Stands in until the core has its engine.
-pub(crate) struct Engine(Vec<Output>);
-
-impl Engine {
-    pub(crate) fn new(_: serene_core::policy::Policy, _: u64) -> Engine {
-        Engine(Vec::new())
-    }
-    fn handle(&mut self, _: serene_core::time::Now, input: Input) {
-        if let Input::Asked(ticket, _) = input {
-            self.0.push(Output::Reply(
-                ticket,
-                Err(serene_core::command::Refusal::Busy),
-            ));
-        }
-    }
-    fn poll(&mut self, _: serene_core::time::Now) -> Option<Output> {
-        self.0.pop()
-    }
-    fn next_wake(&self) -> Option<Time> {
-        None
     }
 }
