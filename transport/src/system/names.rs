@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use hickory_resolver::config::{LookupIpStrategy, ResolveHosts};
 use hickory_resolver::net::NetError;
+use hickory_resolver::net::runtime::TokioRuntimeProvider;
 use hickory_resolver::proto::op::Query;
 use hickory_resolver::proto::rr::{Name, RecordType};
-use hickory_resolver::{Hosts, TokioResolver};
+use hickory_resolver::{Hosts, ResolverBuilder, TokioResolver};
 
 /// Two tries of this length leave time to connect within S3's limit.
 const QUERY_TIME_LIMIT: Duration = Duration::from_secs(4);
@@ -42,17 +43,20 @@ impl Names {
         if let Some(resolver) = self.resolver.get() {
             return Ok(resolver);
         }
-        let mut builder = TokioResolver::builder_tokio()?;
-        let options = builder.options_mut();
-        options.ip_strategy = LookupIpStrategy::Ipv6AndIpv4;
-        options.use_hosts_file = ResolveHosts::Never;
-        options.timeout = QUERY_TIME_LIMIT;
-        options.attempts = 1;
-        options.max_active_requests = MAX_QUERIES;
-        options.cache_size = CACHED_ANSWERS;
-        let resolver = builder.build()?;
+        let resolver = tuned(TokioResolver::builder_tokio()?)?;
         Ok(self.resolver.get_or_init(|| resolver))
     }
+}
+
+fn tuned(mut builder: ResolverBuilder<TokioRuntimeProvider>) -> Result<TokioResolver, NetError> {
+    let options = builder.options_mut();
+    options.ip_strategy = LookupIpStrategy::Ipv6AndIpv4;
+    options.use_hosts_file = ResolveHosts::Never;
+    options.timeout = QUERY_TIME_LIMIT;
+    options.attempts = 1;
+    options.max_active_requests = MAX_QUERIES;
+    options.cache_size = CACHED_ANSWERS;
+    builder.build()
 }
 
 /// A name in the hosts file is settled there. hickory would still ask DNS for the other family.
@@ -82,7 +86,64 @@ fn plain(error: NetError) -> io::Error {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
+    use hickory_resolver::config::{NameServerConfig, ResolverConfig};
+    use hickory_resolver::proto::op::{Message, ResponseCode};
+    use hickory_resolver::proto::rr::{RData, Record};
+    use tokio::net::UdpSocket;
+    use tokio::task::JoinSet;
+
     use super::*;
+
+    /// Knows `blog.test`, denies `missing.test`, and never answers for any other name.
+    async fn serve_names(socket: UdpSocket) -> io::Result<()> {
+        let mut packet = [0; 1500];
+        loop {
+            let (length, asker) = socket.recv_from(&mut packet).await?;
+            let mut message = Message::from_vec(&packet[..length])
+                .unwrap()
+                .into_response();
+            let query = message.queries[0].clone();
+            match (&*query.name().to_ascii(), query.query_type()) {
+                ("blog.test.", RecordType::A) => {
+                    let address = RData::from(IpAddr::from([127, 0, 0, 7]));
+                    message.add_answer(Record::from_rdata(query.name().clone(), 60, address));
+                }
+                ("blog.test.", _) => {}
+                ("missing.test.", _) => message.metadata.response_code = ResponseCode::NXDomain,
+                _ => continue,
+            }
+            socket.send_to(&message.to_vec().unwrap(), asker).await?;
+        }
+    }
+
+    #[tokio::test]
+    async fn dead_names_delay_no_other() {
+        let socket = UdpSocket::bind("127.0.0.1:0").await.unwrap();
+        let address = socket.local_addr().unwrap();
+        tokio::spawn(serve_names(socket));
+        let mut server = NameServerConfig::udp(address.ip());
+        server.connections[0].port = address.port();
+        let config = ResolverConfig::from_parts(None, Vec::new(), vec![server]);
+        let builder = TokioResolver::builder_with_config(config, TokioRuntimeProvider::default());
+        let names = Arc::new(Names {
+            hosts: Hosts::default().into(),
+            resolver: tuned(builder).unwrap().into(),
+        });
+
+        let mut dead = JoinSet::new();
+        for number in 0..64 {
+            let names = names.clone();
+            dead.spawn(async move { names.resolve(&format!("dead{number}.test")).await });
+            tokio::task::yield_now().await;
+        }
+        let found = names.resolve("blog.test").await.unwrap();
+        assert_eq!(found, [IpAddr::from([127, 0, 0, 7])]);
+        let missing = names.resolve("missing.test").await.unwrap_err();
+        assert_eq!(missing.to_string(), "no such name");
+        assert!(dead.try_join_next().is_none(), "they are all still waiting");
+    }
 
     #[test]
     fn the_hosts_file_settles_a_name_in_either_family() {
