@@ -3,12 +3,20 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
+use serene_transport::identity::Keyring;
+use serene_transport::metrics::Metrics;
+use serene_transport::service::Service;
 use tokio_util::sync::CancellationToken;
 
 use crate::config::Settings;
+use crate::search::Search;
 
 #[derive(Clone)]
 pub struct App {
+    pub service: Service,
+    pub keyring: Keyring,
+    pub metrics: Metrics,
+    pub search: Search,
     pub settings: Arc<Settings>,
     /// Cancelled when the daemon is told to stop. Endless responses must end with it.
     pub shutdown: CancellationToken,

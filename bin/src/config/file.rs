@@ -7,11 +7,11 @@ use toml::{Table, Value};
 
 use super::{Given, Setting};
 
-pub const NAME: &str = "serene.toml";
+pub const FILE_NAME: &str = "serene.toml";
 
 /// The data directory's own file, if it has one.
 pub fn read_in(data_dir: &Path) -> Result<Vec<Given>> {
-    let path = data_dir.join(NAME);
+    let path = data_dir.join(FILE_NAME);
     if path.symlink_metadata().is_err() {
         return Ok(Vec::new());
     }

@@ -13,8 +13,10 @@ use anyhow::{Context, Result, anyhow};
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 use serene_core::policy::DEFAULT_PUBLIC_URL;
+use serene_transport::identity::{AgentForm, Identity};
 use url::Url;
 
+pub use self::file::FILE_NAME;
 pub use self::table::{SETTINGS, Setting};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +30,7 @@ pub struct Settings {
     /// The bot's identity, which is not the reader's address. Always a bare origin.
     pub public_url: Url,
     pub contact: Option<String>,
-    pub signature_form: SignatureForm,
+    pub signature_form: AgentForm,
     pub allow_networks: Vec<IpNet>,
     pub egress_scheduled: Vec<IpAddr>,
     pub egress_first_add: Vec<IpAddr>,
@@ -41,12 +43,6 @@ pub struct Settings {
     pub retention: Option<Duration>,
     pub log_level: tracing::level_filters::LevelFilter,
     pub log_format: LogFormat,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SignatureForm {
-    String,
-    Dictionary,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,7 +135,7 @@ impl Settings {
             ],
             public_url: Url::parse(DEFAULT_PUBLIC_URL).expect("the default is an address"),
             contact: None,
-            signature_form: SignatureForm::String,
+            signature_form: AgentForm::String,
             allow_networks: Vec::new(),
             egress_scheduled: Vec::new(),
             egress_first_add: Vec::new(),
@@ -162,9 +158,11 @@ impl Settings {
         })
     }
 
-    /// `public_url` with no final slash.
-    pub fn public_origin(&self) -> String {
-        self.public_url.origin().ascii_serialization()
+    pub fn identity(&self) -> Identity {
+        Identity {
+            public_url: self.public_url.clone(),
+            agent_form: self.signature_form,
+        }
     }
 
     /// I4: the addresses that publishers see scheduled requests come from.

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow};
 
-use super::{LogFormat, Settings, SignatureForm, value};
+use super::{AgentForm, LogFormat, Settings, value};
 
 pub struct Setting {
     /// Its key in `serene.toml`.
@@ -71,7 +71,7 @@ pub const SETTINGS: &[Setting] = settings! {
         default: "none", shapes_requests: false, value::optional(value::contact);
     signature_form "FORM", "Signature-Agent as a `string` (Cloudflare) or a `dictionary` (the IETF draft)",
         default: "string", shapes_requests: true,
-        value::one_of(&[("string", SignatureForm::String), ("dictionary", SignatureForm::Dictionary)]);
+        value::one_of(&[("string", AgentForm::String), ("dictionary", AgentForm::Dictionary)]);
     allow_networks "CIDRS", "Private networks that the bot may fetch from",
         default: "none", shapes_requests: true, value::list(value::network);
     egress_scheduled "IPS", "Source addresses of scheduled requests",

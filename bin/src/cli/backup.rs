@@ -1,0 +1,185 @@
+//! `backup`, `restore` and `check`.
+
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result, ensure};
+use clap::Args;
+use indicatif::HumanBytes;
+use serde::{Deserialize, Serialize};
+use serene_transport::service::OWNER;
+use serene_transport::store::{self, BackupReport};
+use tokio::sync::mpsc;
+
+use super::{Context, Task, files, print, show};
+use crate::config::{Settings, Sources};
+use crate::control::{self, DataDir};
+
+/// Write a consistent copy of the data and keys to one file
+///
+/// The copy is of one moment, even while `serve` runs. It holds the signing keys and the feeds'
+/// passwords, so keep it private. An older file is replaced only once the new one is whole.
+#[derive(Args, Serialize, Deserialize)]
+#[command(after_help = "\
+Examples:
+  serene backup serene.backup
+  serene backup - | ssh vault 'cat > serene.backup'")]
+pub struct Backup {
+    /// Where to write it, or - for standard output
+    #[serde(skip)]
+    file: PathBuf,
+}
+
+impl Backup {
+    /// The command's own process writes the file, because the daemon may not be allowed to.
+    pub fn save(self, sources: Sources) -> Result<()> {
+        if self.file.as_os_str() == "-" {
+            ensure!(
+                !io::stdout().is_terminal(),
+                "a backup is not text; send it to a file or a pipe"
+            );
+            let sent = control::run(Task::Backup(self), Vec::new(), sources, io::stdout());
+            // As text, so that a closed pipe counts as the failure that it is here.
+            return sent.map_err(|error| anyhow::anyhow!("{error:#}"));
+        }
+        let path = self
+            .file
+            .canonicalize()
+            .or_else(|_| std::path::absolute(&self.file))?;
+        let failed = format!("cannot write a backup to {}", self.file.display());
+        let folder = path
+            .with_file_name("")
+            .canonicalize()
+            .context(failed.clone())?;
+        ensure!(
+            !path.exists() || path.is_file(),
+            "{failed}: it is not a regular file; name one, or - for a pipe"
+        );
+        ensure!(
+            sources.data_dir.canonicalize().ok().as_ref() != Some(&folder),
+            "{failed}: that is the data directory itself; choose a place outside it"
+        );
+        let partial = (tempfile::Builder::new()
+            .prefix(".serene-backup-")
+            .tempfile_in(&folder))
+        .context(failed.clone())?;
+        control::run(Task::Backup(self), Vec::new(), sources, partial.reopen()?)?;
+        let finish = || {
+            partial.as_file().sync_all()?;
+            partial.persist(&path)?;
+            File::open(folder)?.sync_all()
+        };
+        finish().context(failed)
+    }
+
+    pub async fn run(self, cx: &mut Context) -> Result<()> {
+        let (sender, mut blocks) = mpsc::channel(4);
+        let service = cx.node.service.clone();
+        let copy = service.backup(OWNER, BufWriter::with_capacity(1 << 16, Handover(sender)));
+        let relay = async {
+            while let Some(block) = blocks.recv().await {
+                cx.write(block).await?;
+            }
+            Ok(())
+        };
+        let (report, ()) = tokio::try_join!(async { anyhow::Ok(copy.await?) }, relay)?;
+        cx.note(format!("Backed up {}", contents(report))).await
+    }
+}
+
+/// Carries bytes from the store's thread to the command, at the command's pace.
+struct Handover(mpsc::Sender<Vec<u8>>);
+
+impl Write for Handover {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let sent = self.0.blocking_send(bytes.to_vec());
+        sent.map(|()| bytes.len())
+            .map_err(|_| io::ErrorKind::BrokenPipe.into())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn contents(
+    BackupReport {
+        accounts,
+        feeds,
+        entries,
+    }: BackupReport,
+) -> String {
+    let counts = [(accounts, "account"), (feeds, "feed"), (entries, "entry")];
+    counts
+        .map(|(number, noun)| show::count(number, noun))
+        .join(", ")
+}
+
+/// Turn a backup into the data of an empty data directory
+#[derive(Args)]
+#[command(after_help = "\
+Example:
+  serene restore serene.backup --data-dir ~/serene-restored")]
+pub struct Restore {
+    /// A file that `backup` wrote, or - for standard input
+    file: PathBuf,
+}
+
+impl Restore {
+    pub fn run(self, settings: &Settings) -> Result<()> {
+        let backup = files::open(&self.file)?;
+        let lock = control::lock_alone(&DataDir::prepare(&settings.data_dir)?)?;
+        let dir = lock.dir().path();
+        let report = store::restore(backup, dir)?;
+        print(format!(
+            "Restored {} into {}\n",
+            contents(report),
+            dir.display()
+        ))
+    }
+}
+
+/// Verify every page and row of the database
+///
+/// A running `serve` pauses meanwhile. The exit status is 1 if anything is damaged.
+#[derive(Args, Serialize, Deserialize)]
+#[command(after_help = "\
+Example:
+  serene check --compact")]
+pub struct Check {
+    /// If it is sound, give its free space back to the file system
+    #[arg(long)]
+    compact: bool,
+}
+
+impl Check {
+    pub async fn run(self, cx: &mut Context) -> Result<()> {
+        let report = cx.node.service.check(OWNER).await?;
+        for problem in &report.problems {
+            cx.line(problem).await?;
+        }
+        ensure!(
+            report.problems.is_empty(),
+            "the database has {}; restore a backup into an empty data directory",
+            show::count(report.problems.len() as u64, "fault")
+        );
+        let counts = [
+            (report.feeds, "feed"),
+            (report.entries, "entry"),
+            (report.rows, "row"),
+        ];
+        let counts = counts.map(|(number, noun)| show::count(number, noun));
+        cx.line(format!("The database is sound: {}", counts.join(", ")))
+            .await?;
+        if self.compact {
+            let database = DataDir::database_in(&cx.settings.data_dir);
+            let before = HumanBytes(database.metadata()?.len());
+            cx.node.service.compact(OWNER).await?;
+            let after = HumanBytes(database.metadata()?.len());
+            cx.line(format!("Compacted it from {before} to {after}"))
+                .await?;
+        }
+        Ok(())
+    }
+}

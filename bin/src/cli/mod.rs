@@ -1,0 +1,195 @@
+//! The command line: one file per topic, each with its arguments, its help and its work.
+
+mod backup;
+mod catalog;
+mod entries;
+mod feeds;
+mod files;
+mod flags;
+mod opml;
+mod refresh;
+mod show;
+mod status;
+mod subscribe;
+mod table;
+mod token;
+mod user;
+mod why;
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand};
+use serde::{Deserialize, Serialize};
+use serene_core::records::AccountId;
+use serene_transport::service::OWNER;
+
+pub use crate::control::Context;
+use crate::{control, daemon};
+
+/// A feed reader whose bot keeps exact, tested promises to publishers
+#[derive(Parser)]
+#[command(
+    name = "serene",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Getting started:
+  serene import subscriptions.opml    bring your feeds from another reader
+  serene add blog.example             or add them one by one
+  serene serve                        keep them fresh, and read at http://127.0.0.1:8080
+
+Every command works whether or not `serve` is running. `serene help COMMAND` has examples, and
+`serene help serve` lists the settings. Exit status: 0 done, 1 refused or failed, 2 wrong usage."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the bot, the web reader, the API and the bot pages, until SIGTERM or Ctrl-C
+    #[command(after_help = "\
+A flag beats an environment variable (SERENE_LISTEN for --listen), which beats serene.toml in the
+data directory (listen = \"...\"). Every command takes these settings.
+
+Examples:
+  serene serve
+  serene serve --listen 127.0.0.1:9000 --allow-networks 192.168.1.0/24")]
+    Serve,
+    #[command(flatten)]
+    Task(Task),
+    Restore(backup::Restore),
+    Parse(files::Parse),
+    Robots(files::Robots),
+    /// Show each setting, and where its value comes from
+    Settings,
+    /// Print a completion script for your shell
+    #[command(after_help = "\
+Examples:
+  serene completions bash > ~/.local/share/bash-completion/completions/serene
+  serene completions fish > ~/.config/fish/completions/serene.fish")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+// A command that needs the data. It runs in whichever process holds that.
+#[derive(Subcommand, Serialize, Deserialize)]
+pub enum Task {
+    Add(subscribe::Add),
+    Remove(subscribe::Remove),
+    Edit(subscribe::Edit),
+    Import(opml::Import),
+    Export(opml::Export),
+    Refresh(refresh::Refresh),
+    Retry(refresh::Retry),
+    Feeds(feeds::Feeds),
+    Entries(entries::Entries),
+    Why(why::Why),
+    Status(status::Status),
+    #[command(subcommand)]
+    Catalog(catalog::Catalog),
+    #[command(subcommand)]
+    User(user::User),
+    #[command(subcommand)]
+    Token(token::Token),
+    Check(backup::Check),
+    Backup(backup::Backup),
+}
+
+pub fn run() -> Result<()> {
+    let (command, flags) = flags::parse();
+    match command {
+        Command::Serve => daemon::serve(flags.sources()?.settings()?),
+        Command::Task(Task::Backup(backup)) => backup.save(flags.sources()?),
+        Command::Task(task) => {
+            let (sources, input) = (flags.sources()?, task.input()?);
+            control::run(task, input, sources, io::stdout())
+        }
+        Command::Restore(restore) => restore.run(&flags.sources()?.settings()?),
+        Command::Parse(parse) => parse.run(),
+        Command::Robots(robots) => robots.run(),
+        Command::Settings => print(flags::describe(&flags.sources()?)?),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut flags::grammar(), "serene", &mut script);
+            print(script)
+        }
+    }
+}
+
+impl Task {
+    /// The file or password that only the command's own process can read.
+    fn input(&self) -> Result<Vec<u8>> {
+        match self {
+            Task::Import(opml::Import { file, .. })
+            | Task::Catalog(catalog::Catalog::Import { file }) => opml::read(file),
+            Task::User(user::User::Add { name } | user::User::Passwd { name }) => {
+                user::ask_password(name).map(String::into_bytes)
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    pub fn sends_requests(&self) -> bool {
+        use catalog::Catalog::{Add, Import, Preview};
+        matches!(
+            self,
+            Task::Add(_)
+                | Task::Refresh(_)
+                | Task::Retry(_)
+                | Task::Catalog(Add { .. } | Import { .. } | Preview { .. })
+        )
+    }
+
+    /// Whether an answer about a database made on the spot would mislead.
+    pub fn needs_stored_data(&self) -> bool {
+        matches!(self, Task::Check(_) | Task::Backup(_))
+    }
+
+    pub async fn run(self, cx: &mut Context, input: Vec<u8>) -> Result<()> {
+        match self {
+            Task::Add(add) => add.run(cx).await,
+            Task::Remove(remove) => remove.run(cx).await,
+            Task::Edit(edit) => edit.run(cx).await,
+            Task::Import(import) => import.run(cx, input).await,
+            Task::Export(export) => export.run(cx).await,
+            Task::Refresh(refresh) => refresh.run(cx).await,
+            Task::Retry(retry) => retry.run(cx).await,
+            Task::Feeds(feeds) => feeds.run(cx).await,
+            Task::Entries(entries) => entries.run(cx).await,
+            Task::Why(why) => why.run(cx).await,
+            Task::Status(status) => status.run(cx).await,
+            Task::Catalog(catalog) => catalog.run(cx, input).await,
+            Task::User(user) => user.run(cx, input).await,
+            Task::Token(token) => token.run(cx).await,
+            Task::Check(check) => check.run(cx).await,
+            Task::Backup(backup) => backup.run(cx).await,
+        }
+    }
+}
+
+#[derive(Args, Serialize, Deserialize)]
+pub struct Who {
+    /// Act for this account instead of the owner's
+    #[arg(long, value_name = "NAME")]
+    user: Option<String>,
+}
+
+impl Who {
+    async fn account(&self, cx: &Context) -> Result<AccountId> {
+        match &self.user {
+            Some(name) => Ok(cx.node.service.account_named(name).await?.id),
+            None => Ok(OWNER),
+        }
+    }
+}
+
+/// Unlike `print!`, this does not panic when the reader has gone.
+fn print(text: impl AsRef<[u8]>) -> Result<()> {
+    let mut output = io::stdout().lock();
+    output.write_all(text.as_ref())?;
+    Ok(output.flush()?)
+}

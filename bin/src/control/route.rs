@@ -1,0 +1,149 @@
+//! Finding who holds the data, or becoming the holder.
+
+use std::io::Write;
+use std::os::unix::net::UnixStream;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use tokio::sync::oneshot;
+
+use super::client::Connection;
+use super::wire::{Request, Role};
+use super::{DataDir, Holder, Lock};
+use crate::cli::Task;
+use crate::config::{Settings, Sources};
+use crate::terminal;
+
+/// How long a holder may take to answer: it may be opening the database, or closing it.
+const PATIENCE: Duration = Duration::from_secs(30);
+/// After this long, we say what we are waiting for.
+const QUIET_WAIT: Duration = Duration::from_secs(3);
+const RETRY_PAUSE: Duration = Duration::from_millis(10);
+/// How often `serve` looks whether the commands that hold the data have ended.
+const SERVE_RETRY_PAUSE: Duration = Duration::from_millis(200);
+
+enum Route {
+    Held(Connection),
+    Free(Lock),
+}
+
+fn find(dir: &DataDir) -> Result<Route> {
+    let began = Instant::now();
+    let mut said = false;
+    loop {
+        let greeted = dir
+            .connect()
+            .and_then(|it| Connection::open(it, Some(QUIET_WAIT)));
+        if let Ok(connection) = greeted {
+            return Ok(Route::Held(connection));
+        }
+        if let Some(lock) = dir.try_lock()? {
+            return Ok(Route::Free(lock));
+        }
+        let path = dir.path().display();
+        if began.elapsed() > PATIENCE {
+            bail!(
+                "another serene holds {path} and does not answer: it may be checking or restoring \
+                 the database, or be suspended; try again when it has ended"
+            );
+        }
+        if began.elapsed() > QUIET_WAIT && !std::mem::replace(&mut said, true) {
+            terminal::note(&format!("Waiting for another serene, which holds {path}"));
+        }
+        std::thread::sleep(RETRY_PAUSE);
+    }
+}
+
+/// Runs a task wherever the data is held.
+pub fn run(
+    task: Task,
+    input: Vec<u8>,
+    sources: Sources,
+    mut output: impl Write + Send + 'static,
+) -> Result<()> {
+    let settings = sources.settings()?;
+    ensure!(
+        !task.needs_stored_data()
+            || DataDir::database_in(&settings.data_dir)
+                .try_exists()
+                .unwrap_or(true),
+        "there is no database in {}; name the right directory with --data-dir or SERENE_DATA_DIR",
+        settings.data_dir.display()
+    );
+    let request = Request {
+        task,
+        given: sources.given,
+        screen: terminal::screen(),
+        input_bytes: input.len() as u64,
+    };
+    let converse = move |connection: Connection| connection.run(&request, input, &mut output);
+    match find(&DataDir::prepare(&settings.data_dir)?)? {
+        Route::Held(connection) => converse(connection),
+        Route::Free(lock) => {
+            let mut runtime = tokio::runtime::Builder::new_current_thread();
+            let runtime = runtime.enable_all().build()?;
+            runtime.block_on(hold(&lock, settings, converse))
+        }
+    }
+}
+
+/// Holds the data for our own command, and for as long as others that came meanwhile need it.
+async fn hold(
+    lock: &Lock,
+    settings: Settings,
+    converse: impl FnOnce(Connection) -> Result<()> + Send + 'static,
+) -> Result<()> {
+    let mut holder = Holder::open(lock, Arc::new(settings), Role::Command).await?;
+    let shutdown = holder.shutdown.clone();
+    let (ours, theirs) = UnixStream::pair()?;
+    theirs.set_nonblocking(true)?;
+    holder.admit(tokio::net::UnixStream::from_std(theirs)?);
+    // On a thread of its own, so that output which nobody reads holds up no other command.
+    let (report, outcome) = oneshot::channel();
+    std::thread::spawn(move || {
+        let connection = Connection::open(ours, None).map_err(anyhow::Error::from);
+        drop(report.send(connection.and_then(converse)));
+    });
+    holder.run().await?;
+    let interrupted = async {
+        shutdown.cancelled().await;
+        tokio::time::sleep(Duration::from_millis(500)).await;
+    };
+    tokio::select! {
+        outcome = outcome => outcome.context(serene_transport::env::Panicked)?,
+        () = interrupted => bail!("interrupted; what was stored until now is kept"),
+    }
+}
+
+/// The lock for `serve`, which waits for commands but not for another daemon.
+pub async fn lock_for_serving(dir: DataDir) -> Result<Lock> {
+    let mut said = false;
+    loop {
+        let dir = dir.clone();
+        let path = dir.path().display().to_string();
+        match tokio::task::spawn_blocking(move || find(&dir)).await?? {
+            Route::Free(lock) => return Ok(lock),
+            Route::Held(Connection { holder, .. }) if holder.role == Role::Daemon => {
+                bail!("{holder} is already serving {path}; stop it, or use another data directory")
+            }
+            Route::Held(Connection { holder, .. }) => {
+                if !std::mem::replace(&mut said, true) {
+                    tracing::info!("waiting for {holder} to end");
+                }
+            }
+        }
+        tokio::time::sleep(SERVE_RETRY_PAUSE).await;
+    }
+}
+
+/// The lock for work that needs the database closed.
+pub fn lock_alone(dir: &DataDir) -> Result<Lock> {
+    match find(dir)? {
+        Route::Free(lock) => Ok(lock),
+        Route::Held(Connection { holder, .. }) => bail!(
+            "{holder} is using {}; choose an empty data directory",
+            dir.path().display()
+        ),
+    }
+}

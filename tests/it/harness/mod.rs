@@ -1,0 +1,22 @@
+//! What every test here uses: an install of `serene`, and publishers for it to visit.
+
+mod publisher;
+mod serene;
+
+use std::time::{Duration, Instant};
+
+pub use publisher::{Publisher, Reply, article, feed, item, linked_item, png};
+pub use serene::{Daemon, Process, Response, Serene};
+
+/// Long enough for a machine that is busy with other things.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Polls until `holds`, and fails the test if that never comes.
+#[track_caller]
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !holds() {
+        assert!(Instant::now() < deadline, "waited in vain until {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
