@@ -133,10 +133,9 @@ impl Client {
         }
         let clock = &self.env.clock;
         let connecting = Box::pin(self.connector.connect(&request.url, request.lane));
-        let mut connection = clock
-            .before(clock.elapsed() + CONNECT_TIME_LIMIT, connecting)
-            .await
-            .ok_or_else(|| failure::no_connection(&request.url))??;
+        let connecting = clock.before(clock.elapsed() + CONNECT_TIME_LIMIT, connecting);
+        let connected = patience.listen(connecting).await?;
+        let mut connection = connected.ok_or_else(|| failure::no_connection(&request.url))??;
         let message = signed(&connection)?;
         let response = patience.listen(connection.send(message)).await?;
         let response = response.map_err(|error| failure::broken(error.error()))?;

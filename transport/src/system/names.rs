@@ -1,7 +1,7 @@
 //! DNS without threads: a name that never answers holds a socket, and delays no other name.
 
 use std::io;
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -33,6 +33,10 @@ impl Names {
         let listed = listed(hosts, &name);
         if !listed.is_empty() {
             return Ok(listed);
+        }
+        // RFC 6761: these never reach DNS, and work on a machine that has none.
+        if name.is_localhost() {
+            return Ok(vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()]);
         }
         let answer = self.resolver().map_err(plain)?.lookup_ip(name).await;
         Ok(answer.map_err(plain)?.iter().collect())
@@ -140,6 +144,8 @@ mod tests {
         }
         let found = names.resolve("blog.test").await.unwrap();
         assert_eq!(found, [IpAddr::from([127, 0, 0, 7])]);
+        let own = names.resolve("demo.localhost").await.unwrap();
+        assert!(own.len() == 2 && own.iter().all(IpAddr::is_loopback));
         let missing = names.resolve("missing.test").await.unwrap_err();
         assert_eq!(missing.to_string(), "no such name");
         assert!(dead.try_join_next().is_none(), "they are all still waiting");

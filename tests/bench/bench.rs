@@ -1,0 +1,62 @@
+//! Measures the real `serene` binary against publishers on loopback. See `docs/performance.md`.
+
+mod farm;
+mod latency;
+mod million;
+mod prose;
+mod serene;
+mod side_by_side;
+mod soak;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+/// Measures SereneReader against publishers on loopback. Needs Linux.
+#[derive(Parser)]
+struct Arguments {
+    /// What to measure [default: side-by-side]
+    #[command(subcommand)]
+    scenario: Option<Scenario>,
+    /// The binary to measure
+    #[arg(long, global = true, default_value = env!("CARGO_BIN_EXE_serene"))]
+    serene: PathBuf,
+    /// `cargo bench` passes this to every benchmark
+    #[arg(long, global = true, hide = true)]
+    bench: bool,
+}
+
+#[derive(Subcommand)]
+enum Scenario {
+    /// Three rounds of refreshing, beside the time that curl needs only to transfer them
+    SideBySide(side_by_side::Options),
+    /// The daemon with a million feeds, one huge host and many that are dead or hang
+    Million(million::Options),
+    /// Publishers that speak HTTPS and take their time to answer
+    Latency(latency::Options),
+    /// Memory and file size while unchanged feeds are refreshed again and again
+    Soak(soak::Options),
+}
+
+fn main() -> Result<()> {
+    let Arguments {
+        scenario, serene, ..
+    } = Arguments::parse();
+    rlimit::increase_nofile_limit(u64::MAX)?;
+    let defaults = || Scenario::SideBySide(side_by_side::Options::parse_from([""]));
+    match scenario.unwrap_or_else(defaults) {
+        Scenario::SideBySide(options) => side_by_side::run(&serene, options),
+        Scenario::Million(options) => million::run(&serene, options),
+        Scenario::Latency(options) => latency::run(&serene, options),
+        Scenario::Soak(options) => soak::run(&serene, options),
+    }
+}
+
+/// The value that this share of the samples does not exceed.
+fn quantile(samples: impl IntoIterator<Item = f64>, share: f64) -> f64 {
+    let mut samples: Vec<f64> = samples.into_iter().collect();
+    samples.sort_by(f64::total_cmp);
+    let rank = (samples.len() as f64 * share).ceil() as usize;
+    samples.get(rank.max(1) - 1).copied().unwrap_or(f64::NAN)
+}
