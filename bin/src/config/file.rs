@@ -27,8 +27,7 @@ pub fn read_in(data_dir: &Path) -> Result<Vec<Given>> {
 pub fn read(path: &Path) -> Result<Vec<Given>> {
     let source = path.display().to_string();
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {source}"))?;
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!malformed, "{source} is not UTF-8 text; save it as UTF-8");
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let table: Table = text.parse().map_err(|error: toml::de::Error| {
         let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
         let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
@@ -38,6 +37,10 @@ pub fn read(path: &Path) -> Result<Vec<Given>> {
     let given = table.into_iter().map(|(name, value)| {
         Setting::named(&name).context(source.clone())?;
         let mut text = flatten(&value).with_context(|| format!("{name} in {source}"))?;
+        ensure!(
+            !text.contains(char::REPLACEMENT_CHARACTER),
+            "{name} in {source} is not UTF-8; save the file as UTF-8"
+        );
         if name == "data_dir" && !text.is_empty() {
             // Relative to the file, so that it means the same wherever a command is run.
             text = path.with_file_name("").join(text).display().to_string();

@@ -24,6 +24,9 @@ const FAREWELL: Duration = Duration::from_secs(1);
 /// with a tenth of their hosts hanging.
 const MAX_JOBS: usize = 4096;
 
+/// SIGXFSZ.
+const FILE_TOO_LARGE: SignalKind = SignalKind::from_raw(25);
+
 pub struct Holder {
     pub node: Node,
     pub files: OpenFiles,
@@ -39,6 +42,8 @@ pub struct Holder {
 impl Holder {
     pub async fn open(lock: &Lock, settings: Arc<Settings>, role: Role) -> Result<Holder> {
         let files = OpenFiles::claim();
+        // Handled, a limit on file size is a failed write, as a full disk is, and not a crash.
+        drop(signal(FILE_TOO_LARGE)?);
         // First, so that commands queue up while the database opens.
         let listener = lock.listen()?;
         let database = serene_transport::store::open_file(&lock.dir().database())?;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
+use serene_transport::env::Panicked;
 use tokio::sync::oneshot;
 
 use super::client::Connection;
@@ -22,6 +23,9 @@ const QUIET_WAIT: Duration = Duration::from_secs(3);
 const RETRY_PAUSE: Duration = Duration::from_millis(10);
 /// How often `serve` looks whether the commands that hold the data have ended.
 const SERVE_RETRY_PAUSE: Duration = Duration::from_millis(200);
+/// How long output that nobody reads may delay the end of an interrupted command.
+const LAST_OUTPUT: Duration = Duration::from_millis(500);
+const INTERRUPTED: &str = "interrupted; what was stored is kept, so run the command again to go on";
 
 enum Route {
     Held(Connection),
@@ -106,13 +110,16 @@ async fn hold(
         drop(report.send(connection.and_then(converse)));
     });
     holder.run().await?;
-    let interrupted = async {
+    let overdue = async {
         shutdown.cancelled().await;
-        tokio::time::sleep(Duration::from_millis(500)).await;
+        tokio::time::sleep(LAST_OUTPUT).await;
     };
     tokio::select! {
-        outcome = outcome => outcome.context(serene_transport::env::Panicked)?,
-        () = interrupted => bail!("interrupted; what was stored until now is kept"),
+        outcome = outcome => match outcome.context(Panicked)? {
+            Err(_) if shutdown.is_cancelled() => bail!(INTERRUPTED),
+            outcome => outcome,
+        },
+        () = overdue => bail!(INTERRUPTED),
     }
 }
 

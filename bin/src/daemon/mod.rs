@@ -2,6 +2,7 @@
 
 mod http;
 
+use std::io::{self, Write};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,7 +18,7 @@ use crate::config::Settings;
 use crate::control::{self, DataDir, Holder, Lock, Role};
 use crate::search::Search;
 use crate::web::Web;
-use crate::{api, bot, greader, log, terminal};
+use crate::{api, bot, greader, log};
 
 /// How long the search index gets to finish a step when we stop. It catches up at the next start.
 const INDEX_GRACE: Duration = Duration::from_secs(2);
@@ -28,9 +29,11 @@ pub fn serve(settings: Settings) -> Result<()> {
         let daemon = Daemon::start(settings).await?;
         if let Some(path) = daemon.web.setup_link().await? {
             let link = daemon.link(&path);
-            terminal::note(&format!(
+            // Not in the log, which may be quiet, or be sent where others read it.
+            let _ = writeln!(
+                io::stdout(),
                 "To set the owner's password and start reading, open {link}"
-            ));
+            );
         }
         daemon.run().await
     })
