@@ -1,0 +1,93 @@
+//! `backup`, `restore` and `check`.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use crate::harness::{Publisher, Serene, feed, item};
+
+#[test]
+fn a_backup_taken_while_serving_restores_entries_validators_and_keys() {
+    let (serene, restored, site) = (Serene::new(), Serene::new(), Publisher::start());
+    serene.run(&[
+        "add",
+        &site.serve("/feed", feed(&[item("a")]).header("ETag", "\"1\"")),
+    ]);
+    let _daemon = serene.serve();
+    let file = restored.path("backup");
+    serene.run(&["backup", file.to_str().unwrap()]);
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o077, 0);
+
+    restored.write("data/serene.toml", "previews = false");
+    assert!(
+        restored
+            .run(&["restore", "backup"])
+            .contains("1 feed, 1 entry")
+    );
+    assert_eq!(restored.titles(), ["a"]);
+    assert!(restored.run(&["check", "--compact"]).contains("sound"));
+    restored.refresh(&["--all"]);
+    let requests = site.requests("/feed");
+    assert_eq!(requests[1].status, 304);
+    let key = |at: usize| {
+        let mut parameters = requests[at].headers["signature-input"].split(';');
+        parameters.find(|it| it.starts_with("keyid=")).unwrap()
+    };
+    assert_eq!(key(0), key(1));
+}
+
+#[test]
+fn a_restore_never_overwrites_and_a_cut_backup_leaves_nothing() {
+    let (serene, site) = (Serene::new(), Publisher::start());
+    serene.run(&["add", &site.serve("/feed", feed(&[item("a")]))]);
+    serene.shell("$0 backup - > whole").succeeds();
+    assert!(serene.refused(&["restore", "whole"]).contains("not empty"));
+    let daemon = serene.serve();
+    assert!(
+        serene
+            .refused(&["restore", "whole"])
+            .contains("serene serve")
+    );
+    drop(daemon);
+
+    let whole = fs::read(serene.path("whole")).unwrap();
+    serene.write("cut", &whole[..whole.len() - 9]);
+    assert!(
+        serene
+            .refused(&["restore", "cut", "--data-dir", "new"])
+            .contains("backup")
+    );
+    serene
+        .shell("$0 restore - --data-dir new < whole")
+        .succeeds();
+    assert_eq!(
+        serene.column(&["entries", "--data-dir", "new"], "title"),
+        ["a"]
+    );
+}
+
+#[test]
+fn a_mistaken_backup_replaces_nothing() {
+    let serene = Serene::new();
+    serene.write("backup", "last night's");
+    assert!(
+        serene
+            .refused(&["backup", "backup"])
+            .contains("no database")
+    );
+    assert!(serene.refused(&["check"]).contains("no database"));
+    assert_eq!(fs::read(serene.path("backup")).unwrap(), b"last night's");
+
+    serene.run(&["status"]);
+    assert!(
+        serene
+            .refused(&["backup", "data/serene.redb"])
+            .contains("data directory")
+    );
+    assert!(serene.refused(&["backup", "data"]).contains("regular file"));
+    assert!(
+        serene
+            .refused(&["backup", "missing/backup"])
+            .contains("missing/backup")
+    );
+    serene.run(&["check"]);
+}
