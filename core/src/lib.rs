@@ -1,4 +1,65 @@
 //! Every decision that SereneReader's bot makes, with no I/O, clock or ambient randomness.
+//!
+//! The [`Engine`] is a state machine. Its driver tells it what happened ([`protocol::Input`]) and
+//! what time it is, and does what it says ([`protocol::Output`]): load rows, commit changes, send
+//! a request, read a body. The one contract is that a commit is durable before it is acknowledged.
+//! In return, the engine keeps every promise in [`policy`], across any number of crashes.
+//!
+//! [`content`] reads feeds, pages and OPML, and [`robots`] reads robots.txt. Both work on their own.
+//!
+//! This driver has a map for a disk, and a publisher that is always too busy:
+//!
+//! ```
+//! use std::collections::BTreeMap;
+//!
+//! use serene_core::Engine;
+//! use serene_core::address::Typed;
+//! use serene_core::command::Command;
+//! use serene_core::http::Head;
+//! use serene_core::policy::Policy;
+//! use serene_core::protocol::{Input, Output, Restored, Ticket};
+//! use serene_core::records::{AccountId, Change, Filing};
+//! use serene_core::time::Now;
+//!
+//! let mut engine = Engine::new(Policy::default(), 7);
+//! let (mut now, mut disk, mut minutes) = (Now::default(), BTreeMap::new(), Vec::new());
+//! let feeds = vec![(Typed::parse("blog.example/feed")?.address, Filing::default())];
+//! engine.handle(now, Input::Restored(Restored::Done));
+//! engine.handle(now, Input::Asked(Ticket(1), Command::Import { account: AccountId(1), feeds }));
+//!
+//! while minutes.len() < 3 {
+//!     let input = match engine.poll(now) {
+//!         Some(Output::Load(keys)) => {
+//!             Input::Loaded(keys.into_iter().map(|key| (key, disk.get(&key).cloned())).collect())
+//!         }
+//!         Some(Output::Commit(changes)) => {
+//!             for change in changes {
+//!                 match change {
+//!                     Change::Put(key, row) => disk.insert(key, row),
+//!                     Change::Delete(key) => disk.remove(&key),
+//!                     _entries_and_subscriptions => None,
+//!                 };
+//!             }
+//!             Input::Committed
+//!         }
+//!         Some(Output::Fetch(permit)) => {
+//!             if permit.request.url.path() == "/feed" {
+//!                 minutes.push(now.time.0 / 60_000);
+//!             }
+//!             let retry_after = Some("7200".to_owned());
+//!             Input::Fetched(permit.id, Ok(Head { status: 503, retry_after, ..Head::default() }))
+//!         }
+//!         Some(_) => continue,
+//!         None => {
+//!             now.time = now.time.max(engine.next_wake().expect("the feed is due again"));
+//!             continue;
+//!         }
+//!     };
+//!     engine.handle(now, input);
+//! }
+//! assert_eq!(minutes, [0, 120, 240]);
+//! # Ok::<(), serene_core::address::BadAddress>(())
+//! ```
 
 mod backoff;
 mod engine;

@@ -26,6 +26,10 @@ pub struct Queued {
 /// The gate knows no crawl-delay or hold. A job that meets one says when to try its kind again.
 #[derive(Debug, Default)]
 pub struct Gate {
+    /// The jobs that began here and have not ended. While there are any, the gate must not be
+    /// forgotten, since their work may come back to it.
+    pub jobs: usize,
+    /// Those among them that have not yet freed the host.
     pub turns_taken: usize,
     /// Requests that a reader is waiting for. Queued work lets them go first.
     pub readers: usize,
@@ -88,7 +92,7 @@ impl Gate {
     }
 
     pub fn is_unused(&self, queued: Queued) -> bool {
-        let is_busy = self.turns_taken + self.readers > 0 || self.icon_running || self.page_running;
-        !is_busy && queued.feed.is_none() && queued.icon.is_none() && self.pages_due.is_none()
+        let has_work = queued.feed.is_some() || queued.icon.is_some() || self.pages_due.is_some();
+        !has_work && self.jobs == 0 && self.readers == 0
     }
 }

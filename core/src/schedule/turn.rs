@@ -38,6 +38,7 @@ impl Turn {
         let (gate, _) = schedule.gates.get(&host)?;
         let (slow, (work, contested)) = (gate.slow, gate.choose(schedule.queued(host), now)?);
         schedule.change_gate(host, |gate| {
+            gate.jobs += 1;
             gate.turns_taken += 1;
             match work {
                 Work::Feed(_) => {}
@@ -98,11 +99,17 @@ impl Drop for Turn {
         self.free_host(false);
         let mut schedule = self.cx.schedule.borrow_mut();
         schedule.window.leave(&self.place);
-        match self.work {
-            Work::Feed(feed) => schedule.change_entry(feed, |entry| entry.running = false),
-            Work::Icon(_) => schedule.change_gate(self.host, |gate| gate.icon_running = false),
-            Work::Page => schedule.change_gate(self.host, |gate| gate.page_running = false),
+        if let Work::Feed(feed) = self.work {
+            schedule.change_entry(feed, |entry| entry.running = false);
         }
+        schedule.change_gate(self.host, |gate| {
+            gate.jobs -= 1;
+            match self.work {
+                Work::Feed(_) => {}
+                Work::Icon(_) => gate.icon_running = false,
+                Work::Page => gate.page_running = false,
+            }
+        });
         self.cx.notify(Event::Progress);
     }
 }

@@ -1,0 +1,264 @@
+//! H1 to H5, and how many jobs run at once.
+
+use serene_core::command::{Command, Refusal};
+use serene_core::lane::Kind;
+use serene_core::protocol::Input;
+use serene_core::reason::Outcome;
+use serene_core::records::{FeedId, HostKey};
+
+use crate::script::*;
+use crate::world::*;
+
+const SITE: &str = "https://blog.example/";
+const FEED: &str = "https://blog.example/feed";
+const ROBOTS: &str = "https://blog.example/robots.txt";
+
+fn most_in_flight(world: &World, prefix: &str) -> usize {
+    let all = world.requests(prefix);
+    let in_flight = |at| {
+        all.iter()
+            .filter(|sent| (sent.at..sent.ended).contains(&at))
+            .count()
+    };
+    all.iter().map(|sent| in_flight(sent.at)).max().unwrap()
+}
+
+fn follow_hosts(world: &mut World, name: &str, hosts: usize, feeds: usize, script: &Script) {
+    let urls: Vec<String> = (0..hosts * feeds)
+        .map(|n| format!("https://{name}{}.example/feed{n}", n % hosts))
+        .collect();
+    urls.iter().for_each(|url| world.serve(url, script.clone()));
+    world.import(&urls);
+}
+
+#[test]
+fn h1_one_request_per_host_and_a_slow_host_delays_no_other() {
+    let mut world = World::new();
+    world.follow_many("slow.example", 5, &feed().taking(50 * SECOND));
+    world.follow_many("blog.example", 5, &feed());
+    world.run_for(SECOND);
+    assert_eq!(world.count(FEED), 5);
+    world.run_for(10 * MINUTE);
+    assert_eq!(
+        [
+            most_in_flight(&world, SITE),
+            most_in_flight(&world, "https://slow")
+        ],
+        [1, 1]
+    );
+}
+
+#[test]
+fn h1_an_operator_may_raise_that_only_without_a_crawl_delay() {
+    for (rules, most) in [
+        ("", 3),
+        ("User-agent: *\nCrawl-delay: 0", 3),
+        ("User-agent: *\nCrawl-delay: 1", 1),
+    ] {
+        let mut world = World::with(|policy| {
+            policy.host_concurrency = [(HostKey::named("blog.example"), 3)].into()
+        });
+        world.serve(ROBOTS, robots(rules));
+        world.follow_many("blog.example", 9, &feed().taking(5 * SECOND));
+        world.run_for(2 * MINUTE);
+        assert_eq!((most_in_flight(&world, SITE), world.count(FEED)), (most, 9));
+    }
+}
+
+#[test]
+fn h1_hosts_that_hang_get_only_half_of_the_jobs() {
+    let mut world = World::with(|policy| policy.max_jobs = 8);
+    follow_hosts(&mut world, "dead", 12, 20, &status(500).taking(20 * SECOND));
+    world.run_for(2 * MINUTE);
+    assert_eq!(
+        (
+            most_in_flight(&world, "https://dead"),
+            world.status().in_flight
+        ),
+        (8, 4)
+    );
+    world.follow_many("blog.example", 20, &feed());
+    world.run_for(SECOND);
+    assert_eq!(world.count(FEED), 20);
+}
+
+#[test]
+fn hosts_with_a_backlog_take_turns() {
+    let mut world = World::with(|policy| policy.max_jobs = 1);
+    world.follow_many("first.example", 50, &status(500));
+    world.follow_many("blog.example", 2, &status(500));
+    world.run_until_count(FEED, 2);
+    assert!(world.count("https://first.example/feed") <= 4);
+}
+
+#[test]
+fn a_backlog_starts_at_a_steady_pace_and_latency_does_not_slow_it() {
+    let mut world = World::with(|policy| policy.max_jobs = 5000);
+    follow_hosts(
+        &mut world,
+        "site",
+        1100,
+        1,
+        &status(500).taking(10 * SECOND),
+    );
+    let started = [100, 100, 150].map(|millis| {
+        world.run_for(millis);
+        world.status().in_flight
+    });
+    assert_eq!(started, [512, 1024, 1100]);
+}
+
+#[test]
+fn a_slow_disk_slows_the_start_of_new_jobs() {
+    let mut world = World::with(|policy| policy.max_jobs = 5000);
+    follow_hosts(&mut world, "site", 600, 1, &status(500));
+    world.run_for(15);
+    world.commit_millis = MINUTE;
+    world.run_for(SECOND);
+    assert_eq!(world.log.len(), 2 * 512);
+    world.commit_millis = 1;
+    world.run_for(2 * MINUTE);
+    assert_eq!(world.log.len(), 2 * 600);
+}
+
+#[test]
+fn s3_no_job_starts_while_the_budget_for_bodies_is_spent() {
+    let mut world = World::new();
+    world.handle(Input::Congested(true));
+    world.follow(FEED, feed());
+    world.run_for(MINUTE);
+    assert!(world.log.is_empty());
+    world.handle(Input::Congested(false));
+    world.run_for(SECOND);
+    assert_eq!(world.count(FEED), 1);
+}
+
+#[test]
+fn h2_feeds_go_first_but_every_fourth_turn_is_an_icon_s_or_a_page_s() {
+    let mut world = World::new();
+    world.serve(ROBOTS, robots("User-agent: *\nCrawl-delay: 2"));
+    world.serve("https://blog.example/favicon.ico", image());
+    world.follow_many(
+        "blog.example",
+        12,
+        &feed_linking(&["https://blog.example/a", "https://blog.example/b"]),
+    );
+    world.run_for(MINUTE);
+    let initial = |sent: &Sent| &sent.request.kind.name()[..1];
+    assert_eq!(
+        world.log.iter().map(initial).collect::<String>(),
+        "rffffifffpfffpff"
+    );
+}
+
+#[test]
+fn h2_a_reader_goes_before_the_queue() {
+    let mut world = World::new();
+    world.serve(ROBOTS, robots("User-agent: *\nDisallow: /\nCrawl-delay: 5"));
+    let first = world.follow_many("blog.example", 9, &feed());
+    world.run_for(SECOND);
+    world.ask(Command::Retry(FeedId(first.0 + 7))).unwrap();
+    assert_eq!(
+        (world.count(FEED), world.last(FEED).url.path()),
+        (2, "/feed7")
+    );
+    world.run_for(MINUTE);
+    assert_waits(&world.gaps(FEED), &[5 * SECOND; 8]);
+}
+
+#[test]
+fn h3_a_429_holds_the_host_for_an_hour_at_most_and_across_restarts() {
+    for (script, hold) in [
+        (status(429), MINUTE),
+        (status(429).retry_after(600), 10 * MINUTE),
+        (status(429).retry_after(90_000), HOUR),
+        (status(503).retry_after(600), 2 * SECOND),
+    ] {
+        let mut world = World::new();
+        world.follow("https://blog.example/feed-first", script);
+        world.run_for(SECOND);
+        assert_eq!(world.status().hosts_on_hold, u64::from(hold >= MINUTE));
+        world.kill_for(SECOND);
+        world.follow(FEED, feed());
+        world.run_until_count(FEED, 2);
+        assert_waits(&world.gaps(FEED), &[hold - 50]);
+    }
+}
+
+#[test]
+fn h3_a_429_on_robots_holds_too_and_a_hold_keeps_robots_from_being_read() {
+    let mut world = World::new();
+    world.serve(ROBOTS, status(429).retry_after(600));
+    world.follow(FEED, status(500));
+    world.follow("http://blog.example/feed", status(500));
+    world.run_for(10 * MINUTE - SECOND);
+    assert_eq!(world.log.len(), 1);
+    world.run_for(2 * SECOND);
+    assert_eq!(world.log.len(), 4);
+}
+
+#[test]
+fn h4_jitter_spreads_feeds_that_fell_due_together() {
+    let mut world = World::new();
+    follow_hosts(&mut world, "site", 40, 1, &status(500));
+    world.run_for(17 * MINUTE);
+    let again: Vec<u64> = world.log[80..].iter().map(|sent| sent.at).collect();
+    assert_eq!(again.len(), 40);
+    assert!((15 * MINUTE..15 * MINUTE + 10 * SECOND).contains(&again[0]));
+    assert!((16 * MINUTE + 20 * SECOND..16 * MINUTE + 31 * SECOND).contains(&again[39]));
+}
+
+#[test]
+fn h5_a_request_cut_off_by_a_kill_counts_as_a_failure_and_for_the_crawl_delay() {
+    let mut world = World::new();
+    world.serve(
+        ROBOTS,
+        robots("User-agent: *\nDisallow: /\nCrawl-delay: 45"),
+    );
+    let id = world.follow_many("blog.example", 2, &feed().taking(20 * SECOND));
+    world.run_for(10 * SECOND);
+    world.kill_for(0);
+    world.run_for(2 * MINUTE);
+    assert_waits(&world.gaps(FEED), &[45 * SECOND]);
+    assert_eq!(
+        (world.feed(id).failures, world.feed(id).history.0[0].outcome),
+        (1, Outcome::Interrupted)
+    );
+    world.kill_for(0);
+    world.run_until_count("https://blog.example/feed0", 2);
+    assert_waits(&world.gaps("https://blog.example/feed0"), &[15 * MINUTE]);
+}
+
+#[test]
+fn h5_downtime_counts_towards_the_wait_after_a_kill() {
+    let mut world = World::new();
+    world.follow(FEED, feed().taking(20 * SECOND));
+    world.run_for(SECOND);
+    world.kill_for(17 * MINUTE);
+    world.run_for(SECOND);
+    assert_eq!(world.count(FEED), 2);
+}
+
+#[test]
+fn a_stop_finishes_what_is_in_flight_and_starts_nothing() {
+    let mut world = World::new();
+    world.serve(ROBOTS, robots("User-agent: *\nCrawl-delay: 30"));
+    let id = world.follow_many("blog.example", 3, &feed().taking(2 * SECOND));
+    world.run_for(SECOND);
+    let retry = world.send(Command::Retry(FeedId(id.0 + 1)));
+    world.run_for(10);
+    world.ask(Command::Stop).unwrap();
+    assert!((2 * SECOND..3 * SECOND).contains(&world.now));
+    assert_eq!(world.answer(retry), Err(Refusal::Stopping));
+    assert_eq!(world.ask(Command::Status), Err(Refusal::Stopping));
+    world.run_for(DAY);
+    assert_eq!(
+        world
+            .log
+            .iter()
+            .filter(|sent| sent.request.kind != Kind::Robots)
+            .count(),
+        1
+    );
+    assert!(world.feed(id).last_success.is_some());
+}

@@ -1,0 +1,14 @@
+//! The rules of `docs/bot.md`, on the engine alone, in injected time.
+
+mod adding;
+mod discover;
+mod feeds;
+mod hosts;
+mod icons;
+mod moves;
+mod pages;
+mod passes;
+mod properties;
+mod robots;
+mod script;
+mod world;

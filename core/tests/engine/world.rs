@@ -1,0 +1,412 @@
+//! A driver with a map for a disk and a script for a network. It leaps from event to event.
+
+use std::collections::BTreeMap;
+
+use serene_core::Engine;
+use serene_core::address::Typed;
+use serene_core::command::{Answer, BotStatus, Command, Explanation, Reply};
+use serene_core::http::{FetchId, Request};
+use serene_core::lane::Kind;
+use serene_core::policy::Policy;
+use serene_core::protocol::{Digest, Input, Output, Restored, Ticket};
+use serene_core::records::{
+    AccountId, Change, FeedId, FeedRecord, Filing, HostKey, Key, PageQueue, Row,
+};
+use serene_core::time::{Now, Time, Wall};
+
+use crate::script::{Script, status};
+
+pub const ANN: AccountId = AccountId(1);
+pub const BEN: AccountId = AccountId(2);
+/// 2026-01-01T00:00:00Z, at time zero.
+pub const EPOCH: i64 = 1_767_225_600_000;
+
+pub struct Sent {
+    pub at: u64,
+    /// When the response came, or the bot was killed.
+    pub ended: u64,
+    pub request: Request,
+    pub script: Script,
+    /// Whether the bot had the time to store the response.
+    pub heard: bool,
+}
+
+enum Event {
+    Input(Input),
+    Durable(Vec<Change>),
+}
+
+pub struct World {
+    pub now: u64,
+    pub policy: Policy,
+    pub commit_millis: u64,
+    pub log: Vec<Sent>,
+    pub disk: BTreeMap<Key, Row>,
+    /// Every committed change that is no row.
+    pub facts: Vec<Change>,
+    engine: Engine,
+    routes: BTreeMap<String, Script>,
+    events: BTreeMap<(u64, u64), Event>,
+    bodies: BTreeMap<FetchId, Digest>,
+    answers: BTreeMap<Ticket, Answer>,
+    counter: u64,
+}
+
+impl World {
+    pub fn new() -> World {
+        World::with(|_| ())
+    }
+
+    pub fn with(change: impl FnOnce(&mut Policy)) -> World {
+        let mut policy = Policy::default();
+        change(&mut policy);
+        let mut world = World {
+            now: 0,
+            engine: Engine::new(policy.clone(), 0),
+            policy,
+            commit_millis: 1,
+            log: Vec::new(),
+            disk: BTreeMap::new(),
+            facts: Vec::new(),
+            routes: BTreeMap::new(),
+            events: BTreeMap::new(),
+            bodies: BTreeMap::new(),
+            answers: BTreeMap::new(),
+            counter: 0,
+        };
+        world.kill_for(0);
+        world
+    }
+
+    /// Any other address answers 404.
+    pub fn serve(&mut self, url: &str, script: Script) {
+        self.routes.insert(url.to_owned(), script);
+    }
+
+    /// Loses all that is not committed, and starts again after `downtime`.
+    pub fn kill_for(&mut self, downtime: u64) {
+        let stored_by = self.now.saturating_sub(2 * self.commit_millis + 2);
+        for sent in self.log.iter_mut().filter(|sent| sent.ended >= stored_by) {
+            (sent.ended, sent.heard) = (sent.ended.min(self.now), false);
+        }
+        self.now += downtime;
+        self.events.clear();
+        self.bodies.clear();
+        self.engine = Engine::new(self.policy.clone(), self.counter);
+        for (key, row) in self.disk.clone() {
+            self.handle(Input::Restored(match (key, row) {
+                (Key::Feed(id), Row::Feed(feed)) => Restored::Feeds(vec![(id, feed.slot)]),
+                (Key::Intent(id), Row::Intent(intent)) => Restored::Intents(vec![(id, intent)]),
+                (_, Row::Page(page)) => Restored::PageHosts(
+                    page.place()
+                        .map(|(host, _, due)| (host, due))
+                        .into_iter()
+                        .collect(),
+                ),
+                _ => continue,
+            }));
+        }
+        self.handle(Input::Restored(Restored::Done));
+    }
+
+    pub fn handle(&mut self, input: Input) {
+        self.engine.handle(self.clocks(), input);
+    }
+
+    pub fn send(&mut self, command: Command) -> Ticket {
+        self.counter += 1;
+        self.handle(Input::Asked(Ticket(self.counter), command));
+        Ticket(self.counter)
+    }
+
+    pub fn answer(&mut self, ticket: Ticket) -> Answer {
+        self.run_until(|world| world.answers.contains_key(&ticket));
+        self.answers.remove(&ticket).unwrap()
+    }
+
+    pub fn ask(&mut self, command: Command) -> Answer {
+        let ticket = self.send(command);
+        self.answer(ticket)
+    }
+
+    pub fn run_for(&mut self, millis: u64) {
+        let end = self.now + millis;
+        while self.step(end) {}
+        self.now = end;
+    }
+
+    pub fn run_until(&mut self, holds: impl Fn(&World) -> bool) {
+        let end = self.now + 400 * crate::script::DAY;
+        loop {
+            self.drain();
+            if holds(self) {
+                return;
+            }
+            assert!(self.step(end), "waited in vain");
+        }
+    }
+
+    /// Runs until `url` has been requested `count` times in all, and the last outcome is stored.
+    pub fn run_until_count(&mut self, url: &str, count: usize) {
+        self.run_until(|world| world.count(url) >= count);
+        let ended = self.requests(url).last().unwrap().ended;
+        self.run_for(ended.saturating_sub(self.now) + 10);
+    }
+
+    fn clocks(&self) -> Now {
+        Now {
+            time: Time(self.now),
+            wall: Wall(EPOCH + self.now as i64),
+        }
+    }
+
+    fn step(&mut self, end: u64) -> bool {
+        self.drain();
+        let event = self.events.first_key_value().map(|((at, _), _)| *at);
+        let wake = self.engine.next_wake().map(|wake| wake.0);
+        let Some(next) = event
+            .into_iter()
+            .chain(wake)
+            .min()
+            .filter(|next| *next <= end)
+        else {
+            assert!(
+                event.is_some() || self.bodies.is_empty(),
+                "a body was never released"
+            );
+            return false;
+        };
+        self.now = self.now.max(next);
+        self.counter += 1;
+        assert!(self.counter < 500_000, "the engine never goes idle");
+        if event == Some(next) {
+            match self.events.pop_first().unwrap().1 {
+                Event::Input(input) => self.handle(input),
+                Event::Durable(changes) => {
+                    changes.into_iter().for_each(|change| self.apply(change));
+                    self.handle(Input::Committed);
+                }
+            }
+        }
+        true
+    }
+
+    fn after(&mut self, millis: u64, event: Event) {
+        self.counter += 1;
+        assert!(self.counter < 500_000, "the engine never goes idle");
+        self.events.insert((self.now + millis, self.counter), event);
+    }
+
+    fn drain(&mut self) {
+        while let Some(output) = self.engine.poll(self.clocks()) {
+            match output {
+                Output::Load(keys) => {
+                    let rows = keys.into_iter().map(|key| (key, self.load(key))).collect();
+                    self.after(0, Event::Input(Input::Loaded(rows)));
+                }
+                Output::Commit(changes) => self.after(self.commit_millis, Event::Durable(changes)),
+                Output::Reply(ticket, answer) => drop(self.answers.insert(ticket, answer)),
+                Output::Fetch(permit) => self.fetch(permit.id, permit.request),
+                Output::Digest(id, _) => {
+                    self.after(
+                        1,
+                        Event::Input(Input::Digested(id, self.bodies[&id].clone())),
+                    );
+                }
+                Output::Discard(id) => drop(self.bodies.remove(&id).unwrap()),
+            }
+        }
+    }
+
+    fn fetch(&mut self, id: FetchId, request: Request) {
+        let host = HostKey::of(&request.url);
+        let mut intents = self
+            .disk
+            .range(Key::Intent(serene_core::records::IntentId(0))..);
+        let is_declared =
+            intents.any(|(_, row)| matches!(row, Row::Intent(intent) if intent.host == host));
+        assert!(
+            is_declared || request.kind == Kind::Robots,
+            "no durable intent for {}",
+            request.url
+        );
+        let mut script =
+            (self.routes.get(request.url.as_str()).cloned()).unwrap_or_else(|| status(404));
+        let limit = request.limits.time.as_millis() as u64;
+        if script.millis > limit {
+            script = crate::script::failure(serene_core::http::FailureKind::Timeout).taking(limit);
+        }
+        if script.result.as_ref().is_ok_and(|head| head.is_success()) {
+            self.bodies.insert(id, script.digest.clone());
+        }
+        self.after(
+            script.millis,
+            Event::Input(Input::Fetched(id, script.result.clone())),
+        );
+        let (at, ended, heard) = (self.now, self.now + script.millis, true);
+        self.log.push(Sent {
+            at,
+            ended,
+            request,
+            script,
+            heard,
+        });
+    }
+
+    fn load(&self, key: Key) -> Option<Row> {
+        let Key::PageQueue(host) = key else {
+            return self.disk.get(&key).cloned();
+        };
+        let first = |begun| {
+            let places = self.disk.iter().filter_map(|row| match row {
+                (Key::Page(key), Row::Page(page)) => Some((page.place()?, *key)),
+                _ => None,
+            });
+            let here = places.filter(|(place, _)| (place.0, place.1) == (host, begun));
+            here.map(|(place, key)| (place.2, key)).min()
+        };
+        Some(Row::PageQueue(PageQueue {
+            begun: first(true),
+            waiting: first(false),
+        }))
+    }
+
+    fn apply(&mut self, change: Change) {
+        match change {
+            Change::Put(key, row) => drop(self.disk.insert(key, row)),
+            Change::Delete(key) => drop(self.disk.remove(&key)),
+            fact => {
+                if let Change::Entries { fetch, .. } | Change::IconImage { fetch, .. } = &fact {
+                    self.bodies.remove(fetch).unwrap();
+                }
+                self.facts.push(fact);
+            }
+        }
+    }
+}
+
+/// What readers do, and what tests look at.
+impl World {
+    pub fn add_as(&mut self, account: AccountId, url: &str) -> Answer {
+        self.ask(add(account, url))
+    }
+
+    pub fn add(&mut self, url: &str) -> FeedId {
+        first_feed(self.add_as(ANN, url))
+    }
+
+    pub fn import(&mut self, urls: &[impl AsRef<str>]) -> FeedId {
+        let feed = |url: &str| (Typed::parse(url).unwrap().address, Filing::default());
+        let feeds = urls.iter().map(|url| feed(url.as_ref())).collect();
+        first_feed(self.ask(Command::Import {
+            account: ANN,
+            feeds,
+        }))
+    }
+
+    /// Serves and imports one feed.
+    pub fn follow(&mut self, url: &str, script: Script) -> FeedId {
+        self.serve(url, script);
+        self.import(&[url])
+    }
+
+    /// Serves and imports `count` feeds on one host.
+    pub fn follow_many(&mut self, host: &str, count: usize, script: &Script) -> FeedId {
+        let urls: Vec<String> = (0..count)
+            .map(|n| format!("https://{host}/feed{n}"))
+            .collect();
+        urls.iter().for_each(|url| self.serve(url, script.clone()));
+        self.import(&urls)
+    }
+
+    pub fn remove(&mut self, account: AccountId, feed: FeedId) {
+        self.ask(Command::Unsubscribe {
+            account,
+            feeds: vec![feed],
+        })
+        .unwrap();
+    }
+
+    pub fn why(&mut self, command: Command) -> Explanation {
+        match self.ask(command) {
+            Ok(Reply::Explained(explanation)) => explanation,
+            other => panic!("{other:?}"),
+        }
+    }
+
+    pub fn status(&mut self) -> BotStatus {
+        match self.ask(Command::Status) {
+            Ok(Reply::Status(status)) => status,
+            other => panic!("{other:?}"),
+        }
+    }
+
+    pub fn feed(&self, id: FeedId) -> &FeedRecord {
+        match &self.disk[&Key::Feed(id)] {
+            Row::Feed(feed) => feed,
+            other => panic!("{other:?}"),
+        }
+    }
+
+    pub fn requests(&self, prefix: &str) -> Vec<&Sent> {
+        self.log
+            .iter()
+            .filter(|sent| sent.request.url.as_str().starts_with(prefix))
+            .collect()
+    }
+
+    pub fn count(&self, prefix: &str) -> usize {
+        self.requests(prefix).len()
+    }
+
+    pub fn last(&self, prefix: &str) -> &Request {
+        &self.requests(prefix).last().unwrap().request
+    }
+
+    /// From the end of each request to the start of the next.
+    pub fn gaps(&self, prefix: &str) -> Vec<u64> {
+        let requests = self.requests(prefix);
+        requests
+            .windows(2)
+            .map(|pair| pair[1].at.saturating_sub(pair[0].ended))
+            .collect()
+    }
+
+    /// The same for all that R4 counts.
+    pub fn counted_gaps(&self, prefix: &str) -> Vec<u64> {
+        let mut requests = self.requests(prefix);
+        requests.retain(|sent| sent.request.kind != Kind::Robots);
+        requests
+            .windows(2)
+            .map(|pair| pair[1].at.saturating_sub(pair[0].ended))
+            .collect()
+    }
+}
+
+pub fn add(account: AccountId, url: &str) -> Command {
+    Command::Add {
+        account,
+        typed: Typed::parse(url).unwrap(),
+        filing: Filing::default(),
+        offer_choices: false,
+    }
+}
+
+pub fn first_feed(answer: Answer) -> FeedId {
+    match answer {
+        Ok(Reply::Subscribed(feeds)) => feeds[0].feed,
+        other => panic!("{other:?}"),
+    }
+}
+
+/// Each gap is its wait, plus no more than jitter and a few commits.
+#[track_caller]
+pub fn assert_waits(gaps: &[u64], waits: &[u64]) {
+    assert_eq!(gaps.len(), waits.len(), "{gaps:?} against {waits:?}");
+    for (gap, wait) in gaps.iter().zip(waits) {
+        assert!(
+            (*wait..=wait + wait / 10 + 50).contains(gap),
+            "{gaps:?} against {waits:?}"
+        );
+    }
+}
