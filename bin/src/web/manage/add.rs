@@ -1,0 +1,79 @@
+//! Adding a feed by its address, or its site's.
+
+use std::time::Instant;
+
+use askama::Template;
+use axum::extract::{Form, Query};
+use serde::Deserialize;
+use serene_core::command::FeedLink;
+use serene_core::records::Filing;
+use serene_transport::service::{Added, Subscription};
+
+use crate::web::problem::{self, Problem, Result};
+use crate::web::reader::Reader;
+use crate::web::view::{Spot, words};
+
+#[derive(Template)]
+#[template(path = "manage/add.html")]
+struct Add<'a> {
+    reader: &'a Reader,
+    wish: Wish,
+    folders: Vec<&'a str>,
+    choices: Vec<FeedLink>,
+    error: Option<Problem>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Wish {
+    address: String,
+    folder: String,
+}
+
+/// A bookmark may fill in the form with `?address=`.
+pub async fn form(reader: Reader, Query(wish): Query<Wish>) -> Result {
+    page(&reader, wish, Vec::new(), None).await
+}
+
+pub async fn submit(reader: Reader, Form(wish): Form<Wish>) -> Result {
+    let added = async {
+        take_turn(&reader)?;
+        let filing = Filing {
+            title: None,
+            folder: words::filled(&wish.folder),
+        };
+        Ok(reader.service().add(reader.id(), &wish.address, filing, true).await?)
+    };
+    match added.await {
+        Ok(Added::Subscribed { subscription, already }) => {
+            let next = format!("/?feed={}", subscription.id);
+            Ok(reader.done(next, &notice(&subscription, already)))
+        }
+        Ok(Added::Choices(choices)) => page(&reader, wish, choices, None).await,
+        Err(problem) => page(&reader, wish, Vec::new(), Some(problem)).await,
+    }
+}
+
+pub(super) fn take_turn(reader: &Reader) -> Result<()> {
+    let turn = reader.web.guards.adds.take(reader.id(), Instant::now());
+    turn.map_err(|wait| Problem::wait("That is a lot of feeds at once; a list can be imported.", wait))
+}
+
+pub(super) fn notice(feed: &Subscription, already: bool) -> String {
+    match already {
+        true => format!("You already subscribe to “{}”.", feed.title),
+        false => format!("Subscribed to “{}”.", feed.title),
+    }
+}
+
+async fn page(reader: &Reader, wish: Wish, choices: Vec<FeedLink>, error: Option<Problem>) -> Result {
+    let add = Add {
+        reader,
+        wish,
+        folders: reader.folders().await?,
+        choices,
+        error,
+    };
+    let page = reader.show("Add a feed", Spot::Nowhere, &add).await?;
+    Ok(problem::answer(page, add.error.as_ref()))
+}

@@ -1,0 +1,9 @@
+//! Managing feeds: adding, filing, checking on and finding them.
+
+pub mod add;
+pub mod discover;
+pub mod feed;
+pub mod feeds;
+pub mod folder;
+pub mod health;
+pub mod import;

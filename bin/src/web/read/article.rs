@@ -1,0 +1,85 @@
+//! Reading one entry. Showing it marks nothing: the script, or a button, does that.
+
+use askama::Template;
+use axum::extract::{Path, Query};
+use axum::response::{Html, IntoResponse};
+use serene_core::content::{Enclosure, SafeHtml};
+use serene_transport::service::{Article, EntryId};
+use url::Url;
+
+use super::Place;
+use super::rows::Item;
+use crate::web::problem::Result;
+use crate::web::reader::Reader;
+use crate::web::view::{When, words};
+
+#[derive(Template)]
+#[template(path = "read/article.html")]
+struct Story<'a> {
+    reader: &'a Reader,
+    place: &'a Place,
+    item: Item<'a>,
+    content: &'a SafeHtml,
+}
+
+#[derive(PartialEq)]
+enum Player {
+    Audio,
+    Video,
+}
+
+pub async fn show(reader: Reader, Path(id): Path<EntryId>, Query(place): Query<Place>) -> Result {
+    let article = reader.service().article(reader.id(), id).await?;
+    let story = Story::new(&reader, &place, &article).await?;
+    reader.show(story.item.title(), place.spot(), &story).await
+}
+
+/// The article alone, for the script to put beside its list.
+pub async fn pane(reader: Reader, Path(id): Path<EntryId>, Query(place): Query<Place>) -> Result {
+    let article = reader.service().article(reader.id(), id).await?;
+    let story = Story::new(&reader, &place, &article).await?;
+    Ok(Html(story.render()?).into_response())
+}
+
+impl<'a> Story<'a> {
+    async fn new(reader: &'a Reader, place: &'a Place, article: &'a Article) -> Result<Story<'a>> {
+        Ok(Story {
+            reader,
+            place,
+            item: Item::new(&article.entry, reader.subscriptions().await?),
+            content: &article.content,
+        })
+    }
+
+    /// The entry's image, unless the text or a video shows pictures of its own.
+    fn cover(&self) -> Option<&Url> {
+        let has_video = self.enclosures().any(|(_, player)| player == Some(Player::Video));
+        let has_pictures = has_video || self.content.as_str().contains("<img");
+        self.item.image().filter(|_| !has_pictures)
+    }
+
+    fn enclosures(&self) -> impl Iterator<Item = (&Enclosure, Option<Player>)> {
+        let enclosures = self.item.entry.enclosures.iter();
+        enclosures
+            .filter(|it| words::web_address(Some(&it.url)).is_some())
+            .filter(|it| Some(&it.url) != self.item.image())
+            .map(|it| (it, player(it)))
+    }
+}
+
+fn player(enclosure: &Enclosure) -> Option<Player> {
+    let media_type = enclosure.media_type.as_deref().unwrap_or_default();
+    let family = media_type.split('/').next().unwrap_or_default();
+    let extension = enclosure.url.path().rsplit('.').next().unwrap_or_default();
+    match (&*family.to_lowercase(), &*extension.to_lowercase()) {
+        ("audio", _) => Some(Player::Audio),
+        ("video", _) | (_, "mp4" | "m4v" | "webm") => Some(Player::Video),
+        (_, "mp3" | "m4a" | "ogg" | "opus") => Some(Player::Audio),
+        _ => None,
+    }
+}
+
+fn file_name(enclosure: &Enclosure) -> &str {
+    let mut segments = enclosure.url.path().rsplit('/');
+    segments.find(|name| !name.is_empty()).unwrap_or("Attachment")
+}

@@ -1,0 +1,32 @@
+//! The parts that pages are made of.
+
+mod pager;
+mod plot;
+mod shell;
+mod theme;
+mod when;
+pub mod words;
+
+use serene_core::time::Wall;
+
+pub use self::pager::Pager;
+pub use self::plot::Plot;
+pub use self::shell::{Shell, Spot};
+pub use self::theme::Theme;
+pub use self::when::When;
+
+pub fn now() -> Wall {
+    Wall(jiff::Timestamp::now().as_millisecond())
+}
+
+/// `?name=value&…` for those that have a value, or nothing if none has.
+pub fn query<const N: usize>(pairs: [(&str, Option<String>); N]) -> String {
+    let mut query = url::form_urlencoded::Serializer::new(String::new());
+    for (name, value) in pairs {
+        query.extend_pairs(value.map(|value| (name, value)));
+    }
+    match query.finish() {
+        query if query.is_empty() => query,
+        query => format!("?{query}"),
+    }
+}
