@@ -9,6 +9,7 @@ use serene_transport::service::Service;
 use tokio_util::sync::CancellationToken;
 
 use crate::config::Settings;
+use crate::limit::Limits;
 use crate::search::Search;
 
 #[derive(Clone)]
@@ -17,6 +18,7 @@ pub struct App {
     pub keyring: Keyring,
     pub metrics: Metrics,
     pub search: Search,
+    pub limits: Arc<Limits>,
     pub settings: Arc<Settings>,
     /// Cancelled when the daemon is told to stop. Endless responses must end with it.
     pub shutdown: CancellationToken,

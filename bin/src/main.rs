@@ -8,6 +8,7 @@ mod config;
 mod control;
 mod daemon;
 mod greader;
+mod limit;
 mod log;
 mod search;
 mod terminal;

@@ -4,6 +4,7 @@ mod harness;
 
 mod accounts;
 mod backup;
+mod browser;
 mod catalog;
 mod concurrency;
 mod durability;
@@ -11,5 +12,6 @@ mod feeds;
 mod output;
 mod politeness;
 mod previews;
+mod reader;
 mod serve;
 mod settings;

@@ -75,6 +75,7 @@ impl Daemon {
             service: node.service,
             keyring: node.keyring,
             metrics: node.metrics,
+            limits: Arc::default(),
             settings,
             shutdown: holder.shutdown.clone(),
         };

@@ -47,9 +47,18 @@ impl Web {
             .route("/import", upload.get(manage::import::form))
             .layer(from_fn_with_state(self.clone(), reader::admit));
         let door = Router::new()
-            .route("/sign-in", get(door::sign_in::form).post(door::sign_in::submit))
-            .route("/welcome/{token}", get(door::set_up::form).post(door::set_up::submit))
-            .route("/enter/{token}", get(door::enter::form).post(door::enter::submit))
+            .route(
+                "/sign-in",
+                get(door::sign_in::form).post(door::sign_in::submit),
+            )
+            .route(
+                "/welcome/{token}",
+                get(door::set_up::form).post(door::set_up::submit),
+            )
+            .route(
+                "/enter/{token}",
+                get(door::enter::form).post(door::enter::submit),
+            )
             .route_layer(from_fn_with_state(self.clone(), door::admit));
         Router::new()
             .route("/assets/{name}", get(assets::serve))
@@ -93,7 +102,10 @@ fn pages() -> Router {
         .route("/import/progress", get(import::progress))
         .route("/export", get(import::export))
         .route("/discover", get(discover::browse).post(discover::vet))
-        .route("/discover/{id}", get(discover::preview).post(discover::fetch_preview))
+        .route(
+            "/discover/{id}",
+            get(discover::preview).post(discover::fetch_preview),
+        )
         .route("/discover/{id}/subscribe", post(discover::subscribe))
         .route("/discover/{id}/remove", post(discover::remove))
         .route("/settings", get(general::show))

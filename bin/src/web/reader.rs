@@ -72,7 +72,9 @@ pub async fn admit(
     let Some(problem) = Problem::take_from(&mut response).await else {
         return Ok(response);
     };
-    let page = reader.show(problem.title(), Spot::Nowhere, &problem).await?;
+    let page = reader
+        .show(problem.title(), Spot::Nowhere, &problem)
+        .await?;
     Ok(problem::redress(response, page))
 }
 

@@ -65,7 +65,9 @@ impl Browser {
             flags.push("--no-sandbox");
         }
         options["args"] = json!(flags);
-        let config = ureq::Agent::config_builder().proxy(None).http_status_as_error(false);
+        let config = ureq::Agent::config_builder()
+            .proxy(None)
+            .http_status_as_error(false);
         let mut browser = Browser {
             driver,
             agent: config.build().new_agent(),
@@ -73,8 +75,11 @@ impl Browser {
             origin: origin.into(),
             _folder: folder,
         };
-        let wanted = json!({"goog:chromeOptions": options, "goog:loggingPrefs": {"browser": "SEVERE"}});
-        let session = browser.call("", json!({"capabilities": {"alwaysMatch": wanted}})).unwrap();
+        let wanted =
+            json!({"goog:chromeOptions": options, "goog:loggingPrefs": {"browser": "SEVERE"}});
+        let session = browser
+            .call("", json!({"capabilities": {"alwaysMatch": wanted}}))
+            .unwrap();
         browser.session += &format!("/{}", session["sessionId"].as_str().unwrap());
         browser
     }
@@ -90,7 +95,8 @@ impl Browser {
     }
 
     pub fn visit(&self, path: &str) {
-        self.call("/url", json!({"url": format!("{}{path}", self.origin)})).unwrap();
+        self.call("/url", json!({"url": format!("{}{path}", self.origin)}))
+            .unwrap();
     }
 
     pub fn back(&self) {
@@ -122,18 +128,28 @@ impl Browser {
     pub fn shows(&self, selector: &str, texts: &[&str]) {
         let found = format!("[...document.querySelectorAll({selector:?})]");
         let (found, texts) = (format!("{found}.map(it => it.textContent)"), json!(texts));
-        self.until(&format!("JSON.stringify({found}) === JSON.stringify({texts})"));
+        self.until(&format!(
+            "JSON.stringify({found}) === JSON.stringify({texts})"
+        ));
     }
 
     /// Does something to the first element that matches, once it is there and in reach.
     #[track_caller]
     fn act(&self, selector: &str, action: &str, body: Value) {
         let attempt = || {
-            let found = self.call("/element", json!({"using": "css selector", "value": selector}))?;
+            let found = self.call(
+                "/element",
+                json!({"using": "css selector", "value": selector}),
+            )?;
             let id = found.as_object().unwrap().values().next().unwrap();
-            self.call(&format!("/element/{}/{action}", id.as_str().unwrap()), body.clone())
+            self.call(
+                &format!("/element/{}/{action}", id.as_str().unwrap()),
+                body.clone(),
+            )
         };
-        wait_until(&format!("{selector} takes a {action}"), || attempt().is_ok());
+        wait_until(&format!("{selector} takes a {action}"), || {
+            attempt().is_ok()
+        });
     }
 
     #[track_caller]
@@ -151,14 +167,18 @@ impl Browser {
         let stroke = |key| ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key}));
         let strokes: Vec<Value> = keys.chars().flat_map(stroke).collect();
         let keyboard = json!({"type": "key", "id": "keyboard", "actions": strokes});
-        self.call("/actions", json!({"actions": [keyboard]})).unwrap();
+        self.call("/actions", json!({"actions": [keyboard]}))
+            .unwrap();
     }
 
     /// What the console has complained of since the last call, failed requests aside.
     pub fn errors(&self) -> Vec<Value> {
         let log = self.call("/se/log", json!({"type": "browser"})).unwrap();
         let lines = log.as_array().unwrap().iter();
-        lines.filter(|line| line["source"] != "network").cloned().collect()
+        lines
+            .filter(|line| line["source"] != "network")
+            .cloned()
+            .collect()
     }
 }
 

@@ -15,7 +15,10 @@ fn a_new_owner_sets_up_adds_reads_stars_and_searches() {
     let serene = Serene::new();
     let daemon = serene.serve();
     let site = Publisher::start();
-    let link = format!("<link>{}</link>", site.serve("/tides", Reply::ok("text/html", "Tides")));
+    let link = format!(
+        "<link>{}</link>",
+        site.serve("/tides", Reply::ok("text/html", "Tides"))
+    );
     let posts = [
         post("Tides", 3, "<p>The moon pulls the sea.</p>", &link),
         post("Tokyo", 2, "<p>東京の天気は晴れです。</p>", ""),
@@ -24,7 +27,10 @@ fn a_new_owner_sets_up_adds_reads_stars_and_searches() {
     let browser = Browser::start(&daemon.origin);
     browser.visit(&setup_link(&daemon));
     browser.fill("[name=password]", &format!("{PASSWORD}{ENTER}"));
-    browser.fill("[name=address]", &(site.serve("/feed", feed(&posts)) + ENTER));
+    browser.fill(
+        "[name=address]",
+        &(site.serve("/feed", feed(&posts)) + ENTER),
+    );
     browser.shows(TITLES, &["Tides", "Tokyo", "مرحبا"]);
 
     browser.press("jo");
@@ -40,14 +46,18 @@ fn a_new_owner_sets_up_adds_reads_stars_and_searches() {
     browser.shows("article", &[]);
     browser.shows(UNREAD, &["1"]);
     let mut elsewhere = Visitor::signed_in(&daemon, "owner");
-    wait_until("the marks are saved", || elsewhere.get("/").titles() == ["Tokyo"]);
+    wait_until("the marks are saved", || {
+        elsewhere.get("/").titles() == ["Tokyo"]
+    });
 
     browser.click(".sidebar [href='/?show=starred']");
     browser.shows(TITLES, &["Tides"]);
     browser.press("?");
     browser.until("document.querySelector('#keys:popover-open')");
     browser.press("?");
-    wait_until("it is indexed", || elsewhere.get("/search?q=moon").titles() == ["Tides"]);
+    wait_until("it is indexed", || {
+        elsewhere.get("/search?q=moon").titles() == ["Tides"]
+    });
     browser.press("/");
     browser.fill(":focus", &format!("天気{ENTER}"));
     browser.shows(TITLES, &["Tokyo"]);
@@ -56,7 +66,9 @@ fn a_new_owner_sets_up_adds_reads_stars_and_searches() {
     browser.press("jv");
     let is_the_reader = |agent: &String| agent.contains("Chrome");
     wait_until("the original opens", || {
-        site.requests("/tides").iter().any(|it| is_the_reader(&it.headers["user-agent"]))
+        site.requests("/tides")
+            .iter()
+            .any(|it| is_the_reader(&it.headers["user-agent"]))
     });
     assert_eq!(browser.errors().first(), None);
 }
@@ -90,7 +102,13 @@ fn a_phone_reads_and_manages_without_script() {
     let (_serene, daemon) = install();
     let site = Publisher::start();
     let wide = format!("<pre>{0}</pre><p>{0}</p>", "wide".repeat(200));
-    let url = site.serve("/feed", feed(&[post(&"Long".repeat(40), 2, &wide, ""), post("Old", 1, "Stale", "")]));
+    let url = site.serve(
+        "/feed",
+        feed(&[
+            post(&"Long".repeat(40), 2, &wide, ""),
+            post("Old", 1, "Stale", ""),
+        ]),
+    );
     let browser = Browser::phone_without_script(&daemon.origin);
     let fits = || assert_eq!(browser.value("document.documentElement.scrollWidth"), 360);
     browser.sign_in("owner");
@@ -126,7 +144,10 @@ fn the_owner_stocks_discover_and_a_reader_subscribes_from_a_preview() {
     browser.sign_in("owner");
     browser.click(".sidebar [href='/discover']");
     browser.fill("[name=category]", "Food");
-    browser.fill("[name=address]", &(site.serve("/feed", feed(&[item("Soup")])) + ENTER));
+    browser.fill(
+        "[name=address]",
+        &(site.serve("/feed", feed(&[item("Soup")])) + ENTER),
+    );
     browser.shows(".card h3", &["Blog"]);
     browser.visit("/settings");
     browser.click("[action='/sign-out'] button");
@@ -151,7 +172,11 @@ fn a_hostile_feed_runs_nothing_and_learns_nothing() {
     let run = "window.ran=1";
     let svg = format!(r#"<svg xmlns="http://www.w3.org/2000/svg"><script>{run}</script></svg>"#);
     site.serve("/favicon.ico", Reply::ok("image/svg+xml", svg));
-    let (photo, broken, loaded) = (site.serve("/photo", png()), site.url("/broken"), site.url("/loaded"));
+    let (photo, broken, loaded) = (
+        site.serve("/photo", png()),
+        site.url("/broken"),
+        site.url("/loaded"),
+    );
     let html = format!(
         r#"<figure><img src="{broken}" onerror="{run}"><figcaption>Lost</figcaption></figure>
         <img src="{photo}" referrerpolicy="unsafe-url"><script>{run}</script>
@@ -160,7 +185,9 @@ fn a_hostile_feed_runs_nothing_and_learns_nothing() {
         <a href="javascript:{run}">Press</a><form action="/sign-out"><button>Go</button></form>"#
     );
     let title = "&lt;img src=x onerror=window.ran=1&gt; &amp;lt;b&amp;gt; Trouble";
-    let extra = format!(r#"<link>javascript:{run}</link><enclosure url="javascript:{run}" type="audio/mpeg"/>"#);
+    let extra = format!(
+        r#"<link>javascript:{run}</link><enclosure url="javascript:{run}" type="audio/mpeg"/>"#
+    );
     let url = site.serve("/feed", feed(&[post(title, 1, &html, &extra)]));
     let id = Visitor::signed_in(&daemon, "owner").add(&url);
 
@@ -172,19 +199,34 @@ fn a_hostile_feed_runs_nothing_and_learns_nothing() {
     browser.shows(".prose figure", &[]);
     let risky = ".prose :is(script, iframe, form, link, [style], [class], [onerror]), [href^=javascript], [src^=javascript]";
     browser.shows(risky, &[]);
-    assert_eq!(browser.errors().len(), 0, "the sanitiser left the policy nothing to refuse");
+    assert_eq!(
+        browser.errors().len(),
+        0,
+        "the sanitiser left the policy nothing to refuse"
+    );
 
     // Had the sanitiser let something through, the policy would stop it.
     let handler = format!("<img src=/assets/none onerror={run}>");
-    browser.value(&format!("document.body.insertAdjacentHTML('beforeend', {handler:?})"));
-    browser.value(&format!("document.body.append(Object.assign(document.createElement('script'), {{text: {run:?}}}))"));
+    browser.value(&format!(
+        "document.body.insertAdjacentHTML('beforeend', {handler:?})"
+    ));
+    browser.value(&format!(
+        "document.body.append(Object.assign(document.createElement('script'), {{text: {run:?}}}))"
+    ));
     wait_until("the policy refuses", || !browser.errors().is_empty());
     assert_eq!(browser.value("typeof window.ran"), "undefined");
     browser.visit(&format!("/icons/{id}"));
-    assert_eq!(browser.value("document.documentElement.tagName + typeof window.ran"), "svgundefined");
+    assert_eq!(
+        browser.value("document.documentElement.tagName + typeof window.ran"),
+        "svgundefined"
+    );
 
     assert_eq!(site.count("/loaded"), 0);
-    assert!(site.requests("/").iter().all(|request| !request.headers.contains_key("referer")));
+    assert!(
+        site.requests("/")
+            .iter()
+            .all(|request| !request.headers.contains_key("referer"))
+    );
 }
 
 #[test]
@@ -194,7 +236,10 @@ fn two_accounts_are_kept_apart() {
     serene.run_with_input(&["user", "add", "ann"], PASSWORD);
     let site = Publisher::start();
     let shared = site.serve("/shared", feed(&[post("Shared", 1, "Common plans", "")]));
-    serene.run(&["add", &site.serve("/private", feed(&[post("Private", 2, "Secret plans", "")]))]);
+    serene.run(&[
+        "add",
+        &site.serve("/private", feed(&[post("Private", 2, "Secret plans", "")])),
+    ]);
     serene.run(&["add", &shared]);
     serene.run(&["add", &shared, "--user", "ann"]);
     let [owner, ann] = ["owner", "ann"].map(|name| {
@@ -206,10 +251,18 @@ fn two_accounts_are_kept_apart() {
     let private = owner.value("document.querySelector('[data-open]').getAttribute('href')");
     owner.press("jjsm");
     let mut elsewhere = Visitor::signed_in(&daemon, "owner");
-    wait_until("the marks are saved", || elsewhere.get("/").titles() == ["Private"]);
-    wait_until("both are indexed", || elsewhere.get("/search?q=plans").titles().len() == 2);
+    wait_until("the marks are saved", || {
+        elsewhere.get("/").titles() == ["Private"]
+    });
+    wait_until("both are indexed", || {
+        elsewhere.get("/search?q=plans").titles().len() == 2
+    });
 
-    for (path, titles) in [("/", &["Shared"][..]), ("/search?q=plans", &["Shared"]), ("/?show=starred", &[])] {
+    for (path, titles) in [
+        ("/", &["Shared"][..]),
+        ("/search?q=plans", &["Shared"]),
+        ("/?show=starred", &[]),
+    ] {
         ann.visit(path);
         ann.shows(TITLES, titles);
     }

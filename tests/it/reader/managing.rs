@@ -5,14 +5,28 @@ use crate::harness::{Publisher, Reply, feed, item, wait_until};
 fn a_site_with_several_feeds_offers_a_choice() {
     let (_serene, daemon) = install();
     let site = Publisher::start();
-    let link = |name| format!(r#"<link rel="alternate" type="application/rss+xml" title="{name}" href="/{name}">"#);
-    let html = format!("<!doctype html><html><head>{}{}", link("posts"), link("notes"));
+    let link = |name| {
+        format!(
+            r#"<link rel="alternate" type="application/rss+xml" title="{name}" href="/{name}">"#
+        )
+    };
+    let html = format!(
+        "<!doctype html><html><head>{}{}",
+        link("posts"),
+        link("notes")
+    );
     let home = site.serve("/", Reply::ok("text/html", html));
     let notes = site.serve("/notes", feed(&[item("Note")]));
     let mut owner = Visitor::signed_in(&daemon, "owner");
 
-    owner.post("/add", &[("address", &home)]).says(200, "Which feed?").says(200, &notes);
-    assert_eq!(owner.post("/add", &[("address", &notes)]).titles(), ["Note"]);
+    owner
+        .post("/add", &[("address", &home)])
+        .says(200, "Which feed?")
+        .says(200, &notes);
+    assert_eq!(
+        owner.post("/add", &[("address", &notes)]).titles(),
+        ["Note"]
+    );
     assert_eq!(site.count("/posts"), 0);
 }
 
@@ -26,7 +40,10 @@ fn a_failed_add_names_the_cause_and_too_many_must_wait() {
     assert_eq!(page.says(422, "404").field("address"), missing);
 
     let mut tries = (0..60).map(|_| owner.post("/add", &[("address", "")]));
-    tries.find(|page| page.status != 422).unwrap().says(429, "Try again in");
+    tries
+        .find(|page| page.status != 422)
+        .unwrap()
+        .says(429, "Try again in");
 }
 
 #[test]
@@ -34,14 +51,31 @@ fn a_feed_is_renamed_moved_and_left() {
     let (_serene, daemon) = install();
     let site = Publisher::start();
     let mut owner = Visitor::signed_in(&daemon, "owner");
-    let page = format!("/feeds/{}", owner.add(&site.serve("/feed", feed(&[item("a")]))));
+    let page = format!(
+        "/feeds/{}",
+        owner.add(&site.serve("/feed", feed(&[item("a")])))
+    );
 
-    owner.post(&page, &[("title", "Mine"), ("folder", "Work")]).says(200, "Saved");
-    owner.post("/folder?name=Work", &[("to", "Play")]).says(200, "Play").says(200, "Mine");
-    owner.get("/feeds?q=elsewhere").says(200, "No feed has that");
+    owner
+        .post(&page, &[("title", "Mine"), ("folder", "Work")])
+        .says(200, "Saved");
+    owner
+        .post("/folder?name=Work", &[("to", "Play")])
+        .says(200, "Play")
+        .says(200, "Mine");
+    owner
+        .get("/feeds?q=elsewhere")
+        .says(200, "No feed has that");
     assert_eq!(owner.get("/?folder=Play").titles(), ["a"]);
-    assert_eq!(owner.post(&page, &[("title", ""), ("folder", "")]).field("title"), "Blog");
-    owner.post(&format!("{page}/unsubscribe"), &[]).says(200, "No feeds yet");
+    assert_eq!(
+        owner
+            .post(&page, &[("title", ""), ("folder", "")])
+            .field("title"),
+        "Blog"
+    );
+    owner
+        .post(&format!("{page}/unsubscribe"), &[])
+        .says(200, "No feeds yet");
 }
 
 #[test]
@@ -49,19 +83,30 @@ fn an_import_shows_its_progress_and_exports_again() {
     let (_serene, daemon) = install();
     let site = Publisher::start();
     let url = site.serve("/feed", feed(&[item("a")]));
-    let opml = |outlines: &str| format!(r#"<opml><body><outline text="News">{outlines}</outline></body></opml>"#);
+    let opml = |outlines: &str| {
+        format!(r#"<opml><body><outline text="News">{outlines}</outline></body></opml>"#)
+    };
     let mut owner = Visitor::signed_in(&daemon, "owner");
 
     site.stall("/feed");
     let file = opml(&format!(r#"<outline xmlUrl="{url}"/>"#));
-    owner.import(&file).says(200, "Added 1 feed").says(200, "0 of 1 feed fetched");
+    owner
+        .import(&file)
+        .says(200, "Added 1 feed")
+        .says(200, "0 of 1 feed fetched");
     site.resume();
-    wait_until("it is fetched", || owner.get("/import/progress").body.contains("1 of 1"));
+    wait_until("it is fetched", || {
+        owner.get("/import/progress").body.contains("1 of 1")
+    });
     owner.get("/export").says(200, &url).says(200, "News");
 
-    owner.import(&opml(r#"<outline xmlUrl="ftp://files.example/"/>"#)).says(200, "1 line left out");
+    owner
+        .import(&opml(r#"<outline xmlUrl="ftp://files.example/"/>"#))
+        .says(200, "1 line left out");
     owner.import("Dear diary").says(422, "not an OPML file");
-    owner.import(&" ".repeat(8 << 20)).says(413, "limit of 8 MiB");
+    owner
+        .import(&" ".repeat(8 << 20))
+        .says(413, "limit of 8 MiB");
 }
 
 #[test]
@@ -74,7 +119,13 @@ fn a_long_list_of_feeds_keeps_pages_small() {
     let mut owner = Visitor::signed_in(&daemon, "owner");
     assert!(owner.get("/").says(200, "On its way").body.len() < 100_000);
     let last = owner.get("/feeds?page=10");
-    assert_eq!(last.says(200, "Previous").body.matches("href=\"/feeds/").count(), 200);
+    assert_eq!(
+        last.says(200, "Previous")
+            .body
+            .matches("href=\"/feeds/")
+            .count(),
+        200
+    );
     assert!(!last.body.contains("page=11"));
 }
 
@@ -89,19 +140,46 @@ fn troubled_feeds_say_why_and_can_be_retried() {
         closed.url("/feed"),
     ]);
     let mut owner = Visitor::signed_in(&daemon, "owner");
-    wait_until("all three fail", || owner.get("/import/progress").body.contains("3 feeds with trouble"));
+    wait_until("all three fail", || {
+        owner
+            .get("/import/progress")
+            .body
+            .contains("3 feeds with trouble")
+    });
 
     let health = owner.get("/health");
-    for cause in ["500", "asked us to wait until <time", "robots.txt blocks SereneReader", "<rect class=\"failed\""] {
+    for cause in [
+        "500",
+        "asked us to wait until <time",
+        "robots.txt blocks SereneReader",
+        "<rect class=\"failed\"",
+    ] {
         health.says(200, cause);
     }
     assert_eq!(health.body.matches("<title>This feed is ").count(), 3);
 
     broken.serve("/feed", feed(&[item("Mended")]));
-    let ids = serene.column(&["feeds"], "id").into_iter().zip(serene.column(&["feeds"], "url"));
-    let retries: Vec<_> = ids.map(|(id, url)| (url, format!("/feeds/{id}/retry"))).collect();
-    let retry = |site: &Publisher| &retries.iter().find(|(url, _)| *url == site.url("/feed")).unwrap().1;
-    assert_eq!(owner.post(retry(&broken), &[]).says(200, "Fetched: 1 new entry").titles(), ["Mended"]);
+    let ids = serene
+        .column(&["feeds"], "id")
+        .into_iter()
+        .zip(serene.column(&["feeds"], "url"));
+    let retries: Vec<_> = ids
+        .map(|(id, url)| (url, format!("/feeds/{id}/retry")))
+        .collect();
+    let retry = |site: &Publisher| {
+        &retries
+            .iter()
+            .find(|(url, _)| *url == site.url("/feed"))
+            .unwrap()
+            .1
+    };
+    assert_eq!(
+        owner
+            .post(retry(&broken), &[])
+            .says(200, "Fetched: 1 new entry")
+            .titles(),
+        ["Mended"]
+    );
     owner.post(retry(&busy), &[]).says(200, "Try again in");
     assert_eq!(busy.count("/feed"), 1);
     owner.get("/status").says(200, "Hosts on hold</dt><dd>1<");
@@ -113,7 +191,9 @@ fn only_the_preview_button_fetches_a_catalogue_feed() {
     let site = Publisher::start();
     let url = site.serve("/feed", feed(&[post("Sample", 1, "A taste", "")]));
     let mut owner = Visitor::signed_in(&daemon, "owner");
-    owner.post("/discover", &[("address", &site.url("/missing"))]).says(422, "404");
+    owner
+        .post("/discover", &[("address", &site.url("/missing"))])
+        .says(422, "404");
     let catalogue = owner.post("/discover", &[("address", &url), ("category", "Food")]);
     let preview = catalogue.says(200, "Food").link("/discover/");
 
@@ -123,5 +203,7 @@ fn only_the_preview_button_fetches_a_catalogue_feed() {
     owner.get(&list.link("/entries/")).says(200, "A taste");
     assert_eq!(site.count("/feed"), 2);
 
-    owner.post(&format!("{preview}/remove"), &[]).says(200, "Nothing here yet");
+    owner
+        .post(&format!("{preview}/remove"), &[])
+        .says(200, "Nothing here yet");
 }

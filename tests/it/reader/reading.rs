@@ -5,19 +5,35 @@ use crate::harness::{Publisher, feed, wait_until};
 fn entries_are_read_and_starred_with_forms_alone() {
     let (_serene, daemon) = install();
     let site = Publisher::start();
-    let audio = format!(r#"<enclosure url="{}" type="audio/mpeg"/>"#, site.url("/talk.mp3"));
-    let posts = [post("New", 2, "<p>Fresh <em>words</em></p>", &audio), post("Old", 1, "Stale", "")];
+    let audio = format!(
+        r#"<enclosure url="{}" type="audio/mpeg"/>"#,
+        site.url("/talk.mp3")
+    );
+    let posts = [
+        post("New", 2, "<p>Fresh <em>words</em></p>", &audio),
+        post("Old", 1, "Stale", ""),
+    ];
     let mut owner = Visitor::signed_in(&daemon, "owner");
     owner.add(&site.serve("/feed", feed(&posts)));
 
     let list = owner.get("/");
     let new = format!("/entries/{}", list.entry_ids()[0]);
-    owner.get(&new).says(200, "Fresh <em>words</em>").says(200, "<audio controls");
-    assert_eq!(owner.get("/").titles(), ["New", "Old"], "a GET marks nothing");
+    owner
+        .get(&new)
+        .says(200, "Fresh <em>words</em>")
+        .says(200, "<audio controls");
+    assert_eq!(
+        owner.get("/").titles(),
+        ["New", "Old"],
+        "a GET marks nothing"
+    );
 
     owner.post(&format!("{new}/next"), &[]).says(200, "Stale");
     assert_eq!(owner.get("/").titles(), ["Old"]);
-    let starred = owner.post(&format!("{new}/mark"), &[("starred", "true"), ("back", "/?show=starred")]);
+    let starred = owner.post(
+        &format!("{new}/mark"),
+        &[("starred", "true"), ("back", "/?show=starred")],
+    );
     assert_eq!(starred.titles(), ["New"]);
     let unread = owner.post(&format!("{new}/mark"), &[("read", "false"), ("back", "/")]);
     assert_eq!(unread.titles(), ["New", "Old"]);
@@ -27,7 +43,9 @@ fn entries_are_read_and_starred_with_forms_alone() {
 fn later_arrivals_neither_disturb_paging_nor_get_marked_unseen() {
     let (serene, daemon) = install();
     let site = Publisher::start();
-    let mut posts: Vec<String> = (0..60).map(|n| post(&format!("P{n}"), 1 + n % 3, "", "")).collect();
+    let mut posts: Vec<String> = (0..60)
+        .map(|n| post(&format!("P{n}"), 1 + n % 3, "", ""))
+        .collect();
     let mut owner = Visitor::signed_in(&daemon, "owner");
     owner.add(&site.serve("/feed", feed(&posts)));
     let first = owner.get("/");
@@ -57,8 +75,16 @@ fn a_folder_shows_and_marks_its_own_feeds() {
 
     let folder = owner.get(&page.link("/?folder="));
     assert_eq!(folder.titles(), ["Filed"]);
-    assert_eq!(between(&folder.body, "data-counts=\"all\" data-count=\"", "\""), ["2"]);
-    owner.post(&folder.link("/mark-read"), &[("up_to", folder.field("up_to"))]).says(200, "caught up");
+    assert_eq!(
+        between(&folder.body, "data-counts=\"all\" data-count=\"", "\""),
+        ["2"]
+    );
+    owner
+        .post(
+            &folder.link("/mark-read"),
+            &[("up_to", folder.field("up_to"))],
+        )
+        .says(200, "caught up");
     assert_eq!(owner.get("/").titles(), ["Loose"]);
 }
 
@@ -66,10 +92,21 @@ fn a_folder_shows_and_marks_its_own_feeds() {
 fn search_finds_words_in_any_script() {
     let (_serene, daemon) = install();
     let site = Publisher::start();
-    let posts = [post("Tides", 1, "The moon pulls the sea", ""), post("Tokyo", 2, "東京の天気は晴れ", "")];
+    let posts = [
+        post("Tides", 1, "The moon pulls the sea", ""),
+        post("Tokyo", 2, "東京の天気は晴れ", ""),
+    ];
     let mut owner = Visitor::signed_in(&daemon, "owner");
     owner.add(&site.serve("/feed", feed(&posts)));
-    wait_until("the entry is found", || owner.get("/search?q=moon").titles() == ["Tides"]);
-    assert_eq!(owner.get("/search?q=%E5%A4%A9%E6%B0%97").titles(), ["Tokyo"]);
-    owner.get("/search?q=%22%3E%3Cb%3E").says(200, "Nothing found").says(200, "&#34;&#62;&#60;b");
+    wait_until("the entry is found", || {
+        owner.get("/search?q=moon").titles() == ["Tides"]
+    });
+    assert_eq!(
+        owner.get("/search?q=%E5%A4%A9%E6%B0%97").titles(),
+        ["Tokyo"]
+    );
+    owner
+        .get("/search?q=%22%3E%3Cb%3E")
+        .says(200, "Nothing found")
+        .says(200, "&#34;&#62;&#60;b");
 }

@@ -6,7 +6,13 @@ use crate::harness::{Publisher, Reply, feed, png, wait_until};
 fn routes(id: &str) -> Vec<(&'static str, String)> {
     let source = include_str!("../../../bin/src/web/mod.rs");
     let mut routes = vec![("GET", "/import".into()), ("POST", "/import".into())];
-    for route in source.split_once("fn pages()").unwrap().1.split(".route(").skip(1) {
+    for route in source
+        .split_once("fn pages()")
+        .unwrap()
+        .1
+        .split(".route(")
+        .skip(1)
+    {
         let path = route.split('"').nth(1).unwrap();
         for (call, method) in [("get(", "GET"), ("post(", "POST")] {
             if route.contains(call) {
@@ -33,7 +39,10 @@ fn every_route_needs_a_session() {
     let (_serene, daemon) = install();
     for (method, path) in routes("1") {
         let response = daemon.request(method, &path, &[("Cookie", "serene_session=guess")], b"");
-        assert!(response.line("location").starts_with("/sign-in"), "{method} {path}");
+        assert!(
+            response.line("location").starts_with("/sign-in"),
+            "{method} {path}"
+        );
     }
 }
 
@@ -42,11 +51,19 @@ fn every_form_needs_the_sessions_own_token() {
     let (_serene, daemon) = install();
     let [mut owner, other] = [(); 2].map(|()| Visitor::signed_in(&daemon, "owner"));
     let own = owner.csrf.clone();
-    let forms = routes("1").into_iter().filter(|(method, _)| *method == "POST");
+    let forms = routes("1")
+        .into_iter()
+        .filter(|(method, _)| *method == "POST");
     for path in forms.map(|(_, path)| path).chain(["/sign-in".into()]) {
-        for (token, site) in [("", "same-origin"), (&other.csrf, "same-origin"), (&own, "same-site")] {
+        for (token, site) in [
+            ("", "same-origin"),
+            (&other.csrf, "same-origin"),
+            (&own, "same-site"),
+        ] {
             (owner.csrf, owner.headers) = (token.into(), vec![("Sec-Fetch-Site", site)]);
-            owner.post(&path, &FIELDS).says(403, "came from another site");
+            owner
+                .post(&path, &FIELDS)
+                .says(403, "came from another site");
         }
     }
 }
@@ -57,29 +74,61 @@ fn no_address_or_id_reaches_another_readers_things() {
     serene.run_with_input(&["user", "add", "ann"], PASSWORD);
     let site = Publisher::start();
     site.serve("/favicon.ico", png());
-    let url = site.serve("/private", feed(&[post("Confidential", 1, "Confidential plans", "")]));
+    let url = site.serve(
+        "/private",
+        feed(&[post("Confidential", 1, "Confidential plans", "")]),
+    );
     let mut owner = Visitor::signed_in(&daemon, "owner");
     assert_eq!(owner.add(&url), "1");
     owner.post("/feeds/1", &[("folder", "Private")]);
-    let revoke = owner.post("/tokens", &[("name", "Confidential")]).link("/tokens/");
-    wait_until("it is indexed", || owner.get("/search?q=plans").entry_ids() == ["1"]);
+    let revoke = owner
+        .post("/tokens", &[("name", "Confidential")])
+        .link("/tokens/");
+    wait_until("it is indexed", || {
+        owner.get("/search?q=plans").entry_ids() == ["1"]
+    });
     assert_eq!(owner.get("/icons/1").status, 200);
 
     let mut ann = Visitor::signed_in(&daemon, "ann");
-    let more = [("GET", "/?feed=1"), ("GET", "/?folder=Private"), ("GET", "/people"), ("GET", "/status"), ("POST", "/people"), ("POST", "/discover"), ("POST", "/settings/sessions/end"), ("POST", &revoke)];
-    let by_id = routes("1").into_iter().filter(|(_, path)| path.contains('1'));
+    let more = [
+        ("GET", "/?feed=1"),
+        ("GET", "/?folder=Private"),
+        ("GET", "/people"),
+        ("GET", "/status"),
+        ("POST", "/people"),
+        ("POST", "/discover"),
+        ("POST", "/settings/sessions/end"),
+        ("POST", &revoke),
+    ];
+    let by_id = routes("1")
+        .into_iter()
+        .filter(|(_, path)| path.contains('1'));
     for (method, path) in by_id.chain(more.map(|(method, path)| (method, path.into()))) {
         let page = match method {
             "GET" => ann.get(&path),
             _ => ann.post(&path, &FIELDS),
         };
-        assert!(matches!(page.status, 403 | 404), "{method} {path}: {}", page.status);
+        assert!(
+            matches!(page.status, 403 | 404),
+            "{method} {path}: {}",
+            page.status
+        );
     }
     ann.post("/mark-read", &[("up_to", "9")]);
     ann.post("/mark-read?feed=1", &[("up_to", "9")]);
-    for path in ["/search?q=plans", "/search?q=plans&feed=1", "/?show=starred", "/feeds", "/export", "/tokens"] {
+    for path in [
+        "/search?q=plans",
+        "/search?q=plans&feed=1",
+        "/?show=starred",
+        "/feeds",
+        "/export",
+        "/tokens",
+    ] {
         let body = ann.get(path).body;
-        assert!(!body.contains("Confidential") && !body.contains(&url), "{path}");
+        assert!(
+            !body.contains("Confidential") && !body.contains(&url),
+            "{path}"
+        );
     }
     assert_eq!(owner.get("/?folder=Private").titles(), ["Confidential"]);
     owner.get("/tokens").says(200, "Confidential");
@@ -94,9 +143,16 @@ fn pages_and_icons_come_locked_down() {
     let mut owner = Visitor::signed_in(&daemon, "owner");
     let id = owner.add(&site.serve("/feed", feed(&[])));
 
-    for page in [owner.get("/"), owner.get("/nowhere"), daemon.get("/sign-in", &[])] {
+    for page in [
+        owner.get("/"),
+        owner.get("/nowhere"),
+        daemon.get("/sign-in", &[]),
+    ] {
         let policy = page.line("content-security-policy");
-        assert!(policy.starts_with("default-src 'none'; script-src 'self';"), "{policy}");
+        assert!(
+            policy.starts_with("default-src 'none'; script-src 'self';"),
+            "{policy}"
+        );
         assert!(!policy.contains("unsafe") && policy.contains("frame-ancestors 'none'"));
         assert_eq!(page.line("cache-control"), "no-store");
         assert_eq!(page.line("referrer-policy"), "no-referrer");
@@ -111,10 +167,19 @@ fn pages_and_icons_come_locked_down() {
 fn malformed_requests_get_a_page_that_names_the_cause() {
     let (_serene, daemon) = install();
     let mut owner = Visitor::signed_in(&daemon, "owner");
-    owner.get("/entries/first").says(400, "first").says(400, "That did not work");
-    owner.get("/search?q=a&after=junk").says(422, "not a cursor");
+    owner
+        .get("/entries/first")
+        .says(400, "first")
+        .says(400, "That did not work");
+    owner
+        .get("/search?q=a&after=junk")
+        .says(422, "not a cursor");
     owner.get("/sign-out").says(405, "cannot be opened");
-    owner.get(&format!("/feeds?page={}", usize::MAX)).says(200, "Feeds");
+    owner
+        .get(&format!("/feeds?page={}", usize::MAX))
+        .says(200, "Feeds");
     owner.post("/mark-read", &[]).says(422, "up_to");
-    owner.post("/add", &[("address", &"a".repeat(70_000))]).says(413, "limit of 64 KiB");
+    owner
+        .post("/add", &[("address", &"a".repeat(70_000))])
+        .says(413, "limit of 64 KiB");
 }

@@ -9,14 +9,21 @@ fn the_printed_link_sets_the_owners_password_once() {
     let (mut owner, mut late) = (Visitor::new(&daemon), Visitor::new(&daemon));
     late.get("/").says(200, "no password yet");
     late.sign_in("owner", "").says(403, "password is wrong");
-    late.post("/welcome/guess", &[("password", PASSWORD)]).says(404, "link is wrong");
+    late.post("/welcome/guess", &[("password", PASSWORD)])
+        .says(404, "link is wrong");
 
     owner.get(&link).says(200, "Choose a password");
-    owner.post(&link, &[("password", "short")]).says(422, "8 characters");
-    owner.post(&link, &[("password", PASSWORD)]).says(200, "Start with a site");
+    owner
+        .post(&link, &[("password", "short")])
+        .says(422, "8 characters");
+    owner
+        .post(&link, &[("password", PASSWORD)])
+        .says(200, "Start with a site");
 
-    late.post(&link, &[("password", "another password")]).says(404, "has been used");
-    late.sign_in("owner", PASSWORD).says(200, "Start with a site");
+    late.post(&link, &[("password", "another password")])
+        .says(404, "has been used");
+    late.sign_in("owner", PASSWORD)
+        .says(200, "Start with a site");
 }
 
 #[test]
@@ -33,7 +40,10 @@ fn the_session_cookie_is_secure_exactly_behind_https() {
         visitor.get("/sign-in");
         let response = visitor.post_once("/sign-in", &[("name", "owner"), ("password", PASSWORD)]);
         let cookie = response.line("set-cookie");
-        assert!(cookie.contains("HttpOnly") && cookie.contains("SameSite=Lax"), "{cookie}");
+        assert!(
+            cookie.contains("HttpOnly") && cookie.contains("SameSite=Lax"),
+            "{cookie}"
+        );
         assert_eq!(cookie.contains("Secure"), is_secure, "{header:?}");
     }
 }
@@ -45,7 +55,10 @@ fn signing_in_leads_back_to_our_own_pages_only() {
         let mut visitor = Visitor::new(&daemon);
         assert_eq!(visitor.get("/?show=all").field("back"), "/?show=all");
         let form = [("name", "owner"), ("password", PASSWORD), ("back", back)];
-        assert_eq!(visitor.post_once("/sign-in", &form).line("location"), expected);
+        assert_eq!(
+            visitor.post_once("/sign-in", &form).line("location"),
+            expected
+        );
     }
 }
 
@@ -60,7 +73,12 @@ fn wrong_passwords_slow_one_client_of_a_proxy_and_not_the_next() {
     let mut forgetful = client("192.0.2.1");
     let mut tries = (0..20).map(|_| forgetful.sign_in("owner", "not the password"));
     let refusal = tries.find(|response| response.status != 403).unwrap();
-    assert!(refusal.says(429, "too many wrong passwords").headers.contains_key("retry-after"));
+    assert!(
+        refusal
+            .says(429, "too many wrong passwords")
+            .headers
+            .contains_key("retry-after")
+    );
 
     assert_eq!(client("192.0.2.2").sign_in("owner", PASSWORD).status, 200);
 }
@@ -70,13 +88,16 @@ fn sessions_end_when_they_are_revoked() {
     let (_serene, daemon) = install();
     let [mut desk, mut phone] = [(); 2].map(|()| Visitor::signed_in(&daemon, "owner"));
     let page = desk.get("/settings");
-    desk.post("/settings/sessions/end", &[("id", page.field("id"))]).says(200, "Signed out");
+    desk.post("/settings/sessions/end", &[("id", page.field("id"))])
+        .says(200, "Signed out");
     phone.get("/").says(200, "<h1>Sign in");
 
     phone.sign_in("owner", PASSWORD);
     let change = |current| [("current", current), ("password", "a newer password")];
-    desk.post("/settings/password", &change("wrong")).says(422, "current password is wrong");
-    desk.post("/settings/password", &change(PASSWORD)).says(200, "password is changed");
+    desk.post("/settings/password", &change("wrong"))
+        .says(422, "current password is wrong");
+    desk.post("/settings/password", &change(PASSWORD))
+        .says(200, "password is changed");
     phone.get("/").says(200, "<h1>Sign in");
 
     let kept = desk.cookies.clone();
@@ -90,16 +111,24 @@ fn the_owner_adds_resets_and_removes_an_account() {
     let (_serene, daemon) = install();
     let mut owner = Visitor::signed_in(&daemon, "owner");
     let details = [("name", "ann"), ("password", PASSWORD)];
-    let page = owner.post("/people", &details).says(200, "ann can now sign in").link("/people/");
+    let page = owner
+        .post("/people", &details)
+        .says(200, "ann can now sign in")
+        .link("/people/");
     assert_eq!(owner.post("/people", &details).status, 409);
     let mut ann = Visitor::signed_in(&daemon, "ann");
 
     owner.get(&page).says(200, "Set a new password");
-    owner.post(&page, &[("password", "a newer password")]).says(200, "has a new password");
+    owner
+        .post(&page, &[("password", "a newer password")])
+        .says(200, "has a new password");
     ann.get("/").says(200, "<h1>Sign in");
-    ann.sign_in("ann", "a newer password").says(200, "Start with a site");
+    ann.sign_in("ann", "a newer password")
+        .says(200, "Start with a site");
 
-    owner.post(&format!("{page}/remove"), &[]).says(200, "Removed ann");
+    owner
+        .post(&format!("{page}/remove"), &[])
+        .says(200, "Removed ann");
     ann.get("/").says(200, "<h1>Sign in");
 }
 
@@ -110,7 +139,11 @@ fn a_token_is_shown_once_and_works_until_it_is_revoked() {
     let made = owner.post("/tokens", &[("name", "my phone")]);
     let secret = between(&made.body, "class=\"secret\">", "<")[0];
     let bearer = format!("Bearer {secret}");
-    let ask = || daemon.get("/api/v1/feeds", &[("Authorization", &bearer)]).status;
+    let ask = || {
+        daemon
+            .get("/api/v1/feeds", &[("Authorization", &bearer)])
+            .status
+    };
     assert_eq!(ask(), 200);
 
     let list = owner.get("/tokens");

@@ -18,7 +18,9 @@ pub struct Visitor<'a> {
 /// Each piece of `text` that lies between `start` and the next `end`.
 pub fn between<'a>(text: &'a str, start: &str, end: &str) -> Vec<&'a str> {
     let pieces = text.split(start).skip(1);
-    pieces.filter_map(|piece| Some(piece.split_once(end)?.0)).collect()
+    pieces
+        .filter_map(|piece| Some(piece.split_once(end)?.0))
+        .collect()
 }
 
 impl Response {
@@ -51,7 +53,11 @@ impl Response {
     #[track_caller]
     pub fn says(&self, status: u16, text: &str) -> &Response {
         let body = self.body.split("<main").last().unwrap();
-        assert!(self.status == status && body.contains(text), "{}: {body}", self.status);
+        assert!(
+            self.status == status && body.contains(text),
+            "{}: {body}",
+            self.status
+        );
         self
     }
 }
@@ -69,7 +75,9 @@ impl<'a> Visitor<'a> {
     #[track_caller]
     pub fn signed_in(daemon: &'a Daemon, name: &str) -> Visitor<'a> {
         let mut visitor = Visitor::new(daemon);
-        visitor.sign_in(name, PASSWORD).says(200, "Keyboard shortcuts");
+        visitor
+            .sign_in(name, PASSWORD)
+            .says(200, "Keyboard shortcuts");
         visitor
     }
 
@@ -98,8 +106,16 @@ impl<'a> Visitor<'a> {
     /// Follows no redirect.
     pub fn post_once(&mut self, path: &str, fields: &[(&str, &str)]) -> Response {
         let mut form = url::form_urlencoded::Serializer::new(String::new());
-        let form = form.append_pair("csrf", &self.csrf).extend_pairs(fields).finish();
-        self.send("POST", path, "application/x-www-form-urlencoded", form.as_bytes())
+        let form = form
+            .append_pair("csrf", &self.csrf)
+            .extend_pairs(fields)
+            .finish();
+        self.send(
+            "POST",
+            path,
+            "application/x-www-form-urlencoded",
+            form.as_bytes(),
+        )
     }
 
     pub fn import(&mut self, file: &str) -> Response {
@@ -113,7 +129,10 @@ impl<'a> Visitor<'a> {
     }
 
     pub fn send(&mut self, method: &str, path: &str, media_type: &str, body: &[u8]) -> Response {
-        let cookies = self.cookies.iter().map(|(name, value)| format!("{name}={value}; "));
+        let cookies = self
+            .cookies
+            .iter()
+            .map(|(name, value)| format!("{name}={value}; "));
         let cookies: String = cookies.collect();
         let own = [("Cookie", cookies.as_str()), ("Content-Type", media_type)];
         let headers = [&own, self.headers.as_slice()].concat();

@@ -93,7 +93,9 @@ impl Guest {
     async fn let_in(&self, account: AccountId, back: &Back) -> Result {
         let service = self.service();
         if let Some(old) = service.session(&self.session).await? {
-            service.revoke_session(old.account.id, old.credential).await?;
+            service
+                .revoke_session(old.account.id, old.credential)
+                .await?;
         }
         let session = service.create_session(account, &self.browser).await?;
         let cookie = cookies::SESSION.write(&session.secret, &self.origin);

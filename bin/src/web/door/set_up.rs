@@ -47,5 +47,8 @@ async fn page(guest: &Guest, token: &str, error: Option<Problem>) -> Result {
         name: guest.service().account(OWNER).await?.name,
         error,
     };
-    Ok(problem::answer(guest.show("Welcome", &body)?, body.error.as_ref()))
+    Ok(problem::answer(
+        guest.show("Welcome", &body)?,
+        body.error.as_ref(),
+    ))
 }

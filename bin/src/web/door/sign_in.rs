@@ -44,7 +44,10 @@ pub async fn submit(Extension(guest): Extension<Guest>, Form(claim): Form<Claim>
         let guesses = &guest.web.guards.guesses;
         let guess = guesses.begin(name, guest.client, Instant::now());
         let guess = guess.map_err(Problem::too_many_guesses)?;
-        let account = guest.service().verify_password(name, &claim.password).await?;
+        let account = guest
+            .service()
+            .verify_password(name, &claim.password)
+            .await?;
         guess.was_right();
         Ok(account)
     };
@@ -62,5 +65,8 @@ async fn page(guest: &Guest, back: &Back, name: &str, error: Option<Problem>) ->
         is_set_up: guest.service().account(OWNER).await?.has_password,
         error,
     };
-    Ok(problem::answer(guest.show("Sign in", &body)?, body.error.as_ref()))
+    Ok(problem::answer(
+        guest.show("Sign in", &body)?,
+        body.error.as_ref(),
+    ))
 }

@@ -5,8 +5,8 @@ use std::sync::Mutex;
 
 use serene_core::records::AccountId;
 
-use super::limit::lock;
 use super::secret;
+use crate::limit::lock;
 
 /// Only the operator's commands make these, so their number needs no limit.
 #[derive(Default)]

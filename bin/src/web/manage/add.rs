@@ -42,10 +42,16 @@ pub async fn submit(reader: Reader, Form(wish): Form<Wish>) -> Result {
             title: None,
             folder: words::filled(&wish.folder),
         };
-        Ok(reader.service().add(reader.id(), &wish.address, filing, true).await?)
+        Ok(reader
+            .service()
+            .add(reader.id(), &wish.address, filing, true)
+            .await?)
     };
     match added.await {
-        Ok(Added::Subscribed { subscription, already }) => {
+        Ok(Added::Subscribed {
+            subscription,
+            already,
+        }) => {
             let next = format!("/?feed={}", subscription.id);
             Ok(reader.done(next, &notice(&subscription, already)))
         }
@@ -55,8 +61,13 @@ pub async fn submit(reader: Reader, Form(wish): Form<Wish>) -> Result {
 }
 
 pub(super) fn take_turn(reader: &Reader) -> Result<()> {
-    let turn = reader.web.guards.adds.take(reader.id(), Instant::now());
-    turn.map_err(|wait| Problem::wait("That is a lot of feeds at once; a list can be imported.", wait))
+    let turn = reader.web.app.limits.adds.take(reader.id(), Instant::now());
+    turn.map_err(|wait| {
+        Problem::wait(
+            "That is a lot of feeds at once; a list can be imported.",
+            wait,
+        )
+    })
 }
 
 pub(super) fn notice(feed: &Subscription, already: bool) -> String {
@@ -66,7 +77,12 @@ pub(super) fn notice(feed: &Subscription, already: bool) -> String {
     }
 }
 
-async fn page(reader: &Reader, wish: Wish, choices: Vec<FeedLink>, error: Option<Problem>) -> Result {
+async fn page(
+    reader: &Reader,
+    wish: Wish,
+    choices: Vec<FeedLink>,
+    error: Option<Problem>,
+) -> Result {
     let add = Add {
         reader,
         wish,

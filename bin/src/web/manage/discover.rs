@@ -50,12 +50,17 @@ pub struct Candidate {
 
 impl Discover<'_> {
     fn by_category(&self) -> impl Iterator<Item = &[Listing]> {
-        let groups = self.listings.chunk_by(|one, next| one.category == next.category);
+        let groups = self
+            .listings
+            .chunk_by(|one, next| one.category == next.category);
         groups.filter(|group| self.chosen.is_empty() || group[0].category == self.chosen)
     }
 
     fn href(&self) -> String {
-        format!("/discover{}", query([("category", words::filled(self.chosen))]))
+        format!(
+            "/discover{}",
+            query([("category", words::filled(self.chosen))])
+        )
     }
 }
 
@@ -75,16 +80,27 @@ pub async fn fetch_preview(reader: Reader, Path(id): Path<FeedId>) -> Result {
     }
 }
 
-pub async fn subscribe(reader: Reader, Path(id): Path<FeedId>, Form(onward): Form<Onward>) -> Result {
+pub async fn subscribe(
+    reader: Reader,
+    Path(id): Path<FeedId>,
+    Form(onward): Form<Onward>,
+) -> Result {
     add::take_turn(&reader)?;
-    let feed = reader.service().subscribe_listed(reader.id(), id, None).await?;
+    let feed = reader
+        .service()
+        .subscribe_listed(reader.id(), id, None)
+        .await?;
     Ok(reader.done(onward.back, &add::notice(&feed, false)))
 }
 
 pub async fn vet(reader: Reader, Form(candidate): Form<Candidate>) -> Result {
     reader.must_be_owner()?;
     let (address, category) = (&candidate.address, words::filled(&candidate.category));
-    match reader.service().catalogue_add(reader.id(), address, category.as_deref()).await {
+    match reader
+        .service()
+        .catalogue_add(reader.id(), address, category.as_deref())
+        .await
+    {
         Ok(listing) => Ok(reader.done("/discover", &format!("Added “{}”.", listing.title))),
         Err(error) => catalogue(&reader, "", candidate, Some(error.into())).await,
     }
@@ -92,17 +108,29 @@ pub async fn vet(reader: Reader, Form(candidate): Form<Candidate>) -> Result {
 
 pub async fn remove(reader: Reader, Path(id): Path<FeedId>, Form(onward): Form<Onward>) -> Result {
     let listing = reader.service().catalogue_remove(reader.id(), id).await?;
-    Ok(reader.done(onward.back, &format!("Removed “{}” from Discover.", listing.title)))
+    Ok(reader.done(
+        onward.back,
+        &format!("Removed “{}” from Discover.", listing.title),
+    ))
 }
 
-async fn catalogue(reader: &Reader, chosen: &str, candidate: Candidate, error: Option<Problem>) -> Result {
+async fn catalogue(
+    reader: &Reader,
+    chosen: &str,
+    candidate: Candidate,
+    error: Option<Problem>,
+) -> Result {
     let listings = reader.service().catalogue(reader.id()).await?;
     let mut categories: Vec<&str> = listings.iter().map(|it| it.category.as_str()).collect();
     categories.dedup();
     let discover = Discover {
         reader,
         listings: &listings,
-        chosen: if categories.contains(&chosen) { chosen } else { "" },
+        chosen: if categories.contains(&chosen) {
+            chosen
+        } else {
+            ""
+        },
         categories,
         candidate,
         error,
@@ -112,8 +140,11 @@ async fn catalogue(reader: &Reader, chosen: &str, candidate: Candidate, error: O
 }
 
 async fn preview_page(reader: &Reader, id: FeedId, error: Option<Problem>) -> Result {
-    let listing = reader.service().resolve_listing(reader.id(), &id.to_string()).await?;
-    let entries = reader.service().stored_preview(reader.id(), id).await?;
+    let listing = reader
+        .service()
+        .resolve_listing(reader.id(), &id.to_string())
+        .await?;
+    let entries = reader.service().preview(reader.id(), id).await?;
     let place = Place {
         preview: Some(id),
         ..Place::default()
@@ -124,6 +155,8 @@ async fn preview_page(reader: &Reader, id: FeedId, error: Option<Problem>) -> Re
         rows: Rows::new(reader, &place, &entries).await?,
         error,
     };
-    let page = reader.show(&listing.title, Spot::Discover, &preview).await?;
+    let page = reader
+        .show(&listing.title, Spot::Discover, &preview)
+        .await?;
     Ok(problem::answer(page, preview.error.as_ref()))
 }

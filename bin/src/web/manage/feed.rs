@@ -30,7 +30,11 @@ pub async fn show(reader: Reader, Path(id): Path<FeedId>) -> Result {
     reader.show(&feed.title, Spot::Feeds, &page).await
 }
 
-pub async fn refile(reader: Reader, Path(id): Path<FeedId>, Form(mut change): Form<Refiling>) -> Result {
+pub async fn refile(
+    reader: Reader,
+    Path(id): Path<FeedId>,
+    Form(mut change): Form<Refiling>,
+) -> Result {
     let feed = reader.service().subscription(reader.id(), id).await?;
     // A name that was left as it stood goes on following the publisher's.
     change.title.take_if(|title| *title == feed.title);

@@ -31,7 +31,9 @@ pub async fn show(reader: Reader, Query(mut pager): Query<Pager>) -> Result {
     let matching = all.iter().filter(|feed| {
         let folder = feed.folder.as_deref().unwrap_or_default();
         let texts = [&feed.title, folder, feed.url.as_str()];
-        texts.iter().any(|text| text.to_lowercase().contains(&wanted))
+        texts
+            .iter()
+            .any(|text| text.to_lowercase().contains(&wanted))
     });
     let feeds = Feeds {
         reader: &reader,

@@ -37,8 +37,14 @@ pub async fn form(reader: Reader, Query(Folder { name }): Query<Folder>) -> Resu
     reader.show("Rename a folder", Spot::Feeds, &rename).await
 }
 
-pub async fn rename(reader: Reader, Query(folder): Query<Folder>, Form(new): Form<NewName>) -> Result {
+pub async fn rename(
+    reader: Reader,
+    Query(folder): Query<Folder>,
+    Form(new): Form<NewName>,
+) -> Result {
     let service = reader.service();
-    service.rename_folder(reader.id(), &folder.name, new.to.trim()).await?;
+    service
+        .rename_folder(reader.id(), &folder.name, new.to.trim())
+        .await?;
     Ok(reader.done("/feeds", "Saved."))
 }

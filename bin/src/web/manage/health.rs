@@ -35,7 +35,10 @@ pub(super) struct Checkup<'a> {
 
 impl<'a> Checkup<'a> {
     pub async fn of(reader: &'a Reader, feed: &'a Subscription) -> Result<Checkup<'a>> {
-        let mut why = reader.service().why(reader.id(), &feed.id.to_string()).await?;
+        let mut why = reader
+            .service()
+            .why(reader.id(), &feed.id.to_string())
+            .await?;
         let attempts = std::mem::take(&mut why.history);
         Ok(Checkup {
             reader,
@@ -52,7 +55,10 @@ impl<'a> Checkup<'a> {
 
 pub async fn show(reader: Reader, Query(mut pager): Query<Pager>) -> Result {
     let feeds = reader.subscriptions().await?.iter();
-    let troubled = pager.cut(feeds.filter(|feed| !feed.state.is_healthy()), CHECKUPS_PER_PAGE);
+    let troubled = pager.cut(
+        feeds.filter(|feed| !feed.state.is_healthy()),
+        CHECKUPS_PER_PAGE,
+    );
     let mut checkups = Vec::new();
     for feed in troubled {
         checkups.push(Checkup::of(&reader, feed).await?);

@@ -11,13 +11,12 @@ use axum::response::IntoResponse;
 use serene_core::records::FeedState;
 use serene_transport::service::ImportReport;
 
+use crate::limit::MAX_OPML_BYTES;
 use crate::web::guard::csrf;
 use crate::web::problem::{self, Problem, Result};
 use crate::web::reader::Reader;
 use crate::web::view::{Spot, words};
 
-/// Some tens of thousands of feeds. The command line takes longer lists.
-const MAX_UPLOAD_BYTES: usize = 8 << 20;
 const SKIPS_SHOWN: usize = 200;
 
 #[derive(Template)]
@@ -42,9 +41,14 @@ pub async fn form(reader: Reader) -> Result {
 
 /// Guards the one form that may be large. The turn comes first, before a byte is held.
 pub async fn admit(reader: Reader, request: Request, next: Next) -> Result {
-    let turn = reader.web.guards.imports.take(reader.id(), Instant::now());
+    let turn = reader
+        .web
+        .app
+        .limits
+        .imports
+        .take(reader.id(), Instant::now());
     turn.map_err(|wait| Problem::wait("That is a lot of imports at once.", wait))?;
-    let request = csrf::check(request, &reader.csrf, MAX_UPLOAD_BYTES).await?;
+    let request = csrf::check(request, &reader.csrf, MAX_OPML_BYTES).await?;
     Ok(next.run(request).await)
 }
 
@@ -69,7 +73,9 @@ pub async fn progress(reader: Reader) -> Result {
         waiting: count(|state| state == FeedState::New),
         troubled: count(|state| !state.is_healthy()),
     };
-    reader.show("Fetching your feeds", Spot::Feeds, &progress).await
+    reader
+        .show("Fetching your feeds", Spot::Feeds, &progress)
+        .await
 }
 
 pub async fn export(reader: Reader) -> Result {
@@ -97,8 +103,18 @@ fn summary(report: &ImportReport) -> String {
     }
 }
 
+fn left_out(report: &ImportReport) -> String {
+    words::count(report.skipped.len() as u64, "line") + " left out"
+}
+
 async fn page(reader: &Reader, report: Option<ImportReport>, error: Option<Problem>) -> Result {
-    let import = Import { reader, report, error };
-    let page = reader.show("Import and export", Spot::Feeds, &import).await?;
+    let import = Import {
+        reader,
+        report,
+        error,
+    };
+    let page = reader
+        .show("Import and export", Spot::Feeds, &import)
+        .await?;
     Ok(problem::answer(page, import.error.as_ref()))
 }

@@ -53,7 +53,9 @@ impl<'a> Story<'a> {
 
     /// The entry's image, unless the text or a video shows pictures of its own.
     fn cover(&self) -> Option<&Url> {
-        let has_video = self.enclosures().any(|(_, player)| player == Some(Player::Video));
+        let has_video = self
+            .enclosures()
+            .any(|(_, player)| player == Some(Player::Video));
         let has_pictures = has_video || self.content.as_str().contains("<img");
         self.item.image().filter(|_| !has_pictures)
     }
@@ -81,5 +83,7 @@ fn player(enclosure: &Enclosure) -> Option<Player> {
 
 fn file_name(enclosure: &Enclosure) -> &str {
     let mut segments = enclosure.url.path().rsplit('/');
-    segments.find(|name| !name.is_empty()).unwrap_or("Attachment")
+    segments
+        .find(|name| !name.is_empty())
+        .unwrap_or("Attachment")
 }

@@ -46,7 +46,12 @@ pub async fn show(
         Scope::Folder(name) => feed.folder.as_ref() == Some(name),
         Scope::Feed(id) => feed.id == *id,
     };
-    let feeds: Vec<_> = reader.subscriptions().await?.iter().filter(is_in_scope).collect();
+    let feeds: Vec<_> = reader
+        .subscriptions()
+        .await?
+        .iter()
+        .filter(is_in_scope)
+        .collect();
     let title = match (&scope, feeds.first(), place.show) {
         (Scope::Feed(_), None, _) => return Err(ServiceError::from(Missing::Feed).into()),
         (Scope::Folder(_), None, _) => return Err(ServiceError::from(Missing::Folder).into()),
@@ -54,7 +59,9 @@ pub async fn show(
         (Scope::Folder(name), ..) => name,
         (Scope::All, _, Show::Starred) => "Starred",
         (Scope::All, None, _) => {
-            return reader.show("Welcome", place.spot(), &Start { reader: &reader }).await;
+            return reader
+                .show("Welcome", place.spot(), &Start { reader: &reader })
+                .await;
         }
         (Scope::All, _, Show::Unread) => "Unread",
         (Scope::All, _, Show::All) => "All entries",

@@ -48,9 +48,14 @@ pub async fn and_go_on(
     Query(place): Query<Place>,
 ) -> Result {
     let entry = reader.service().article(reader.id(), id).await?.entry;
-    reader.service().set_read(reader.id(), vec![id], true).await?;
+    reader
+        .service()
+        .set_read(reader.id(), vec![id], true)
+        .await?;
     Ok(match place.next(&reader, &entry).await? {
-        Some(next) => Redirect::to(&format!("/entries/{}{}", next.id, place.query())).into_response(),
+        Some(next) => {
+            Redirect::to(&format!("/entries/{}{}", next.id, place.query())).into_response()
+        }
         None => reader.done(place.href(), "That was the last entry."),
     })
 }

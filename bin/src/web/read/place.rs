@@ -39,7 +39,10 @@ pub struct Position {
 
 impl Place {
     pub fn showing(&self, show: Show) -> Place {
-        Place { show, ..self.clone() }
+        Place {
+            show,
+            ..self.clone()
+        }
     }
 
     pub fn filter(&self) -> Filter {
@@ -108,7 +111,14 @@ impl Place {
 
     async fn entries(&self, reader: &Reader, query: EntryQuery) -> Result<Hits> {
         Ok(match &self.q {
-            Some(text) => reader.web.app.search.find(reader.id(), text, &query).await?,
+            Some(text) => {
+                reader
+                    .web
+                    .app
+                    .search
+                    .find(reader.id(), text, &query)
+                    .await?
+            }
             None => Hits {
                 page: reader.service().entries(reader.id(), query).await?,
                 indexing: false,

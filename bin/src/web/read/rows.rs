@@ -30,7 +30,10 @@ impl<'a> Rows<'a> {
         Ok(Rows {
             reader,
             query: place.query(),
-            items: entries.iter().map(|entry| Item::new(entry, feeds)).collect(),
+            items: entries
+                .iter()
+                .map(|entry| Item::new(entry, feeds))
+                .collect(),
         })
     }
 
@@ -42,7 +45,10 @@ impl<'a> Rows<'a> {
 impl<'a> Item<'a> {
     pub fn new(entry: &'a Entry, feeds: &'a [Subscription]) -> Item<'a> {
         let subscription = feeds.iter().find(|feed| feed.id == entry.feed);
-        Item { entry, subscription }
+        Item {
+            entry,
+            subscription,
+        }
     }
 
     /// A short post often has no title, and then its words stand in.

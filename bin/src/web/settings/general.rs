@@ -56,7 +56,9 @@ pub async fn change_password(reader: Reader, Form(form): Form<Passwords>) -> Res
         let (service, keep) = (reader.service(), Some(reader.session));
         let changed = service.change_password(reader.id(), &form.current, &form.password, keep);
         changed.await.map_err(|error| match error {
-            ServiceError::WrongPassword => ServiceError::Invalid("the current password is wrong".into()),
+            ServiceError::WrongPassword => {
+                ServiceError::Invalid("the current password is wrong".into())
+            }
             error => error,
         })?;
         guess.was_right();
@@ -72,20 +74,31 @@ pub async fn end_sessions(reader: Reader, Form(ending): Form<Ending>) -> Result 
     let (service, account) = (reader.service(), reader.id());
     match ending.id {
         Some(id) => service.revoke_session(account, id).await?,
-        None => service.revoke_sessions(account, Some(reader.session)).await?,
+        None => {
+            service
+                .revoke_sessions(account, Some(reader.session))
+                .await?
+        }
     }
     Ok(reader.done("/settings", "Signed out there."))
 }
 
 pub async fn sign_out(reader: Reader) -> Result {
-    reader.service().revoke_session(reader.id(), reader.session).await?;
+    reader
+        .service()
+        .revoke_session(reader.id(), reader.session)
+        .await?;
     let cookie = cookies::SESSION.write("", &reader.origin);
     Ok((cookie, Redirect::to("/sign-in")).into_response())
 }
 
 async fn page(reader: &Reader, error: Option<Problem>) -> Result {
     let sessions = reader.service().sessions(reader.id()).await?;
-    let general = General { reader, sessions, error };
+    let general = General {
+        reader,
+        sessions,
+        error,
+    };
     let page = reader.show("Settings", Spot::Settings, &general).await?;
     Ok(problem::answer(page, general.error.as_ref()))
 }

@@ -39,7 +39,11 @@ pub async fn list(reader: Reader) -> Result {
 
 pub async fn add(reader: Reader, Form(details): Form<Details>) -> Result {
     let name = details.name.trim();
-    match reader.service().add_account(reader.id(), name, &details.password).await {
+    match reader
+        .service()
+        .add_account(reader.id(), name, &details.password)
+        .await
+    {
         Ok(account) => Ok(reader.done("/people", &format!("{} can now sign in.", account.name))),
         Err(error) => page(&reader, name, Some(error.into())).await,
     }
@@ -54,9 +58,16 @@ pub async fn show(reader: Reader, Path(id): Path<AccountId>) -> Result {
     reader.show(&account.name, Spot::Settings, &person).await
 }
 
-pub async fn set_password(reader: Reader, Path(id): Path<AccountId>, Form(details): Form<Details>) -> Result {
+pub async fn set_password(
+    reader: Reader,
+    Path(id): Path<AccountId>,
+    Form(details): Form<Details>,
+) -> Result {
     let account = other(&reader, id).await?;
-    reader.service().set_password(reader.id(), id, &details.password).await?;
+    reader
+        .service()
+        .set_password(reader.id(), id, &details.password)
+        .await?;
     Ok(reader.done("/people", &format!("{} has a new password.", account.name)))
 }
 

@@ -29,7 +29,11 @@ pub async fn show(reader: Reader) -> Result {
 
 /// Answers with the page itself, so that the secret is in no address or cookie.
 pub async fn make(reader: Reader, Form(purpose): Form<Purpose>) -> Result {
-    match reader.service().create_token(reader.id(), &purpose.name).await {
+    match reader
+        .service()
+        .create_token(reader.id(), &purpose.name)
+        .await
+    {
         Ok(issued) => page(&reader, Some(issued), None).await,
         Err(error) => page(&reader, None, Some(error.into())).await,
     }
@@ -47,6 +51,8 @@ async fn page(reader: &Reader, issued: Option<Issued>, error: Option<Problem>) -
         issued,
         error,
     };
-    let page = reader.show("Apps and tokens", Spot::Settings, &tokens).await?;
+    let page = reader
+        .show("Apps and tokens", Spot::Settings, &tokens)
+        .await?;
     Ok(problem::answer(page, tokens.error.as_ref()))
 }

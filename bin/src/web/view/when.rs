@@ -72,7 +72,10 @@ impl fmt::Display for When {
             Style::Clock => "clock",
         };
         let (at, text) = (self.at, self.text(Timestamp::now()));
-        write!(f, r#"<time datetime="{at}" data-style="{style}">{text}</time>"#)
+        write!(
+            f,
+            r#"<time datetime="{at}" data-style="{style}">{text}</time>"#
+        )
     }
 }
 

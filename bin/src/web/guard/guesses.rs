@@ -1,51 +1,11 @@
-//! Rate limits that take the same memory however many callers there are.
+//! How often a password may be tried.
 
-use std::hash::{BuildHasher, Hash, RandomState};
+use std::hash::{BuildHasher, RandomState};
 use std::net::{IpAddr, Ipv6Addr};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-/// Keys share slots by a secret hash. Sharing only makes a limit stricter, and nothing is ever
-/// evicted, so a flood of new keys cannot make us forget an old one.
-const SLOTS: usize = 1 << 14;
-
-/// A token bucket for each key.
-pub struct Limit {
-    burst: u32,
-    refill: Duration,
-    hasher: RandomState,
-    /// When each bucket will be full again.
-    full_at: Mutex<Vec<Instant>>,
-}
-
-impl Limit {
-    /// Allows `burst` turns at once, and one more for each `refill` that passes.
-    pub fn new(burst: u32, refill: Duration) -> Limit {
-        Limit {
-            burst,
-            refill,
-            hasher: RandomState::new(),
-            full_at: Mutex::new(vec![Instant::now(); SLOTS]),
-        }
-    }
-
-    /// Takes a turn, or says how long it is until the next.
-    pub fn take(&self, key: impl Hash, now: Instant) -> Result<(), Duration> {
-        let full_at = &mut lock(&self.full_at)[slot(&self.hasher, key)];
-        let after = now.max(*full_at) + self.refill;
-        let wait = (after - now).saturating_sub(self.refill * self.burst);
-        if !wait.is_zero() {
-            return Err(wait);
-        }
-        *full_at = after;
-        Ok(())
-    }
-
-    /// Returns a turn that was taken.
-    fn give_back(&self, key: impl Hash) {
-        lock(&self.full_at)[slot(&self.hasher, key)] -= self.refill;
-    }
-}
+use crate::limit::{Limit, SLOTS, lock, slot};
 
 /// Limits password guesses from one network, and at one account from all networks together.
 pub struct Guesses {
@@ -113,28 +73,9 @@ fn network(client: IpAddr) -> IpAddr {
     }
 }
 
-fn slot(hasher: &RandomState, key: impl Hash) -> usize {
-    hasher.hash_one(key) as usize % SLOTS
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_limit_refills_one_turn_at_a_time() {
-        let minute = Duration::from_mins(1);
-        let limit = Limit::new(2, minute);
-        let start = Instant::now();
-        let turns = |now| [(); 3].map(|()| limit.take("key", now));
-        assert_eq!(turns(start), [Ok(()), Ok(()), Err(minute)]);
-        assert_eq!(turns(start + minute), [Ok(()), Err(minute), Err(minute)]);
-        assert_eq!(turns(start + minute * 60), [Ok(()), Ok(()), Err(minute)]);
-    }
 
     #[test]
     fn one_ipv6_network_is_one_guesser() {
