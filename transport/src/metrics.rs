@@ -9,10 +9,11 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Registry, Unit};
-use serene_core::command::BotStatus;
 use serene_core::http::{Failure, FailureKind, Head};
 use serene_core::lane::{Kind, Lane};
 use serene_core::records::FeedState;
+
+use crate::service::Status;
 
 const PREFIX: &str = "serene";
 
@@ -54,7 +55,7 @@ impl Metrics {
     }
 
     /// Everything counted so far, and the bot's present state, as [`Metrics::MEDIA_TYPE`].
-    pub fn render(&self, status: &BotStatus) -> String {
+    pub fn render(&self, status: &Status) -> String {
         let mut text = String::new();
         encode_registry(&mut text, &self.registry)
             .and_then(|()| encode(&mut text, &gauges(status)))
@@ -112,7 +113,13 @@ fn outcome(result: &Result<Head, Failure>) -> &'static str {
     }
 }
 
-fn gauges(status: &BotStatus) -> Registry {
+fn gauges(
+    Status {
+        bot: status,
+        pages_queued,
+        ..
+    }: &Status,
+) -> Registry {
     let mut registry = Registry::with_prefix(PREFIX);
     let feeds = [
         (FeedState::New, status.new),
@@ -125,6 +132,7 @@ fn gauges(status: &BotStatus) -> Registry {
     registry.register("feeds", "Feeds with a subscriber", feeds);
     let queues = [
         (Kind::Feed.name(), status.feeds_due),
+        (Kind::Page.name(), *pages_queued),
         (Kind::Icon.name(), status.icons_queued),
     ];
     let help = "Requests that wait for their turn";
@@ -153,6 +161,8 @@ fn by_label(
 
 #[cfg(test)]
 mod tests {
+    use serene_core::command::BotStatus;
+
     use super::*;
 
     #[test]
@@ -172,10 +182,14 @@ mod tests {
         record(Err(Failure::new(FailureKind::Dns, "no blog.example")), 0);
         metrics.commit(Duration::from_millis(4));
 
-        let text = metrics.render(&BotStatus {
+        let bot = BotStatus {
             failing: 3,
             lateness: Duration::from_millis(1500),
             ..BotStatus::default()
+        };
+        let text = metrics.render(&Status {
+            bot,
+            ..Status::default()
         });
         for line in [
             r#"serene_requests_total{kind="feed",lane="scheduled",outcome="ok"} 2"#,

@@ -1,5 +1,66 @@
-//! The JSON API.
+//! The JSON API under `/api/v1`, and `/metrics`.
 
-pub fn router(_app: crate::app::App) -> axum::Router {
-    axum::Router::new()
+mod catalog;
+mod entries;
+mod events;
+mod feeds;
+mod folders;
+pub mod input;
+mod openapi;
+pub mod opml;
+pub mod problem;
+mod status;
+pub mod token;
+mod wire;
+
+use std::sync::Arc;
+
+use axum::routing::{any, get};
+use axum::{Extension, Router, middleware};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use self::problem::{no_such_method, no_such_route};
+use crate::app::App;
+
+const PREFIX: &str = "/api/v1";
+
+pub fn router(app: App) -> Router {
+    let v1 = OpenApiRouter::new()
+        .routes(routes!(feeds::list_feeds, feeds::add_feed))
+        .routes(routes!(
+            feeds::get_feed,
+            feeds::edit_feed,
+            feeds::remove_feed
+        ))
+        .routes(routes!(feeds::get_icon))
+        .routes(routes!(feeds::retry_feed))
+        .routes(routes!(folders::list_folders))
+        .routes(routes!(folders::rename_folder, folders::remove_folder))
+        .routes(routes!(entries::list_entries, entries::mark_entries))
+        .routes(routes!(entries::get_entry, entries::mark_entry))
+        .routes(routes!(entries::mark_all_read))
+        .routes(routes!(events::follow_entries))
+        .routes(routes!(opml::export_opml, opml::import_opml))
+        .routes(routes!(catalog::list_catalog, catalog::add_listing))
+        .routes(routes!(catalog::remove_listing))
+        .routes(routes!(catalog::preview_listing))
+        .routes(routes!(catalog::subscribe_to_listing))
+        .routes(routes!(status::why))
+        .routes(routes!(status::get_status))
+        .routes(routes!(status::get_account))
+        .routes(routes!(openapi::get_openapi));
+    let (router, description) = OpenApiRouter::new()
+        .nest(PREFIX, v1)
+        .routes(routes!(status::get_metrics))
+        .split_for_parts();
+    router
+        .route("/api/{*unknown}", any(no_such_route))
+        .route("/api/", get(no_such_route))
+        .method_not_allowed_fallback(no_such_method)
+        .route_layer(Extension(Arc::new(openapi::complete(description))))
+        .route_layer(Extension(events::Streams::default()))
+        .route_layer(middleware::from_fn_with_state(app.clone(), token::bearer))
+        .route_layer(middleware::map_response(token::keep_private))
+        .with_state(app)
 }

@@ -13,7 +13,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use serene_core::records::AccountId;
-use serene_transport::service::{Cursor, Entry, EntryId, EntryQuery, Page, Service, ServiceError};
+use serene_transport::service::{
+    Article, Cursor, Entry, EntryId, EntryQuery, Page, Service, ServiceError,
+};
 use tantivy::Searcher;
 use tokio::sync::{Notify, Semaphore, watch};
 
@@ -49,6 +51,20 @@ pub struct Hits<T = Entry> {
     pub indexing: bool,
 }
 
+impl Hits<EntryId> {
+    fn with<T>(self, items: Vec<T>) -> Hits<T> {
+        let Page { next, horizon, .. } = self.page;
+        Hits {
+            page: Page {
+                items,
+                next,
+                horizon,
+            },
+            indexing: self.indexing,
+        }
+    }
+}
+
 impl Search {
     /// Touches no file. Nothing is found until [`Search::keep_up`] runs.
     pub fn new(service: Service, directory: PathBuf) -> Search {
@@ -68,17 +84,24 @@ impl Search {
         text: &str,
         query: &EntryQuery,
     ) -> Result<Hits, ServiceError> {
-        let Hits { page, indexing } = self.find_ids(account, text, query).await?;
-        let page = Page {
-            items: self.0.service.entries_by_id(account, page.items).await?,
-            next: page.next,
-            horizon: page.horizon,
-        };
-        Ok(Hits { page, indexing })
+        let hits = self.find_ids(account, text, query).await?;
+        let ids = hits.page.items.clone();
+        Ok(hits.with(self.0.service.entries_by_id(account, ids).await?))
     }
 
-    /// As [`Search::find`], without reading the entries.
-    pub async fn find_ids(
+    /// As [`Search::find`], with content.
+    pub async fn find_articles(
+        &self,
+        account: AccountId,
+        text: &str,
+        query: &EntryQuery,
+    ) -> Result<Hits<Article>, ServiceError> {
+        let hits = self.find_ids(account, text, query).await?;
+        let ids = hits.page.items.clone();
+        Ok(hits.with(self.0.service.articles_by_id(account, ids).await?))
+    }
+
+    async fn find_ids(
         &self,
         account: AccountId,
         text: &str,
