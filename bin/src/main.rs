@@ -7,6 +7,7 @@ mod cli;
 mod config;
 mod control;
 mod daemon;
+mod demo;
 mod greader;
 mod limit;
 mod log;

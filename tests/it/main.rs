@@ -1,14 +1,15 @@
 //! The real binary, run as its users run it, against publishers on loopback.
 
-mod harness;
-
 mod accounts;
 mod backup;
 mod browser;
 mod catalog;
 mod concurrency;
+mod demo;
 mod durability;
 mod feeds;
+mod harness;
+mod identity;
 mod output;
 mod politeness;
 mod previews;

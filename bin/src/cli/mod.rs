@@ -6,6 +6,7 @@ mod entries;
 mod feeds;
 mod files;
 mod flags;
+mod key;
 mod opml;
 mod refresh;
 mod show;
@@ -14,6 +15,7 @@ mod subscribe;
 mod table;
 mod token;
 mod user;
+mod verify;
 mod why;
 
 use std::io::{self, Write};
@@ -25,7 +27,7 @@ use serene_core::records::AccountId;
 use serene_transport::service::OWNER;
 
 pub use crate::control::Context;
-use crate::{control, daemon};
+use crate::{control, daemon, demo};
 
 /// A feed reader whose bot keeps exact, tested promises to publishers
 #[derive(Parser)]
@@ -58,11 +60,14 @@ Examples:
   serene serve
   serene serve --listen 127.0.0.1:9000 --allow-networks 192.168.1.0/24")]
     Serve,
+    /// Try the reader on throwaway data, with built-in publishers and no network
+    Demo,
     #[command(flatten)]
     Task(Task),
     Restore(backup::Restore),
     Parse(files::Parse),
     Robots(files::Robots),
+    Verify(verify::Verify),
     /// Show each setting, and where its value comes from
     Settings,
     /// Print a completion script for your shell
@@ -95,6 +100,8 @@ pub enum Task {
     User(user::User),
     #[command(subcommand)]
     Token(token::Token),
+    #[command(subcommand)]
+    Key(key::Key),
     Check(backup::Check),
     Backup(backup::Backup),
 }
@@ -103,6 +110,7 @@ pub fn run() -> Result<()> {
     let (command, flags) = flags::parse();
     match command {
         Command::Serve => daemon::serve(flags.sources()?.settings()?),
+        Command::Demo => demo::run(&flags.sources()?),
         Command::Task(Task::Backup(backup)) => backup.save(flags.sources()?),
         Command::Task(task) => {
             let (sources, input) = (flags.sources()?, task.input()?);
@@ -111,6 +119,7 @@ pub fn run() -> Result<()> {
         Command::Restore(restore) => restore.run(&flags.sources()?.settings()?),
         Command::Parse(parse) => parse.run(),
         Command::Robots(robots) => robots.run(),
+        Command::Verify(verify) => verify.run(),
         Command::Settings => print(flags::describe(&flags.sources()?)?),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -165,6 +174,7 @@ impl Task {
             Task::Catalog(catalog) => catalog.run(cx, input).await,
             Task::User(user) => user.run(cx, input).await,
             Task::Token(token) => token.run(cx).await,
+            Task::Key(key) => key.run(cx).await,
             Task::Check(check) => check.run(cx).await,
             Task::Backup(backup) => backup.run(cx).await,
         }
@@ -188,7 +198,7 @@ impl Who {
 }
 
 /// Unlike `print!`, this does not panic when the reader has gone.
-fn print(text: impl AsRef<[u8]>) -> Result<()> {
+pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
     let mut output = io::stdout().lock();
     output.write_all(text.as_ref())?;
     Ok(output.flush()?)

@@ -27,6 +27,7 @@ pub fn serve(settings: Settings) -> Result<()> {
     log::start(&settings);
     block_on(async {
         let daemon = Daemon::start(settings).await?;
+        bot::warn_of_borrowed_identity(&daemon.app.settings);
         if let Some(path) = daemon.web.setup_link().await? {
             let link = daemon.link(&path);
             // Not in the log, which may be quiet, or be sent where others read it.

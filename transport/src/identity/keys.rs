@@ -5,7 +5,6 @@
 use std::fmt::Display;
 
 use ed25519_dalek::{SecretKey, SigningKey};
-use serde::{Deserialize, Serialize};
 use serene_core::time::{Now, Time, Wall};
 use sha2::{Digest, Sha256};
 
@@ -38,8 +37,7 @@ impl KeyError {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
     /// Published, but a cached directory may still lack it.
     Waiting,
@@ -48,8 +46,18 @@ pub enum Stage {
     Retiring,
 }
 
+impl Stage {
+    pub fn name(self) -> &'static str {
+        match self {
+            Stage::Waiting => "waiting",
+            Stage::Signing => "signing",
+            Stage::Retiring => "retiring",
+        }
+    }
+}
+
 /// What anyone may know about a key.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct KeyInfo {
     /// The RFC 7638 thumbprint, sent as `keyid`.
     pub id: String,

@@ -13,7 +13,6 @@ use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use http::{HeaderName, HeaderValue};
-use serde::{Deserialize, Serialize};
 use serene_core::policy;
 use serene_core::time::Now;
 use tokio::sync::Mutex;
@@ -34,9 +33,8 @@ pub const DIRECTORY_MAX_AGE: Duration = Duration::from_hours(24);
 /// How long a request's signature holds after it is made.
 pub const SIGNATURE_LIFETIME: Duration = Duration::from_mins(5);
 
-/// The two ways to write `Signature-Agent`. No verifier accepts both.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+/// The two ways to write `Signature-Agent`. No one form suits every verifier.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum AgentForm {
     /// The origin, in quotes, as Cloudflare requires.
     #[default]

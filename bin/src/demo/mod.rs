@@ -1,0 +1,82 @@
+//! `demo`: the real daemon on throwaway data, beside built-in publishers on loopback.
+
+mod art;
+mod chimes;
+mod publication;
+mod publishers;
+mod stock;
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+
+use anyhow::{Context, Result};
+use serene_transport::service::OWNER;
+use tokio::net::TcpListener;
+use tracing::level_filters::LevelFilter;
+
+use self::publishers::Sites;
+use crate::config::{Settings, Sources};
+use crate::daemon::{self, Daemon};
+use crate::{cli, log};
+
+const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
+const ANY_PORT: SocketAddr = SocketAddr::new(LOOPBACK, 0);
+/// The operator's other settings describe their real install, and have no place here.
+const KEPT_SETTINGS: [&str; 4] = ["listen", "reader_url", "log_level", "log_format"];
+
+pub fn run(sources: &Sources) -> Result<()> {
+    let folder = tempfile::Builder::new().prefix("serene-demo-").tempdir();
+    let folder = folder.context("cannot make a temporary folder; set TMPDIR to a writable one")?;
+    let mut settings = Settings {
+        allow_networks: vec![LOOPBACK.into()],
+        log_level: LevelFilter::WARN,
+        ..Settings::defaults(folder.path().join("data"))
+    };
+    // Where the usual port is taken, as by a real install, any other will do.
+    if std::net::TcpListener::bind(settings.listen).is_err() {
+        settings.listen = ANY_PORT;
+    }
+    let given = sources.given.iter().filter(|given| !given.in_file);
+    for given in given.filter(|given| KEPT_SETTINGS.contains(&given.name.as_str())) {
+        settings.apply(given)?;
+    }
+    log::start(&settings);
+    daemon::block_on(serve(settings))
+}
+
+async fn serve(settings: Settings) -> Result<()> {
+    let listener = TcpListener::bind(ANY_PORT).await?;
+    let sites = Sites::at(listener.local_addr()?);
+    tokio::spawn(axum::serve(listener, sites.router()).into_future());
+
+    let daemon = Daemon::start(settings).await?;
+    let app = daemon.app.clone();
+    let welcome = welcome(&daemon, &sites);
+    let prepare = async {
+        let stocked = app
+            .shutdown
+            .run_until_cancelled(stock::fill(&app.service, &sites));
+        let Some(stocked) = stocked.await else {
+            return Ok(());
+        };
+        let announced = stocked.and_then(|()| cli::print(welcome));
+        announced.inspect_err(|_| app.shutdown.cancel())
+    };
+    let (served, prepared) = tokio::join!(daemon.run(), prepare);
+    served.and(prepared)
+}
+
+fn welcome(daemon: &Daemon, sites: &Sites) -> String {
+    let sign_in = daemon.link(&daemon.web.sign_in_link(OWNER));
+    let unfiled = sites.0.iter().filter(|site| site.publication.is_unfiled());
+    let to_add: Vec<_> = unfiled.map(|site| site.origin()).collect();
+    format!(
+        "The demo is ready. This link signs you in, once:\n\n  {sign_in}\n\n\
+         A site to add       {}\n\
+         The bot page        {}\n\
+         The command line    serene --data-dir {} feeds\n\n\
+         Ctrl-C stops the demo and deletes its data.\n",
+        to_add.join(" "),
+        daemon.link("/bot"),
+        daemon.app.settings.data_dir.display(),
+    )
+}

@@ -1,0 +1,83 @@
+//! `serene demo`.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::harness::{Daemon, Serene, wait_until};
+
+#[test]
+fn the_demo_signs_you_in_to_a_stocked_reader_and_leaves_nothing_behind() {
+    let mut serene = Serene::new();
+    let (real_data, scratch) = (serene.path("data"), serene.path("scratch"));
+    fs::create_dir(&scratch).unwrap();
+    serene.env.insert("TMPDIR", scratch.display().to_string());
+    serene.env.remove("SERENE_ALLOW_NETWORKS");
+    let mut process = serene.start(&["demo"]);
+    wait_until("the demo is ready", || {
+        assert!(process.is_running(), "{}", process.stderr());
+        process.stdout().contains("Ctrl-C")
+    });
+    let welcome = process.stdout();
+    let word = |part| {
+        welcome
+            .split_whitespace()
+            .find(|word| word.contains(part))
+            .unwrap()
+    };
+
+    let origin = word("/bot").trim_end_matches("/bot").to_owned();
+    let demo = Daemon { process, origin };
+    let entered = demo.get(word("http://").strip_prefix(&demo.origin).unwrap(), &[]);
+    let cookie = entered.headers["set-cookie"]
+        .to_str()
+        .unwrap()
+        .split(';')
+        .next()
+        .unwrap();
+    assert!(
+        demo.get("/", &[("Cookie", cookie)])
+            .body
+            .contains("Slow Orbit")
+    );
+
+    serene
+        .env
+        .insert("SERENE_DATA_DIR", word("serene-demo-").to_owned());
+    let feeds = serene.json(&["feeds"]);
+    for feed in feeds.as_array().unwrap() {
+        let expected = match feed["title"].as_str().unwrap() {
+            "Busy Signal" => "failing",
+            "Walled Garden" => "blocked",
+            _ => "ok",
+        };
+        assert_eq!(feed["state"], expected, "{feed}");
+        assert_eq!(feed["has_icon"], expected != "blocked", "{feed}");
+        let has_moved = feed["url"].as_str().unwrap().contains("/new/");
+        assert_eq!(has_moved, feed["title"] == "Footpath", "{feed}");
+    }
+    let tidelines = feeds
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|feed| feed["title"] == "Tidelines");
+    let previews = serene.column(
+        &["entries", tidelines.unwrap()["url"].as_str().unwrap()],
+        "image",
+    );
+    assert!(previews.len() == 3 && previews.iter().all(Value::is_string));
+    assert!(
+        serene
+            .column(&["catalog", "list"], "title")
+            .contains(&"Understory".into())
+    );
+    assert!(
+        serene
+            .run(&["add", word(".localhost")])
+            .contains("Night Train")
+    );
+
+    demo.stop();
+    assert_eq!(fs::read_dir(&scratch).unwrap().count(), 0);
+    assert!(!real_data.exists());
+}
