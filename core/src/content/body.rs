@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::SafeHtml;
+use super::html::sanitize::sanitize;
+use super::{SafeHtml, html};
 
 /// Untrusted HTML and the address that its links are relative to.
 ///
@@ -45,23 +46,23 @@ impl Content {
 
     /// HTML that is safe to show, with every address absolute.
     pub fn sanitize(&self) -> SafeHtml {
-        todo!()
+        sanitize(self, "")
     }
 
     /// As [`Content::sanitize`], for a page that shows several entries: every id starts with
     /// `entry-{number}-`, and footnote links follow.
-    pub fn sanitize_as(&self, _number: u64) -> SafeHtml {
-        todo!()
+    pub fn sanitize_as(&self, number: u64) -> SafeHtml {
+        sanitize(self, &format!("{number}-"))
     }
 
     /// The words on one line, for search. This is text: escape it to show it.
     pub fn text(&self) -> String {
-        todo!()
+        html::words(&self.html, usize::MAX)
     }
 
     /// The start of [`Content::text`], at most `max_chars` long, with `…` if there is more.
     /// It reads no further than it needs to.
-    pub fn excerpt(&self, _max_chars: usize) -> String {
-        todo!()
+    pub fn excerpt(&self, max_chars: usize) -> String {
+        html::words(&self.html, max_chars)
     }
 }

@@ -2,7 +2,11 @@
 
 use url::Url;
 
-use super::Feed;
+use super::format::{atom, json, rss};
+use super::html::page;
+use super::reading::Reading;
+use super::xml::{Document, Ns};
+use super::{Feed, Format, Warning, charset, text};
 use crate::command::FeedLink;
 use crate::policy::{FEED_MAX_BYTES, FEED_MAX_DEPTH, FEED_MAX_ENTRIES};
 
@@ -28,13 +32,70 @@ pub enum FeedError {
     TooManyEntries,
     #[error("the feed's elements are nested deeper than the limit of {FEED_MAX_DEPTH}")]
     TooDeep,
+    #[error("the feed's entities, addresses or damaged markup expand past the limit on work")]
+    TooCostly,
 }
 
 /// Reads RSS, RDF, Atom or JSON Feed, repairing what it can. `url` is where the body came from.
-pub fn parse_feed(
-    _body: &[u8],
-    _url: &Url,
-    _content_type: Option<&str>,
+pub fn parse_feed(body: &[u8], url: &Url, content_type: Option<&str>) -> Result<Feed, FeedError> {
+    if body.len() > FEED_MAX_BYTES {
+        return Err(FeedError::TooLarge);
+    }
+    let reading = Reading::default();
+    let (decoded, fits) = charset::decode(body, content_type, url.domain());
+    reading.warn_if(!fits, Warning::Encoding);
+    let source = text::without_controls(&decoded);
+    reading.warn_if(source.len() != decoded.len(), Warning::ControlCharacters);
+    let feed = match source.trim_start_matches(text::is_padding).as_bytes() {
+        [] => Err(FeedError::Empty),
+        [b'{', ..] => json::read(&source, url, &reading),
+        _ => read_markup(&source, url, &reading),
+    };
+    let mut feed = match (feed, reading.exceeded()) {
+        (Err(page @ FeedError::WebPage(_)), _) => return Err(page),
+        (_, Some(limit)) => return Err(limit),
+        (feed, None) => feed?,
+    };
+    if !feed.complete && feed.entries.is_empty() {
+        return Err(FeedError::CutShort);
+    }
+    reading.warn_if(!feed.complete, Warning::CutShort);
+    feed.warnings = reading.into_warnings();
+    Ok(feed)
+}
+
+fn read_markup(source: &str, url: &Url, reading: &Reading) -> Result<Feed, FeedError> {
+    let mut xml = Document::new(source, Some(url), reading);
+    let Some(root) = xml.root(&["rss", "rdf", "feed", "opml"]) else {
+        return read_other(source, url, reading, xml.is_html());
+    };
+    let mut feed = match (root.ns, &*root.name) {
+        (_, "rss" | "channel") => rss::read(&mut xml, &root, Format::Rss, url),
+        (_, "rdf") => rss::read(&mut xml, &root, Format::Rdf, url),
+        (Ns::Atom | Ns::Plain, "feed") | (Ns::Atom, "entry") => {
+            Ok(atom::read(&mut xml, &root, url))
+        }
+        (_, "opml") => Err(FeedError::Opml),
+        _ => Err(FeedError::Unknown),
+    }?;
+    feed.complete = xml.finish();
+    Ok(feed)
+}
+
+/// A body with no feed element: JSON Feed behind a server's warnings, or no feed at all.
+fn read_other(
+    source: &str,
+    url: &Url,
+    reading: &Reading,
+    is_html: bool,
 ) -> Result<Feed, FeedError> {
-    todo!()
+    let links = page::feed_links(source, url);
+    if is_html || !links.is_empty() {
+        return Err(FeedError::WebPage(links));
+    }
+    reading.warn(Warning::Junk);
+    match source.contains(json::VERSION_HOST) {
+        true => json::read(source, url, reading),
+        false => Err(FeedError::Unknown),
+    }
 }

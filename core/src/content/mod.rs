@@ -11,20 +11,26 @@
 //! ```
 
 mod body;
+mod charset;
+mod date;
 mod feed;
+mod format;
+mod html;
 mod icon;
 mod identity;
 mod model;
 pub mod opml;
-mod page;
-mod sanitize;
+mod reading;
+mod text;
 mod view;
+mod xml;
 
 pub use body::Content;
+pub use date::parse_date;
 pub use feed::{FeedError, parse_feed};
+pub use html::page::og_image;
+pub use html::sanitize::SafeHtml;
 pub use icon::icon_type;
 pub use identity::{EntryKey, Mark, Match, Sighting, match_entries, match_marks};
 pub use model::{Enclosure, Entry, Feed, Format, Warning};
-pub use page::og_image;
-pub use sanitize::SafeHtml;
 pub use view::FeedView;

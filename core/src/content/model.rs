@@ -125,6 +125,29 @@ impl Entry {
     }
 }
 
+impl Enclosure {
+    /// Whether this is an `image`, `audio` or `video` file: by its type, else by its name.
+    pub fn is(&self, kind: &str) -> bool {
+        let stated = self
+            .media_type
+            .as_deref()
+            .filter(|name| !name.ends_with("octet-stream"));
+        if let Some(stated) = stated {
+            return super::text::starts_with(stated, kind);
+        }
+        let endings: &[&str] = match kind {
+            "image" => &["avif", "gif", "jpeg", "jpg", "png", "webp"],
+            "audio" => &["aac", "flac", "m4a", "mp3", "oga", "ogg", "opus", "wav"],
+            "video" => &["m4v", "mov", "mp4", "ogv", "webm"],
+            _ => &[],
+        };
+        let (_, ending) = self.url.path().rsplit_once('.').unwrap_or_default();
+        endings
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(ending))
+    }
+}
+
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

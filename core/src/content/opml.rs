@@ -1,8 +1,19 @@
 //! Subscription lists, in and out.
 
+use std::collections::BTreeSet;
+
+use quick_xml::escape::escape;
 use url::Url;
 
-use crate::address::{Address, BadAddress};
+use super::reading::{Reading, web_url};
+use super::xml::{Document, Element, decode_entities};
+use super::{FeedError, charset, text};
+use crate::address::{Address, BadAddress, Typed};
+
+/// Joins the names of nested folders.
+const FOLDER_SEPARATOR: &str = " / ";
+/// The longest name of a folder with its parents. Deeper folders fall into their parent.
+const FOLDER_MAX_BYTES: usize = 512;
 
 /// One feed of a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,14 +64,176 @@ pub enum OpmlError {
         crate::policy::FEED_MAX_DEPTH
     )]
     TooDeep,
+    #[error("the file's entities or damaged markup expand past the limit on work")]
+    TooCostly,
 }
 
 /// Reads a list as tolerantly as a feed is read.
-pub fn read(_file: &[u8]) -> Result<List, OpmlError> {
-    todo!()
+pub fn read(file: &[u8]) -> Result<List, OpmlError> {
+    let (decoded, _) = charset::decode(file, None, None);
+    let source = text::without_controls(&decoded);
+    let reading = Reading::default();
+    let mut xml = Document::new(&source, None, &reading);
+    let count = |markup: &str| memchr::memmem::find_iter(source.as_bytes(), markup).count();
+    let is_whole = count("</opml") > 0;
+    let has_end_tags = !is_whole || count("/>") + count("</outline") >= count("<outline");
+    let mut walk = Walk {
+        source: &source,
+        has_end_tags,
+        counted: 0,
+        line: 1,
+        seen: BTreeSet::new(),
+        list: List::default(),
+    };
+    match xml.root(&["opml", "rss", "rdf", "feed"]) {
+        Some(root) if root.name == "opml" => walk.folder(&mut xml, &root, None),
+        Some(_) => return Err(OpmlError::Feed),
+        None => return Err(OpmlError::NotOpml),
+    }
+    match reading.exceeded() {
+        Some(FeedError::TooDeep) => Err(OpmlError::TooDeep),
+        Some(_) => Err(OpmlError::TooCostly),
+        None => Ok(List {
+            complete: xml.finish(),
+            ..walk.list
+        }),
+    }
+}
+
+struct Walk<'a> {
+    source: &'a str,
+    /// False if some outlines are never closed, as when the slash of `/>` was left out.
+    has_end_tags: bool,
+    /// The offset up to which lines have been counted.
+    counted: usize,
+    line: usize,
+    seen: BTreeSet<u128>,
+    list: List,
+}
+
+impl<'a> Walk<'a> {
+    fn folder(&mut self, xml: &mut Document<'a>, parent: &Element<'a>, folder: Option<&str>) {
+        while let Some(child) = xml.child(parent) {
+            if child.name != "outline" {
+                if child.name == "body" || child.name == "head" {
+                    self.folder(xml, &child, folder);
+                }
+                continue;
+            }
+            let first = |names: &[&str]| names.iter().find_map(|name| xml.attribute(&child, name));
+            // Readers that keep both put the reader's own name for a feed in `text`.
+            let title = first(&["text", "title"]).as_deref().and_then(text::line);
+            let is_feed = || {
+                first(&["type"])
+                    .is_some_and(|kind| ["rss", "atom", "feed"].contains(&&*kind.to_lowercase()))
+            };
+            let address = first(&["xmlUrl", "feedUrl", "rssUrl"])
+                .or_else(|| first(&["url"]).filter(|_| is_feed()));
+            if let Some(address) = address {
+                let category = || {
+                    text::line(
+                        first(&["category"])?
+                            .split(',')
+                            .next()?
+                            .trim()
+                            .strip_prefix('/')?,
+                    )
+                };
+                let filed = folder.map(str::to_owned).or_else(category);
+                let site_url = first(&["htmlUrl"]).and_then(|site| web_url(None, &site));
+                match self.admit(&address) {
+                    Ok(address) => self.list.feeds.push(Outline {
+                        address,
+                        title,
+                        folder: filed,
+                        site_url,
+                    }),
+                    Err(reason) => self.skip(&child, title, reason),
+                }
+                // A feed is no folder, so the feeds in it stay in this one.
+                if self.has_end_tags {
+                    self.folder(xml, &child, folder);
+                } else {
+                    xml.close(&child);
+                }
+            } else if first(&["htmlUrl", "url"]).is_some() && !xml.has_children(&child) {
+                self.skip(&child, title, SkipReason::NoFeed);
+            } else {
+                let path = match (folder, title) {
+                    (Some(outer), Some(name)) => Some(format!("{outer}{FOLDER_SEPARATOR}{name}")),
+                    (_, name) => name,
+                };
+                let path = path.filter(|path| folder.is_none() || path.len() <= FOLDER_MAX_BYTES);
+                self.folder(xml, &child, path.as_deref().or(folder));
+            }
+        }
+    }
+
+    fn admit(&mut self, address: &str) -> Result<Address, SkipReason> {
+        // Some exporters escape twice.
+        let typed = match address.contains("&amp;") {
+            true => Typed::parse(&decode_entities(address)),
+            false => Typed::parse(address),
+        };
+        let address = typed.map_err(SkipReason::Address)?.address;
+        let is_new = self.seen.insert(xxhash_rust::xxh3::xxh3_128(
+            address.expose().as_str().as_bytes(),
+        ));
+        is_new.then_some(address).ok_or(SkipReason::Repeated)
+    }
+
+    fn skip(&mut self, outline: &Element<'_>, title: Option<String>, reason: SkipReason) {
+        let passed = self
+            .source
+            .get(self.counted..outline.offset)
+            .unwrap_or_default();
+        self.line += memchr::memchr_iter(b'\n', passed.as_bytes()).count();
+        self.counted += passed.len();
+        // Exporters use the address for a missing title, and it may hold a password.
+        let title = title.filter(|title| !(title.contains("://") && title.contains('@')));
+        self.list.skipped.push(Skipped {
+            line: self.line,
+            title,
+            reason,
+        });
+    }
 }
 
 /// An OPML 2.0 document that [`read`] gives back with the same titles and folders.
-pub fn write(_title: &str, _feeds: &[Outline]) -> String {
-    todo!()
+pub fn write(title: &str, feeds: &[Outline]) -> String {
+    let quoted = |text: &str| escape(text::line(text).unwrap_or_default()).into_owned();
+    let mut out = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<opml version=\"2.0\">\n  \
+         <head>\n    <title>{}</title>\n  </head>\n  <body>\n",
+        quoted(title)
+    );
+    let mut sorted: Vec<&Outline> = feeds.iter().collect();
+    sorted.sort_by_key(|feed| &feed.folder);
+    // A nested folder is written flat, under its whole name: most readers import only one level.
+    for group in sorted.chunk_by(|a, b| a.folder == b.folder) {
+        let folder = group[0].folder.as_deref().map(quoted);
+        if let Some(name) = &folder {
+            out.extend(["    <outline text=\"", name, "\" title=\"", name, "\">\n"]);
+        }
+        for feed in group {
+            let indent = if folder.is_some() { "      " } else { "    " };
+            let title = quoted(feed.title.as_deref().unwrap_or_default());
+            out.extend([
+                indent,
+                "<outline type=\"rss\" text=\"",
+                &title,
+                "\" title=\"",
+                &title,
+            ]);
+            out.extend(["\" xmlUrl=\"", &escape(feed.address.expose().as_str())]);
+            if let Some(site) = &feed.site_url {
+                out.extend(["\" htmlUrl=\"", &escape(site.as_str())]);
+            }
+            out.push_str("\"/>\n");
+        }
+        if folder.is_some() {
+            out.push_str("    </outline>\n");
+        }
+    }
+    out + "  </body>\n</opml>\n"
 }

@@ -1,0 +1,216 @@
+//! Atom 1.0 and 0.3. RSS borrows its elements, at a lower rank.
+
+use base64::Engine as _;
+use url::Url;
+
+use super::draft::{self, EntryDraft, FeedDraft, Rank};
+use super::extensions;
+use crate::content::xml::{Document, Element, Ns};
+use crate::content::{Feed, Format, text};
+
+pub fn read<'a>(xml: &mut Document<'a>, root: &Element<'a>, url: &Url) -> Feed {
+    let mut feed = FeedDraft::new(Format::Atom, url, xml.reading);
+    let language = xml.attribute(root, "xml:lang");
+    feed.language
+        .offer(Rank::Own, language.as_deref().and_then(text::language_tag));
+    if root.name == "entry" {
+        read_entry(xml, root, &mut feed);
+    }
+    while let Some(child) = xml.child(root) {
+        match (child.ns, &*child.name) {
+            (Ns::Atom | Ns::Plain, "entry") => read_entry(xml, &child, &mut feed),
+            (Ns::Atom | Ns::Plain, _) => feed_field(xml, &child, Rank::Own, &mut feed),
+            _ => extensions::feed_field(xml, &child, &mut feed),
+        }
+    }
+    feed.finish()
+}
+
+fn read_entry<'a>(xml: &mut Document<'a>, element: &Element<'a>, feed: &mut FeedDraft<'_>) {
+    let mut entry = EntryDraft::default();
+    while let Some(child) = xml.child(element) {
+        match child.ns {
+            ns if ns == element.ns => entry_field(xml, &child, Rank::Own, &mut entry),
+            Ns::Atom | Ns::Plain => entry_field(xml, &child, Rank::Extension, &mut entry),
+            _ => extensions::entry_field(xml, &child, &mut entry),
+        }
+    }
+    if !xml.is_cut_short() {
+        feed.push(entry);
+    }
+}
+
+/// `rank` is the best that the element can have.
+pub fn feed_field<'a>(
+    xml: &mut Document<'a>,
+    field: &Element<'a>,
+    rank: Rank,
+    feed: &mut FeedDraft<'_>,
+) {
+    match &*field.name {
+        "title" => feed.title.offer(rank, title(xml, field)),
+        "link" => {
+            if let Some((fit, url)) = alternate(xml, field) {
+                feed.site_url.offer(rank.min(fit), Some(url));
+            }
+        }
+        "icon" => feed.icon_url.offer(rank, xml.text_url(field)),
+        "logo" => feed
+            .icon_url
+            .offer(rank.min(Rank::Second), xml.text_url(field)),
+        "author" => feed.authors.offer(rank, person(xml, field)),
+        _ => {}
+    }
+}
+
+/// `rank` is the best that the element can have.
+pub fn entry_field<'a>(
+    xml: &mut Document<'a>,
+    field: &Element<'a>,
+    rank: Rank,
+    entry: &mut EntryDraft,
+) {
+    let reading = xml.reading;
+    match &*field.name {
+        "id" => {
+            let id = xml.text(field);
+            entry.id.offer(rank, draft::id(&id));
+            if !entry.url.holds(Rank::LastResort) && id.trim_start().starts_with("http") {
+                entry.url.offer(Rank::LastResort, reading.url(None, &id));
+            }
+        }
+        "title" => entry.title.offer(rank, title(xml, field)),
+        "link" if relation(xml, field) == "enclosure" => {
+            entry.enclose(extensions::file(xml, field, "href", "length"))
+        }
+        "link" => {
+            if let Some((fit, url)) = alternate(xml, field) {
+                entry.url.offer(rank.min(fit), Some(url));
+            }
+        }
+        "author" => entry.authors.offer(rank, person(xml, field)),
+        "source" => {
+            while let Some(child) = xml.child(field) {
+                if child.name == "author" {
+                    entry.authors.offer(Rank::LastResort, person(xml, &child));
+                }
+            }
+        }
+        "published" | "issued" => entry.published.offer(rank, reading.date(&xml.text(field))),
+        "created" | "pubdate" => entry
+            .published
+            .offer(Rank::LastResort, reading.date(&xml.text(field))),
+        "updated" | "modified" => entry.updated.offer(rank, reading.date(&xml.text(field))),
+        "content" => {
+            match extensions::file(xml, field, "src", "length") {
+                Some(file) if ["image", "audio", "video"].iter().any(|kind| file.is(kind)) => {
+                    entry.enclose(Some(file))
+                }
+                Some(page) => entry.url.offer(rank.min(Rank::Extension), Some(page.url)),
+                None => {}
+            }
+            entry.offer_content(rank, construct(xml, field).into_html(), field.base.clone());
+        }
+        "summary" => {
+            entry.offer_summary(rank, construct(xml, field).into_html(), field.base.clone())
+        }
+        _ => {}
+    }
+}
+
+fn relation<'a>(xml: &Document<'a>, link: &Element<'a>) -> String {
+    let rel = xml.attribute(link, "rel").unwrap_or("alternate".into());
+    rel.trim_start_matches("http://www.iana.org/assignments/relation/")
+        .to_ascii_lowercase()
+}
+
+/// The page that a link stands for, and how well: a web page is better than another form.
+pub fn alternate<'a>(xml: &mut Document<'a>, link: &Element<'a>) -> Option<(Rank, Url)> {
+    if relation(xml, link) != "alternate" {
+        return None;
+    }
+    let is_page = xml
+        .attribute(link, "type")
+        .is_none_or(|name| name.contains("html"));
+    let url = xml
+        .attribute_url(link, "href")
+        .or_else(|| xml.text_url(link))?;
+    Some((if is_page { Rank::Own } else { Rank::Second }, url))
+}
+
+fn person<'a>(xml: &mut Document<'a>, person: &Element<'a>) -> Option<String> {
+    if !xml.has_children(person) {
+        return text::person(&xml.text(person));
+    }
+    let (mut name, mut mail) = (None, None);
+    while let Some(child) = xml.child(person) {
+        match (child.ns, &*child.name) {
+            (Ns::Atom | Ns::Plain, "name") => name = text::loose_line(&xml.text(&child)),
+            (Ns::Atom | Ns::Plain, "email") => mail = text::line(&xml.text(&child)),
+            _ => {}
+        }
+    }
+    name.or(mail)
+}
+
+fn title<'a>(xml: &mut Document<'a>, title: &Element<'a>) -> Option<String> {
+    match construct(xml, title) {
+        Construct::Text(text) | Construct::Untyped(text) => text::line(&text),
+        Construct::Html(html) => text::html_line(&html),
+    }
+}
+
+enum Construct {
+    Text(String),
+    /// Text, by the specification.
+    Untyped(String),
+    Html(String),
+}
+
+fn construct<'a>(xml: &mut Document<'a>, element: &Element<'a>) -> Construct {
+    let kind = xml
+        .attribute(element, "type")
+        .unwrap_or_default()
+        .to_ascii_lowercase();
+    let mode = xml.attribute(element, "mode").unwrap_or_default();
+    let is_html = kind.contains("html");
+    if mode == "base64" {
+        let digits: String = xml.text(element).split_ascii_whitespace().collect();
+        let bytes = base64::engine::general_purpose::STANDARD.decode(digits);
+        let decoded = String::from_utf8(bytes.unwrap_or_default()).unwrap_or_default();
+        return if is_html {
+            Construct::Html(decoded)
+        } else {
+            Construct::Text(decoded)
+        };
+    }
+    if kind.contains("xhtml") && mode != "escaped" {
+        Construct::Html(xml.xhtml(element))
+    } else if is_html {
+        Construct::Html(xml.html(element))
+    } else if kind.is_empty() && element.name != "title" && xml.has_children(element) {
+        Construct::Html(xml.xhtml(element))
+    } else if kind.is_empty() {
+        Construct::Untyped(xml.text(element))
+    } else if kind.starts_with("text") || !kind.contains('/') {
+        Construct::Text(xml.text(element))
+    } else {
+        // An inline file of some other type.
+        Construct::Text(String::new())
+    }
+}
+
+impl Construct {
+    fn into_html(self) -> String {
+        match self {
+            Construct::Html(html) => html,
+            // Whoever starts with a tag and closes paragraphs forgot to say `type="html"`.
+            Construct::Untyped(html)
+                if html.trim_start().starts_with('<') && html.contains("</p>") =>
+            {
+                html
+            }
+            Construct::Text(text) | Construct::Untyped(text) => text::to_html(&text),
+        }
+    }
+}

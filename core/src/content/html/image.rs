@@ -1,0 +1,264 @@
+//! Telling pictures from tracking pixels, emoji and lazy-loading placeholders.
+
+use url::Url;
+
+use super::tokens::{Tag, Token, tokens};
+use crate::content::reading::web_url;
+use crate::content::text;
+
+/// An article with this many images that are no pictures has none.
+const CANDIDATES_MAX: usize = 32;
+/// An image no wider or no higher than this is not meant to be seen.
+const PIXEL_MAX: u64 = 3;
+/// An image that fits a square of this size is an icon.
+const ICON_MAX: u64 = 32;
+
+/// Where scripts look for the real address, while `src` holds a placeholder.
+const LAZY_SOURCES: [&str; 6] = [
+    "data-src",
+    "data-lazy-src",
+    "data-original",
+    "data-orig-src",
+    "data-actualsrc",
+    "data-lazy",
+];
+const SOURCE_SETS: [&str; 3] = ["data-srcset", "data-lazy-srcset", "srcset"];
+
+/// Counters: the end of the host name, and the start of the path.
+const TRACKERS: [(&str, &str); 17] = [
+    ("assoc-amazon.com", "/e/ir"),
+    ("amazon-adsystem.com", "/e/ir"),
+    ("doubleclick.net", ""),
+    ("facebook.com", "/tr"),
+    ("feedblitz.com", "/~/i/"),
+    ("feedburner.com", "/~"),
+    ("feedpress.me", "/link/"),
+    ("feedproxy.google.com", "/~"),
+    ("feedsportal.com", ""),
+    ("google-analytics.com", ""),
+    ("googleusercontent.com", "/tracker/"),
+    ("medium.com", "/_/stat"),
+    ("met.vgwort.de", ""),
+    ("pixel.quantserve.com", ""),
+    ("pixel.wp.com", ""),
+    ("stats.wordpress.com", ""),
+    ("stats.wp.com", ""),
+];
+
+/// Whole file names, without their extension, of images that show nothing.
+const BLANKS: [&str; 12] = [
+    "1x1",
+    "1px",
+    "beacon",
+    "blank",
+    "clear",
+    "pixel",
+    "spacer",
+    "track",
+    "tracker",
+    "tracking",
+    "transparent",
+    "trans",
+];
+
+/// Parts of the addresses of emoji and of other images that say nothing about an article.
+const EMOJI_PATHS: [&str; 6] = [
+    "/emoji/",
+    "/emojis/",
+    "twemoji",
+    "/smilies/",
+    "/smileys/",
+    "/emoticons/",
+];
+const DECORATION: [&str; 7] = [
+    "gravatar.com/avatar",
+    "feeds.wordpress.com/1.0/",
+    "/lazy_placeholder",
+    "/lazy-placeholder",
+    "/placeholder.",
+    "/loading.gif",
+    "/spinner.gif",
+];
+
+/// The first real picture in `html`. Only `<img>` tags are tokenised, so the rest costs little.
+pub fn first(html: &str, base: &Url) -> Option<Url> {
+    let mut rest = html;
+    let mut candidates = 0;
+    while candidates < CANDIDATES_MAX {
+        rest = &rest[memchr::memchr(b'<', rest.as_bytes())?..];
+        let skip = if text::starts_with(rest, "<img") {
+            let Token::Start(tag) = tokens(rest).next()? else {
+                return None;
+            };
+            let is_candidate =
+                tag.name == "img" && !is_tiny(size(&tag)) && !is_emoji(&tag) && !is_invisible(&tag);
+            let url = source(&tag)
+                .filter(|_| is_candidate)
+                .and_then(|source| web_url(Some(base), source));
+            if let Some(url) = url.filter(is_picture) {
+                return Some(url);
+            }
+            candidates += 1;
+            tag.end
+        } else if rest.starts_with("<!--") {
+            rest.find("-->")?
+        } else if rest.starts_with("<script") {
+            rest.find("</script")?
+        } else {
+            1
+        };
+        rest = rest.get(skip..)?;
+    }
+    None
+}
+
+/// The address that a browser with scripts would end up showing.
+pub fn source(img: &Tag) -> Option<&str> {
+    let is_address = |source: &&str| !text::starts_with(source, "data:");
+    let mut lazy = LAZY_SOURCES.iter().filter_map(|name| img.get(name));
+    let widest = || {
+        source_set(img)
+            .max_by_key(|(_, size)| pixels(size))
+            .map(|(address, _)| address)
+    };
+    (lazy.find(is_address))
+        .or_else(|| widest().filter(|_| !img.has("srcset")))
+        .or(img.get("src").filter(is_address))
+        .or_else(widest)
+        .or(img.get("src"))
+}
+
+/// Each address of a `srcset` with its size, such as `640w`. Addresses may hold commas.
+pub fn source_set(tag: &Tag) -> impl Iterator<Item = (&str, &str)> {
+    let mut rest = SOURCE_SETS
+        .iter()
+        .find_map(|name| tag.get(name))
+        .unwrap_or_default();
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
+        let (address, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
+        let size;
+        (size, rest) = match address.ends_with(',') {
+            true => ("", after),
+            false => after.split_once(',').unwrap_or((after, "")),
+        };
+        (!address.is_empty()).then(|| (address.trim_end_matches(','), size.trim()))
+    })
+}
+
+/// The number that `600`, `600px` or `600w` starts with. A share of something else is no size.
+pub fn pixels(size: &str) -> Option<u64> {
+    let size = size
+        .trim()
+        .trim_end_matches("px")
+        .trim_end_matches(['w', 'x']);
+    size.split('.')
+        .next()
+        .filter(|_| size.ends_with(|c: char| c.is_ascii_digit()))?
+        .parse()
+        .ok()
+}
+
+fn style<'a>(tag: &'a Tag, property: &str) -> Option<&'a str> {
+    let mut declarations = tag
+        .get("style")?
+        .split(';')
+        .filter_map(|line| line.split_once(':'));
+    let (_, value) = declarations.find(|(name, _)| name.trim().eq_ignore_ascii_case(property))?;
+    Some(value.trim().trim_end_matches("!important").trim_end())
+}
+
+/// The stated width and height, unless they are a placeholder's.
+fn size(img: &Tag) -> [Option<u64>; 2] {
+    let size = ["width", "height"].map(|name| {
+        style(img, name)
+            .and_then(pixels)
+            .or_else(|| pixels(img.get(name)?))
+    });
+    let is_placeholder =
+        img.get("src").is_some_and(|src| src.starts_with("data:")) && source(img) != img.get("src");
+    if is_placeholder && is_pixel(size) {
+        [None, None]
+    } else {
+        size
+    }
+}
+
+fn is_pixel(size: [Option<u64>; 2]) -> bool {
+    size.iter().flatten().any(|&side| side <= PIXEL_MAX)
+}
+
+pub fn is_tiny(size: [Option<u64>; 2]) -> bool {
+    is_pixel(size)
+        || size
+            .iter()
+            .flatten()
+            .max()
+            .is_some_and(|&side| side <= ICON_MAX)
+}
+
+/// Whether the image is there to be requested, not seen.
+pub fn is_invisible(img: &Tag) -> bool {
+    is_pixel(size(img))
+        || img.has("hidden")
+        || style(img, "display") == Some("none")
+        || style(img, "visibility") == Some("hidden")
+}
+
+fn is_emoji(img: &Tag) -> bool {
+    let class = img.get("class").unwrap_or_default();
+    let source = img.get("src").unwrap_or_default();
+    // An `alt` of nothing but pictographs, with whatever joins and varies them.
+    let is_pictograph = |c| matches!(c, '\u{200d}' | '\u{2600}'..='\u{27bf}' | '\u{fe0f}' | '\u{1f000}'..='\u{1faff}');
+    ["emoji", "smiley", "smilie", "emoticon"]
+        .iter()
+        .any(|word| class.contains(word))
+        || EMOJI_PATHS.iter().any(|part| source.contains(part))
+        || size(img)[0].is_none_or(|width| width <= 72)
+            && img
+                .get("alt")
+                .is_some_and(|alt| alt.chars().all(is_pictograph))
+}
+
+/// The text that an emoji image stands for.
+pub fn emoji(tag: &Tag) -> Option<&str> {
+    let is_marked = tag.name == "img" && is_emoji(tag) && tag.get("class").is_some();
+    tag.get("alt").filter(|_| is_marked)
+}
+
+pub fn is_tracker(url: &Url) -> bool {
+    let (host, path) = (url.host_str().unwrap_or_default(), url.path());
+    let is_under = |domain: &str| {
+        host.strip_suffix(domain)
+            .is_some_and(|sub| sub.is_empty() || sub.ends_with('.'))
+    };
+    let (stem, extension) = path
+        .rsplit('/')
+        .next()
+        .and_then(|file| file.split_once('.'))
+        .unwrap_or_default();
+    TRACKERS
+        .iter()
+        .any(|(domain, start)| is_under(domain) && path.starts_with(start))
+        || (BLANKS.contains(&stem) && matches!(extension, "gif" | "php"))
+}
+
+/// Whether an address, by itself, could be that of an entry's picture.
+pub fn is_picture(url: &Url) -> bool {
+    let address = url.as_str();
+    let is_blank = [
+        "/1x1.",
+        "/blank.png",
+        "/pixel.png",
+        "/spacer.",
+        "/transparent.png",
+    ]
+    .iter()
+    .any(|name| address.contains(name));
+    !is_tracker(url)
+        && !is_blank
+        && !EMOJI_PATHS
+            .iter()
+            .chain(&DECORATION)
+            .any(|part| address.contains(part))
+}

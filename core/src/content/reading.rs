@@ -1,0 +1,95 @@
+//! What is noted while one document is read: repairs, and work against a budget.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+
+use url::Url;
+
+use super::{FeedError, Warning, parse_date};
+use crate::address::MAX_URL_BYTES;
+use crate::policy::FEED_MAX_BYTES;
+use crate::time::Wall;
+
+/// Entities, relative addresses and repairs can each cost far more than the bytes that ask for
+/// them. Together they may touch or produce this many bytes.
+const BUDGET: usize = 2 * FEED_MAX_BYTES;
+
+#[derive(Default)]
+pub(super) struct Reading {
+    /// One bit for each [`Warning`] already noted, since the same damage tends to repeat.
+    noted: Cell<u16>,
+    warnings: RefCell<BTreeSet<Warning>>,
+    spent: Cell<usize>,
+    exceeded: RefCell<Option<FeedError>>,
+}
+
+impl Reading {
+    pub fn warn(&self, warning: Warning) {
+        let bit = 1 << warning as u16;
+        if self.noted.replace(self.noted.get() | bit) & bit == 0 {
+            self.warnings.borrow_mut().insert(warning);
+        }
+    }
+
+    pub fn warn_if(&self, damaged: bool, warning: Warning) {
+        if damaged {
+            self.warn(warning);
+        }
+    }
+
+    pub fn into_warnings(self) -> BTreeSet<Warning> {
+        self.warnings.into_inner()
+    }
+
+    pub fn spend(&self, bytes: usize) {
+        self.spent.set(self.spent.get().saturating_add(bytes));
+        if self.spent.get() > BUDGET {
+            self.exceed(FeedError::TooCostly);
+        }
+    }
+
+    /// Ends the reading: from here on the document seems to have no more in it.
+    pub fn exceed(&self, limit: FeedError) {
+        self.exceeded.borrow_mut().get_or_insert(limit);
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.exceeded.borrow().is_some()
+    }
+
+    pub fn exceeded(&self) -> Option<FeedError> {
+        self.exceeded.borrow().clone()
+    }
+
+    pub fn url(&self, base: Option<&Url>, text: &str) -> Option<Url> {
+        let url = web_url(base, text);
+        let copied = base
+            .filter(|_| !text.contains("://"))
+            .map_or(0, |base| base.as_str().len());
+        // Parsing even a short address takes as long as scanning a few dozen bytes.
+        self.spend(copied + 32);
+        url
+    }
+
+    pub fn date(&self, text: &str) -> Option<Wall> {
+        let date = parse_date(text);
+        self.warn_if(date.is_none() && !text.trim().is_empty(), Warning::Date);
+        date
+    }
+}
+
+/// `text` as an absolute `http` or `https` address. Empty text is no address, not the base itself.
+pub(super) fn web_url(base: Option<&Url>, text: &str) -> Option<Url> {
+    let text = text.trim();
+    if text.is_empty() || text.len() > MAX_URL_BYTES {
+        return None;
+    }
+    let url = if text.starts_with("www.") && text.split('/').next()?.matches('.').count() > 1 {
+        Url::parse(&format!("{}://{text}", base.map_or("https", Url::scheme)))
+    } else {
+        Url::options().base_url(base).parse(text)
+    };
+    url.ok().filter(|url| {
+        matches!(url.scheme(), "http" | "https") && url.as_str().len() <= MAX_URL_BYTES
+    })
+}

@@ -1,0 +1,186 @@
+//! Plain text: titles, names and their repairs.
+
+use std::borrow::Cow;
+
+use super::xml::decode_entities;
+
+/// Longer titles and names are cut: they are repeated in every list.
+const LINE_MAX_CHARS: usize = 1000;
+
+/// Elements that mark a title as HTML when it also closes them.
+const TITLE_MARKUP: [&str; 18] = [
+    "a", "b", "cite", "code", "del", "div", "em", "font", "i", "mark", "p", "s", "small", "span",
+    "strong", "sub", "sup", "u",
+];
+
+/// White space, or a stray byte order mark.
+pub(super) fn is_padding(c: char) -> bool {
+    c.is_whitespace() || c == '\u{feff}'
+}
+
+/// Drops the control characters that XML forbids.
+pub(super) fn without_controls(text: &str) -> Cow<'_, str> {
+    let forbidden = |byte: u8| (byte < b' ') & (byte != b'\t') & (byte != b'\n') & (byte != b'\r');
+    // Without an early exit inside a chunk, the compiler checks many bytes at once.
+    let has_any = |chunk: &[u8]| chunk.iter().fold(false, |any, &byte| any | forbidden(byte));
+    if !text.as_bytes().chunks(512).any(has_any) {
+        return text.into();
+    }
+    let kept = text.chars().filter_map(|c| match u8::try_from(c) {
+        // Word processors write these for line and page breaks.
+        Ok(0x0b | 0x0c) => Some(' '),
+        Ok(byte) if forbidden(byte) => None,
+        _ => Some(c),
+    });
+    Cow::Owned(kept.collect())
+}
+
+/// Collects text on one line, with single spaces and no control characters.
+pub(super) struct Line {
+    text: String,
+    room: usize,
+    wants_space: bool,
+    is_cut: bool,
+}
+
+impl Line {
+    pub fn new(max_chars: usize) -> Line {
+        Line {
+            text: String::new(),
+            room: max_chars,
+            wants_space: false,
+            is_cut: false,
+        }
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.is_cut
+    }
+
+    pub fn push(&mut self, text: &str) {
+        self.text.reserve(text.len().min(self.room));
+        for c in text.chars() {
+            if c.is_control() || c == ' ' || (self.text.is_empty() && is_padding(c)) {
+                self.wants_space |= c.is_whitespace() && !self.text.is_empty();
+                continue;
+            }
+            let Some(room) = self.room.checked_sub(1 + usize::from(self.wants_space)) else {
+                self.is_cut = true;
+                return;
+            };
+            self.room = room;
+            if std::mem::take(&mut self.wants_space) {
+                self.text.push(' ');
+            }
+            self.text.push(c);
+        }
+    }
+
+    pub fn finish(mut self) -> String {
+        let has_room = self.is_cut && (self.room > 0 || self.text.pop().is_some());
+        self.text
+            .truncate(self.text.trim_end_matches(is_padding).len());
+        if has_room {
+            self.text.push('…');
+        }
+        self.text
+    }
+}
+
+/// A title or name that is known to be plain text; `None` if it is blank.
+pub(super) fn line(text: &str) -> Option<String> {
+    let mut line = Line::new(LINE_MAX_CHARS);
+    line.push(text);
+    Some(line.finish()).filter(|line| !line.is_empty())
+}
+
+/// A title or name that is known to be HTML.
+pub(super) fn html_line(html: &str) -> Option<String> {
+    Some(super::html::words(html, LINE_MAX_CHARS)).filter(|line| !line.is_empty())
+}
+
+/// A title or name from RSS, which never says whether it is text or HTML. Entities are decoded and
+/// plain formatting is dropped, but `Vec<String>` and `the <b> element` stay as they are.
+pub(super) fn loose_line(text: &str) -> Option<String> {
+    if memchr::memchr2(b'<', b'&', text.as_bytes()).is_none() {
+        return line(text);
+    }
+    let text = &text[..text.floor_char_boundary(16 * LINE_MAX_CHARS)];
+    let text = text.trim();
+    let text = text
+        .strip_prefix("<![CDATA[")
+        .and_then(|t| t.strip_suffix("]]>"))
+        .unwrap_or(text);
+    let end_tags = text
+        .split("</")
+        .skip(1)
+        .filter_map(|rest| rest.split_once('>'));
+    let markup = |name: &str| {
+        TITLE_MARKUP
+            .iter()
+            .position(|known| known.eq_ignore_ascii_case(name))
+    };
+    let mut closed = [false; TITLE_MARKUP.len()];
+    end_tags
+        .filter_map(|(name, _)| markup(name))
+        .for_each(|index| closed[index] = true);
+
+    let mut pieces = text.split('<');
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (tag, after) = piece.split_once('>').unwrap_or(("", piece));
+        let name = tag
+            .trim_start_matches('/')
+            .split([' ', '/'])
+            .next()
+            .unwrap_or(tag);
+        // "the <br> element" has spaces on both sides; a line break does not need them.
+        let is_break = name.eq_ignore_ascii_case("br")
+            && (tag.ends_with('/') || !(plain.ends_with(' ') && after.starts_with(' ')));
+        if is_break {
+            plain.extend([" ", after]);
+        } else if markup(name).is_some_and(|index| closed[index]) {
+            plain.push_str(after);
+        } else {
+            plain.extend(["<", piece]);
+        }
+    }
+    line(&decode_entities(&plain))
+}
+
+/// The name in `ann@blog.example (Ann)` or `Ann <ann@blog.example>`, else all of the text.
+pub(super) fn person(text: &str) -> Option<String> {
+    let whole = loose_line(text)?;
+    let is_mail =
+        |text: &str| text.trim().find('@').is_some_and(|at| at > 0) && !text.trim().contains(' ');
+    let name = [('(', ')'), ('<', '>')]
+        .into_iter()
+        .find_map(
+            |(open, close)| match whole.strip_suffix(close)?.split_once(open)? {
+                (mail, name) if is_mail(mail) => line(name),
+                (name, mail) if is_mail(mail) => line(name.trim().trim_matches('"')),
+                _ => None,
+            },
+        );
+    name.or(Some(whole))
+}
+
+/// Plain text as HTML, with its line breaks.
+pub(super) fn to_html(text: &str) -> String {
+    htmlize::escape_text(text.trim())
+        .replace("\r\n", "\n")
+        .replace('\n', "<br>")
+}
+
+pub(super) fn language_tag(text: &str) -> Option<String> {
+    let tag = text.trim().replace('_', "-");
+    let is_tag = (2..=35).contains(&tag.len())
+        && tag.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-');
+    is_tag.then_some(tag)
+}
+
+/// Whether `text` starts with `prefix`, in any letter case.
+pub(super) fn starts_with(text: &str, prefix: &str) -> bool {
+    let start = text.as_bytes().get(..prefix.len());
+    start.is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
+}
