@@ -4,6 +4,7 @@ mod farm;
 mod latency;
 mod million;
 mod prose;
+mod reader;
 mod serene;
 mod side_by_side;
 mod soak;
@@ -37,6 +38,8 @@ enum Scenario {
     Latency(latency::Options),
     /// Memory and file size while unchanged feeds are refreshed again and again
     Soak(soak::Options),
+    /// Lists and searches for one account with a million entries
+    Reader(reader::Options),
 }
 
 fn main() -> Result<()> {
@@ -50,6 +53,7 @@ fn main() -> Result<()> {
         Scenario::Million(options) => million::run(&serene, options),
         Scenario::Latency(options) => latency::run(&serene, options),
         Scenario::Soak(options) => soak::run(&serene, options),
+        Scenario::Reader(options) => reader::run(&serene, options),
     }
 }
 

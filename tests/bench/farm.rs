@@ -29,6 +29,8 @@ pub const NEWS_EVERY: usize = 10;
 pub struct Plan {
     /// How many of the feeds, counting from the first, hold full articles.
     pub full_feeds: usize,
+    /// Those feeds hold this many short entries instead.
+    pub short_entries: Option<usize>,
     pub delay: Duration,
     /// One for each host.
     pub tls: Vec<TlsAcceptor>,
@@ -96,7 +98,10 @@ impl Farm {
         let vocabulary = Vocabulary::new();
         for feed in 0..state.plan.full_feeds {
             let site = state.site(feed);
-            let edition = |news| prose::gzip(&vocabulary.articles(feed, &site, news));
+            let edition = |news| match state.plan.short_entries {
+                Some(count) => prose::gzip(&vocabulary.archive(feed, &site, count + news)),
+                None => prose::gzip(&vocabulary.articles(feed, &site, news)),
+            };
             let editions = (0..=usize::from(feed % NEWS_EVERY == 0)).map(edition);
             state.editions.push(editions.collect());
         }

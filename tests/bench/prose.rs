@@ -36,6 +36,11 @@ impl Vocabulary {
         Vocabulary(words)
     }
 
+    /// The commonest has rank 0.
+    pub fn word(&self, rank: usize) -> &str {
+        &self.0[rank]
+    }
+
     /// Ranks are uniform on a logarithmic scale, which is Zipf's law.
     fn words(&self, rng: &mut Rng, count: usize) -> String {
         let word = |_| &*self.0[(self.0.len() as f64).powf(rng.f64()) as usize - 1];
@@ -63,6 +68,24 @@ impl Vocabulary {
             };
         }
         html
+    }
+
+    /// A feed of `count` short entries, one a day. Each has an image, so no page is fetched.
+    pub fn archive(&self, feed: usize, site: &str, count: usize) -> String {
+        let mut rng = Rng::with_seed(feed as u64);
+        let entry = |number: usize| Entry {
+            title: self.words(&mut rng, 6),
+            link: format!("{site}/posts/{number}"),
+            published: jiff::Timestamp::constant(
+                (19_000 + number as i64) * 86_400 + rng.i64(0..86_400),
+                0,
+            ),
+            html: format!(
+                r#"<p>{}.</p><img src="/{number}.jpg">"#,
+                self.words(&mut rng, 40)
+            ),
+        };
+        rss(feed, site, (0..count).rev().map(entry))
     }
 
     /// A feed of full articles, two in three RSS and the rest Atom. `news` adds that many entries.

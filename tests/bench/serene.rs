@@ -123,7 +123,8 @@ impl Serene {
         let log = self.home.path().join("serve.log");
         let mut command = self.program(&self.binary);
         command.arg("serve").env("SERENE_LISTEN", &listen);
-        command.stdout(Stdio::null()).stderr(File::create(&log)?);
+        let output = File::create(self.home.path().join("serve.out"))?;
+        command.stdout(output).stderr(File::create(&log)?);
         let mut daemon = Process(command.spawn()?);
         while ureq::get(format!("http://{listen}/healthz"))
             .call()

@@ -1,6 +1,7 @@
 //! The real binary, run as its users run it, against publishers on loopback.
 
 mod accounts;
+mod api;
 mod backup;
 mod browser;
 mod catalog;

@@ -49,8 +49,8 @@ pub async fn import_opml(
     caller: Caller,
     request: Request,
 ) -> Result<Json<Imported>> {
-    let opml = read_body(request, MAX_OPML_BYTES).await?;
     caller.take_turn(&app.limits.imports)?;
+    let opml = read_body(request, MAX_OPML_BYTES).await?;
     let report = app.service.import(caller.id(), opml, drop).await?;
     let skipped = report.skipped.into_iter().map(|skipped| Skipped {
         what: skipped.what,

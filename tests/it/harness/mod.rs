@@ -9,7 +9,7 @@ pub use publisher::{Publisher, Reply, article, feed, item, linked_item, png};
 pub use serene::{Daemon, Process, Response, Serene};
 
 /// Long enough for a machine that is busy with other things.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Polls until `holds`, and fails the test if that never comes.
 #[track_caller]
