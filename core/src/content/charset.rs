@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use memchr::memmem;
 
 /// How far into a document its own label is looked for.
@@ -66,10 +66,23 @@ fn settle(
         let tld = tld.filter(|tld| tld.bytes().all(|byte| byte.is_ascii_lowercase()));
         detector.guess(tld.map(str::as_bytes), Utf8Detection::Deny)
     };
+    let read_as = |encoding: &'static Encoding| encoding.decode_without_bom_handling(sample).0;
+    // Latin-1 is what servers and templates say by default, but no Western word is all accents.
+    let is_not_western = || {
+        sample
+            .windows(6)
+            .any(|run| run.iter().all(|byte| !byte.is_ascii()))
+    };
     match legacy {
-        [None, None] => guess(),
-        [Some(sent), Some(declared)] if sent != declared && guess() != sent => declared,
-        [Some(label), _] | [_, Some(label)] => label,
+        [Some(sent), Some(declared)] if sent != declared => {
+            if read_as(sent) == read_as(guess()) {
+                sent
+            } else {
+                declared
+            }
+        }
+        [Some(label), _] | [_, Some(label)] if label != WINDOWS_1252 || !is_not_western() => label,
+        _ => guess(),
     }
 }
 

@@ -46,9 +46,10 @@ pub fn parse_feed(body: &[u8], url: &Url, content_type: Option<&str>) -> Result<
     reading.warn_if(!fits, Warning::Encoding);
     let source = text::without_controls(&decoded);
     reading.warn_if(source.len() != decoded.len(), Warning::ControlCharacters);
-    let feed = match source.trim_start_matches(text::is_padding).as_bytes() {
-        [] => Err(FeedError::Empty),
-        [b'{', ..] => json::read(&source, url, &reading),
+    let start = source.trim_start_matches(text::is_padding);
+    let feed = match start {
+        "" => Err(FeedError::Empty),
+        _ if json::opens_object(start) => json::read(&source, url, &reading),
         _ => read_markup(&source, url, &reading),
     };
     let mut feed = match (feed, reading.exceeded()) {

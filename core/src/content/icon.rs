@@ -8,6 +8,8 @@ use super::xml::{Lexer, Token};
 /// An SVG can hold scripts, so serve it with a policy that forbids them.
 pub fn icon_type(body: &[u8]) -> Option<&'static str> {
     match infer::get(body).map(|kind| kind.mime_type()) {
+        // Its test for WebP would also pass text with those four letters in the right place.
+        Some("image/webp") if !body.starts_with(b"RIFF") => None,
         Some("image/vnd.microsoft.icon") => Some("image/x-icon"),
         Some(raster @ ("image/png" | "image/jpeg" | "image/gif" | "image/webp")) => Some(raster),
         _ => is_svg(body).then_some("image/svg+xml"),

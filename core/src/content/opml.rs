@@ -1,12 +1,12 @@
 //! Subscription lists, in and out.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use quick_xml::escape::escape;
 use url::Url;
 
 use super::reading::{Reading, web_url};
-use super::xml::{Document, Element, decode_entities};
+use super::xml::{Document, Element};
 use super::{FeedError, charset, text};
 use crate::address::{Address, BadAddress, Typed};
 
@@ -82,7 +82,7 @@ pub fn read(file: &[u8]) -> Result<List, OpmlError> {
         has_end_tags,
         counted: 0,
         line: 1,
-        seen: BTreeSet::new(),
+        seen: BTreeMap::new(),
         list: List::default(),
     };
     match xml.root(&["opml", "rss", "rdf", "feed"]) {
@@ -107,7 +107,8 @@ struct Walk<'a> {
     /// The offset up to which lines have been counted.
     counted: usize,
     line: usize,
-    seen: BTreeSet<u128>,
+    /// The place in the list of each address, by its hash.
+    seen: BTreeMap<u128, usize>,
     list: List,
 }
 
@@ -141,14 +142,17 @@ impl<'a> Walk<'a> {
                 };
                 let filed = folder.map(str::to_owned).or_else(category);
                 let site_url = first(&["htmlUrl"]).and_then(|site| web_url(None, &site));
-                match self.admit(&address) {
-                    Ok(address) => self.list.feeds.push(Outline {
-                        address,
-                        title,
-                        folder: filed,
-                        site_url,
-                    }),
-                    Err(reason) => self.skip(&child, title, reason),
+                match feed_address(&address) {
+                    Ok(address) => self.add(
+                        &child,
+                        Outline {
+                            address,
+                            title,
+                            folder: filed,
+                            site_url,
+                        },
+                    ),
+                    Err(bad) => self.skip(&child, title, SkipReason::Address(bad)),
                 }
                 // A feed is no folder, so the feeds in it stay in this one.
                 if self.has_end_tags {
@@ -169,17 +173,14 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn admit(&mut self, address: &str) -> Result<Address, SkipReason> {
-        // Some exporters escape twice.
-        let typed = match address.contains("&amp;") {
-            true => Typed::parse(&decode_entities(address)),
-            false => Typed::parse(address),
+    fn add(&mut self, outline: &Element<'_>, feed: Outline) {
+        let hash = xxhash_rust::xxh3::xxh3_128(feed.address.expose().as_str().as_bytes());
+        let place = *self.seen.entry(hash).or_insert(self.list.feeds.len());
+        let Some(earlier) = self.list.feeds.get_mut(place) else {
+            return self.list.feeds.push(feed);
         };
-        let address = typed.map_err(SkipReason::Address)?.address;
-        let is_new = self.seen.insert(xxhash_rust::xxh3::xxh3_128(
-            address.expose().as_str().as_bytes(),
-        ));
-        is_new.then_some(address).ok_or(SkipReason::Repeated)
+        earlier.folder = earlier.folder.take().or(feed.folder);
+        self.skip(outline, feed.title, SkipReason::Repeated);
     }
 
     fn skip(&mut self, outline: &Element<'_>, title: Option<String>, reason: SkipReason) {
@@ -197,6 +198,11 @@ impl<'a> Walk<'a> {
             reason,
         });
     }
+}
+
+fn feed_address(text: &str) -> Result<Address, BadAddress> {
+    // Some exporters escape twice.
+    Ok(Typed::parse(&text.replace("&amp;", "&"))?.address)
 }
 
 /// An OPML 2.0 document that [`read`] gives back with the same titles and folders.

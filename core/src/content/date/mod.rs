@@ -158,7 +158,13 @@ impl<'a> Parts<'a> {
         let has_digit = after_sign.next().is_some_and(|c| c.is_ascii_digit());
         let is_placed = match self.time {
             Some(_) => self.count == self.count_at_time || self.has_date(),
-            None => self.has_date() && (self.rest.starts_with('+') || self.zone.is_some()),
+            // As in `2026-01-02-05:00`, but not `2 Jan 2026-05:00`, where it is the time.
+            None => {
+                self.has_date()
+                    && (self.rest.starts_with('+')
+                        || self.zone.is_some()
+                        || self.numbers[0].digits == 4 && self.rest.len() == 6)
+            }
         };
         has_digit && is_placed && self.offset.is_none()
     }

@@ -10,8 +10,17 @@ use crate::content::{Feed, FeedError, Format, text};
 /// Where the address in `version` points.
 pub const VERSION_HOST: &str = "jsonfeed.org";
 
+pub fn opens_object(text: &str) -> bool {
+    text.strip_prefix('{')
+        .is_some_and(|rest| rest.trim_ascii_start().starts_with('"'))
+}
+
 pub fn read(source: &str, url: &Url, reading: &Reading) -> Result<Feed, FeedError> {
-    let mut json = Cursor::new(&source[source.find('{').unwrap_or(0)..], reading);
+    let mut braces = source.match_indices('{').map(|(at, _)| &source[at..]);
+    let start = braces
+        .find(|rest| opens_object(rest))
+        .ok_or(FeedError::Unknown)?;
+    let mut json = Cursor::new(start, reading);
     let mut feed = FeedDraft::new(Format::Json, url, reading);
     let (mut has_version, mut has_items) = (false, false);
     json.object(|json, key| match key {

@@ -102,8 +102,9 @@ pub fn first(html: &str, base: &Url) -> Option<Url> {
             tag.end
         } else if rest.starts_with("<!--") {
             rest.find("-->")?
-        } else if rest.starts_with("<script") {
-            rest.find("</script")?
+        } else if text::starts_with(rest, "<script") {
+            let mut end_tags = rest.match_indices("</").map(|(at, _)| at);
+            end_tags.find(|&at| text::starts_with(&rest[at..], "</script"))?
         } else {
             1
         };

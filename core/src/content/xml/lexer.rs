@@ -34,7 +34,7 @@ pub struct Tag<'a> {
 }
 
 pub struct Lexer<'a> {
-    source: &'a str,
+    pub source: &'a str,
     /// The offset of the next token. Set it to that of an earlier one to go back.
     pub position: usize,
     reading: &'a Reading,

@@ -62,7 +62,7 @@ impl<'a> Document<'a> {
     /// The first element with one of these names, past any junk but never inside a web page.
     /// A lone `<channel>` or `<entry>` also counts, if nothing comes before it.
     pub fn root(&mut self, names: &[&str]) -> Option<Element<'a>> {
-        let (mut in_page, mut is_first) = (false, true);
+        let (mut in_page, mut is_quoting, mut is_first) = (false, false, true);
         loop {
             let offset = self.lexer.position;
             let mut opens_page = false;
@@ -76,12 +76,20 @@ impl<'a> Document<'a> {
                         return self.enter(tag, offset, None);
                     }
                     opens_page = is_one_of(name, &["html", "head", "body"]);
+                    is_quoting |=
+                        in_page && is_one_of(name, &["code", "pre", "script", "textarea", "xmp"]);
                     is_first = false;
                 }
                 Token::End(name) => in_page &= !name.eq_ignore_ascii_case("html"),
+                // A server's error page may come before the feed, unclosed.
+                Token::Ignorable
+                    if self.lexer.source[offset..].starts_with("<?xml ") && !is_quoting =>
+                {
+                    in_page = false
+                }
                 Token::Doctype(doctype) => {
                     let kind = doctype.split_ascii_whitespace().nth(1);
-                    self.is_html |= kind.is_some_and(|kind| text::starts_with(kind, "html"));
+                    opens_page = kind.is_some_and(|kind| text::starts_with(kind, "html"));
                     self.entities.define(doctype, self.reading);
                 }
                 token => self.note_junk(&token),

@@ -1,0 +1,130 @@
+use serene_core::content::opml::{self, OpmlError};
+
+use crate::{cases, file, rss};
+
+/// Each feed as `folder|title|address`.
+fn feeds(outlines: &str) -> Vec<String> {
+    let list = opml::read(format!("<opml><body>{outlines}</body></opml>").as_bytes()).unwrap();
+    let describe = |feed: opml::Outline| {
+        format!(
+            "{}|{}|{}",
+            feed.folder.unwrap_or_default(),
+            feed.title.unwrap_or_default(),
+            feed.address
+        )
+    };
+    list.feeds.into_iter().map(describe).collect()
+}
+
+#[test]
+fn the_cases() {
+    for case in cases("opml") {
+        let list = opml::read(&file("opml", case["file"].as_str().unwrap())).unwrap();
+        let urls: Vec<_> = list
+            .feeds
+            .iter()
+            .map(|feed| feed.address.to_string())
+            .collect();
+        assert_eq!(
+            serde_json::json!(urls),
+            case["expect_urls"],
+            "{}",
+            case["name"]
+        );
+    }
+}
+
+#[test]
+fn outlines_as_readers_export_them() {
+    for (outline, expected) in [
+        (
+            r#"<outline text="The "Best" Blog" xmlUrl="http://a.example/"/>"#,
+            r#"|The "Best" Blog|"#,
+        ),
+        (
+            r#"<outline text="12" records" xmlUrl="http://a.example/"/>"#,
+            r#"|12" records|"#,
+        ),
+        (
+            r#"<outline text="a <b> c" description="<a href="/x">y</a>" xmlUrl="http://a.example/"/>"#,
+            "|a <b> c|",
+        ),
+        (
+            r#"<outline text='Caf&eacute;'xmlUrl=' feed://a.example/ '/>"#,
+            "|Café|",
+        ),
+        (r#"<OUTLINE TITLE=A XMLURL=http://a.example/ />"#, "|A|"),
+        (
+            r#"<outline type="rss" url="http://a.example/" category="/News,/Other"/>"#,
+            "News||",
+        ),
+        (
+            r#"<outline text="A"><outline><outline title="B"><outline xmlUrl="http://a.example/"/></outline></outline></outline>"#,
+            "A / B||",
+        ),
+        (
+            r#"<outline text="A" xmlUrl=""><outline xmlUrl="http://a.example/"></outline></outline>"#,
+            "A||",
+        ),
+        (
+            r#"<outline xmlUrl="http://a.example/"/><outline text="A"><outline xmlUrl="http://a.example/"/></outline>"#,
+            "A||",
+        ),
+        (
+            r#"<outline text="A" xmlUrl="http://a.example/"><!-- <outline xmlUrl="http://no.example/"/> -->"#,
+            "|A|",
+        ),
+    ] {
+        let found = feeds(&format!(
+            r#"{outline}<outline xmlUrl="http://z.example/?a&amp;amp;b"/>"#
+        ));
+        assert_eq!(
+            found,
+            [
+                &format!("{expected}http://a.example/"),
+                "||http://z.example/?a&b"
+            ],
+            "{outline}"
+        );
+    }
+}
+
+#[test]
+fn outlines_that_are_never_closed_do_not_nest() {
+    let outlines: String = (0..1000)
+        .map(|n| format!("<outline xmlUrl='http://a.example/{n}'>"))
+        .collect();
+    assert_eq!(feeds(&outlines).len(), 1000);
+}
+
+#[test]
+fn what_is_skipped_says_where_and_why() {
+    let file = "<opml><body>\n<outline text='A' xmlUrl='ftp://a.example/'/>\n<outline text='B' htmlUrl='http://b.example/'/>
+        <outline xmlUrl='http://c.example'/>\n<outline text='http://ann:secret@c' xmlUrl='HTTP://C.example:80/#a'/><outline xmlUrl='http://d.exa";
+    let list = opml::read(file.as_bytes()).unwrap();
+    let skipped: Vec<_> = list
+        .skipped
+        .iter()
+        .map(|s| format!("{} {:?}: {}", s.line, s.title, s.reason))
+        .collect();
+    assert_eq!(
+        skipped,
+        [
+            "2 Some(\"A\"): only http and https addresses can be fetched, not ftp",
+            "3 Some(\"B\"): it names a site but no feed",
+            "5 None: the same feed is listed earlier in the file",
+        ]
+    );
+    assert_eq!((list.feeds.len(), list.complete), (1, false));
+}
+
+#[test]
+fn other_files_are_refused() {
+    assert_eq!(opml::read(b""), Err(OpmlError::NotOpml));
+    assert_eq!(opml::read(b"<html><body>"), Err(OpmlError::NotOpml));
+    assert_eq!(opml::read(rss("").as_bytes()), Err(OpmlError::Feed));
+    assert_eq!(
+        opml::read(format!("<opml>{}", "<outline>".repeat(300)).as_bytes()),
+        Err(OpmlError::TooDeep)
+    );
+}
