@@ -75,11 +75,10 @@ fn settle(
     };
     match legacy {
         [Some(sent), Some(declared)] if sent != declared => {
-            if read_as(sent) == read_as(guess()) {
-                sent
-            } else {
-                declared
-            }
+            let likely = read_as(guess());
+            let is_stale =
+                read_as(sent) != likely && (sent == WINDOWS_1252 || read_as(declared) == likely);
+            if is_stale { declared } else { sent }
         }
         [Some(label), _] | [_, Some(label)] if label != WINDOWS_1252 || !is_not_western() => label,
         _ => guess(),

@@ -75,7 +75,7 @@ fn the_cases() {
 #[test]
 fn labels_that_are_missing_or_disagree() {
     let russian = "Новости нашего сада: первые цветы";
-    let japanese = "今日の東京はとても良い天気です";
+    let japanese = "新しい記事を公開しました";
     let french = "Crème brûlée à l’été";
     for (title, actual, sent, declared) in [
         (russian, WINDOWS_1251, "", "windows-1251"),
@@ -92,6 +92,13 @@ fn labels_that_are_missing_or_disagree() {
         (japanese, SHIFT_JIS, "", "Shift_JIS"),
         (japanese, SHIFT_JIS, "", ""),
         (japanese, SHIFT_JIS, "ISO-8859-1", ""),
+        // Too short for the detector, which takes it for Cyrillic.
+        (
+            "今日の東京はとても良い天気です",
+            SHIFT_JIS,
+            "shift_jis",
+            "iso-8859-1",
+        ),
         (japanese, EUC_JP, "euc-jp", "utf-8"),
         (japanese, ISO_2022_JP, "", "ISO-2022-JP"),
         ("今天的天气很好，我们一起去公园散步", GBK, "utf-8", ""),
