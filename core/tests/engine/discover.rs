@@ -152,6 +152,11 @@ fn a_subscriber_makes_a_catalogue_feed_an_ordinary_one() {
     let id = listed(&mut world);
     world.ask(Command::Preview(id)).unwrap();
     assert_eq!(world.add(FEED), id);
+    assert_eq!(
+        world.last(FEED).if_none_match,
+        None,
+        "a 304 would name no pages"
+    );
     world.run_for(8 * DAY);
     let fetched = world.count(FEED);
     world.ask(Command::Preview(id)).unwrap();
