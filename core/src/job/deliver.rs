@@ -11,7 +11,7 @@ use crate::address::Address;
 use crate::fetch::Fetch;
 use crate::lane::Lane;
 use crate::reason::Outcome;
-use crate::records::{AddressRecord, Change, Key, Validators};
+use crate::records::{AddressRecord, Change, Validators};
 use crate::runtime::{Cx, Held};
 
 /// What was requested.
@@ -32,18 +32,13 @@ pub async fn deliver(cx: &Cx, source: Source, fetch: &Fetch, success: Success) -
     let links = links.filter(|_| is_wanted || attempt.lane == Lane::FirstAdd);
     let pages = Pages::load(cx, links.unwrap_or_default()).await;
 
-    // Nothing below waits after it has changed a row.
-    let (feed, is_ours) = match (source, fetch.new_address()) {
-        (Source::Feed(feed), None) => (feed, true),
+    // Nothing below waits after it has changed a row. If the response turns out to belong to a
+    // feed that another job is fetching, both are stored: the store matches each entry as it writes.
+    let feed = match (source, fetch.new_address()) {
+        (Source::Feed(feed), None) => feed,
         (Source::Feed(feed), Some(address)) => relocate(cx, feed, address, attempt.outcome).await,
-        (Source::Address(address), moved) => {
-            (find_or_create(cx, moved.unwrap_or(address)).await, false)
-        }
+        (Source::Address(address), moved) => find_or_create(cx, moved.unwrap_or(address)).await,
     };
-    if !is_ours && cx.try_lock(Key::Feed(feed.id)).is_none() {
-        // Another job is fetching it this moment, and will store what we would.
-        return feed;
-    }
 
     let (now, jitter) = (cx.now(), cx.jitter());
     let Success {
@@ -90,8 +85,8 @@ pub async fn find_or_create(cx: &Cx, address: Address) -> Feed {
     known.unwrap_or_else(|| Feed::create(cx, address, &row))
 }
 
-/// Gives the feed that now has `address`, and whether that is still `feed`.
-async fn relocate(cx: &Cx, feed: Feed, address: Address, outcome: Outcome) -> (Feed, bool) {
+/// Gives the feed that now has `address`: `feed`, or the one that it is merged into.
+async fn relocate(cx: &Cx, feed: Feed, address: Address, outcome: Outcome) -> Feed {
     let old_key = feed.get().address.key();
     let (old, new) = (cx.load(old_key), cx.load(address.key()));
     let old: Held<AddressRecord> = old.or_default().await;
@@ -101,12 +96,12 @@ async fn relocate(cx: &Cx, feed: Feed, address: Address, outcome: Outcome) -> (F
     if let Some(into) = occupant {
         merge(cx, &feed, &into);
         cx.settle(feed.id, outcome);
-        return (into, false);
+        return into;
     }
     new.edit().feed = Some(feed.id);
     feed.edit(|record| record.address = address);
     cx.record(Change::Moved { feed: feed.id });
-    (feed, true)
+    feed
 }
 
 fn merge(cx: &Cx, from: &Feed, into: &Feed) {

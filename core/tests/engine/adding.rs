@@ -209,3 +209,14 @@ fn an_add_for_an_account_that_is_removed_meanwhile_subscribes_to_nothing() {
     world.run_for(DAY);
     assert_eq!(world.count(FEED), 1);
 }
+
+#[test]
+fn f9_an_add_stores_what_it_read_although_an_import_is_fetching_the_same_feed() {
+    let mut world = World::new();
+    world.serve(FEED, feed().taking(SECOND));
+    let ticket = world.send(add(BEN, FEED));
+    world.run_for(SECOND / 2);
+    let id = world.follow(FEED, status(500).taking(9 * SECOND));
+    assert_eq!(first_feed(world.answer(ticket)), id);
+    assert_eq!(world.feed(id).title.as_deref(), Some("Blog"));
+}
