@@ -26,10 +26,10 @@ pub(super) fn decode<'a>(
         (_, [0, 1..=127, 0, 1..=127, ..]) => UTF_16BE,
         _ if labels.contains(&Some(ISO_2022_JP)) && body.is_ascii() => ISO_2022_JP,
         // Text in a legacy encoding is next to never valid UTF-8, so a label that says so is stale.
-        _ => match str::from_utf8(body) {
-            Ok(text) => return (text.into(), true),
-            Err(error) => {
-                let sample = &body[Encoding::ascii_valid_up_to(&body[..error.valid_up_to()])..];
+        _ => match UTF_8.decode_without_bom_handling_and_without_replacement(body) {
+            Some(text) => return (text, true),
+            None => {
+                let sample = &body[Encoding::ascii_valid_up_to(body)..];
                 settle(&sample[..sample.len().min(SAMPLE_BYTES)], labels, domain)
             }
         },

@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::Content;
+use super::{Content, text};
 use crate::time::Wall;
 use crate::{address, policy};
 
@@ -133,7 +133,7 @@ impl Enclosure {
             .as_deref()
             .filter(|name| !name.ends_with("octet-stream"));
         if let Some(stated) = stated {
-            return super::text::starts_with(stated, kind);
+            return text::starts_with(stated, kind);
         }
         let endings: &[&str] = match kind {
             "image" => &["avif", "gif", "jpeg", "jpg", "png", "webp"],
@@ -142,9 +142,7 @@ impl Enclosure {
             _ => &[],
         };
         let (_, ending) = self.url.path().rsplit_once('.').unwrap_or_default();
-        endings
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(ending))
+        text::is_one_of(ending, endings)
     }
 }
 

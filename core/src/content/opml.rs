@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use quick_xml::escape::escape;
 use url::Url;
 
-use super::reading::{Reading, web_url};
+use super::reading::{Reading, has_plausible_host, web_url};
 use super::xml::{Document, Element};
 use super::{FeedError, charset, text};
 use crate::address::{Address, BadAddress, Typed};
@@ -115,61 +115,52 @@ struct Walk<'a> {
 impl<'a> Walk<'a> {
     fn folder(&mut self, xml: &mut Document<'a>, parent: &Element<'a>, folder: Option<&str>) {
         while let Some(child) = xml.child(parent) {
-            if child.name != "outline" {
-                if child.name == "body" || child.name == "head" {
-                    self.folder(xml, &child, folder);
-                }
-                continue;
+            match &*child.name {
+                "outline" => self.outline(xml, &child, folder),
+                "head" | "body" => self.folder(xml, &child, folder),
+                _ => {}
             }
-            let first = |names: &[&str]| names.iter().find_map(|name| xml.attribute(&child, name));
-            // Readers that keep both put the reader's own name for a feed in `text`.
-            let title = first(&["text", "title"]).as_deref().and_then(text::line);
-            let is_feed = || {
-                first(&["type"])
-                    .is_some_and(|kind| ["rss", "atom", "feed"].contains(&&*kind.to_lowercase()))
+        }
+    }
+
+    fn outline(&mut self, xml: &mut Document<'a>, outline: &Element<'a>, folder: Option<&str>) {
+        let names = [
+            "text", "title", "type", "xmlUrl", "url", "htmlUrl", "category",
+        ];
+        let [name, title, kind, feed, url, site, category] = xml.attributes(outline, names);
+        // Readers that keep both put the reader's own name for a feed in `text`.
+        let title = name.or(title).as_deref().and_then(text::line);
+        let is_feed = kind.is_some_and(|kind| text::is_one_of(&kind, &["rss", "atom", "feed"]));
+        let Some(address) = feed.as_deref().or(url.as_deref().filter(|_| is_feed)) else {
+            if site.or(url).is_some() && !xml.has_children(outline) {
+                return self.skip(outline, title, SkipReason::NoFeed);
+            }
+            let path = match (folder, title) {
+                (Some(outer), Some(name)) => Some(format!("{outer}{FOLDER_SEPARATOR}{name}"))
+                    .filter(|path| path.len() <= FOLDER_MAX_BYTES),
+                (_, name) => name,
             };
-            let address = first(&["xmlUrl", "feedUrl", "rssUrl"])
-                .or_else(|| first(&["url"]).filter(|_| is_feed()));
-            if let Some(address) = address {
-                let category = || {
-                    text::line(
-                        first(&["category"])?
-                            .split(',')
-                            .next()?
-                            .trim()
-                            .strip_prefix('/')?,
-                    )
+            return self.folder(xml, outline, path.as_deref().or(folder));
+        };
+        match feed_address(address) {
+            Ok(address) => {
+                // OPML's own way to file a feed is a list of paths, such as `/News,/Local`.
+                let filed = || text::line(category?.split(',').next()?.strip_prefix('/')?);
+                let feed = Outline {
+                    address,
+                    title,
+                    folder: folder.map(str::to_owned).or_else(filed),
+                    site_url: site.and_then(|site| web_url(None, &site)),
                 };
-                let filed = folder.map(str::to_owned).or_else(category);
-                let site_url = first(&["htmlUrl"]).and_then(|site| web_url(None, &site));
-                match feed_address(&address) {
-                    Ok(address) => self.add(
-                        &child,
-                        Outline {
-                            address,
-                            title,
-                            folder: filed,
-                            site_url,
-                        },
-                    ),
-                    Err(bad) => self.skip(&child, title, SkipReason::Address(bad)),
-                }
-                // A feed is no folder, so the feeds in it stay in this one.
-                if self.has_end_tags {
-                    self.folder(xml, &child, folder);
-                } else {
-                    xml.close(&child);
-                }
-            } else if first(&["htmlUrl", "url"]).is_some() && !xml.has_children(&child) {
-                self.skip(&child, title, SkipReason::NoFeed);
-            } else {
-                let path = match (folder, title) {
-                    (Some(outer), Some(name)) => Some(format!("{outer}{FOLDER_SEPARATOR}{name}")),
-                    (_, name) => name,
-                };
-                let path = path.filter(|path| folder.is_none() || path.len() <= FOLDER_MAX_BYTES);
-                self.folder(xml, &child, path.as_deref().or(folder));
+                self.add(outline, feed);
             }
+            Err(bad) => self.skip(outline, title, SkipReason::Address(bad)),
+        }
+        // A feed is no folder, so the feeds in it stay in this one.
+        if self.has_end_tags {
+            self.folder(xml, outline, folder);
+        } else {
+            xml.close(outline);
         }
     }
 
@@ -201,6 +192,20 @@ impl<'a> Walk<'a> {
 }
 
 fn feed_address(text: &str) -> Result<Address, BadAddress> {
+    if !has_plausible_host(text) {
+        return Err(BadAddress::TooLong);
+    }
+    // A bare `blog.example/feed` will do, but `/feed` and `none` name no host.
+    let start = text
+        .trim_start_matches("//")
+        .split('/')
+        .next()
+        .unwrap_or(text);
+    if !start.trim_matches('.').contains(['.', ':']) {
+        return Err(BadAddress::Malformed(
+            url::ParseError::RelativeUrlWithoutBase,
+        ));
+    }
     // Some exporters escape twice.
     Ok(Typed::parse(&text.replace("&amp;", "&"))?.address)
 }

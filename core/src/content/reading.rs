@@ -14,10 +14,11 @@ use crate::time::Wall;
 /// them. Together they may touch or produce this many bytes.
 const BUDGET: usize = 2 * FEED_MAX_BYTES;
 
+/// A host name has 253 bytes at most, which leaves as many again and more for credentials.
+const AUTHORITY_MAX_BYTES: usize = 1024;
+
 #[derive(Default)]
 pub(super) struct Reading {
-    /// One bit for each [`Warning`] already noted, since the same damage tends to repeat.
-    noted: Cell<u16>,
     warnings: RefCell<BTreeSet<Warning>>,
     spent: Cell<usize>,
     exceeded: RefCell<Option<FeedError>>,
@@ -25,10 +26,7 @@ pub(super) struct Reading {
 
 impl Reading {
     pub fn warn(&self, warning: Warning) {
-        let bit = 1 << warning as u16;
-        if self.noted.replace(self.noted.get() | bit) & bit == 0 {
-            self.warnings.borrow_mut().insert(warning);
-        }
+        self.warnings.borrow_mut().insert(warning);
     }
 
     pub fn warn_if(&self, damaged: bool, warning: Warning) {
@@ -63,15 +61,12 @@ impl Reading {
 
     pub fn url(&self, base: Option<&Url>, text: &str) -> Option<Url> {
         let url = web_url(base, text);
-        let copied = base
-            .filter(|_| !text.contains("://"))
-            .map_or(0, |base| base.as_str().len());
-        // Parsing even a short address takes as long as scanning a few dozen bytes.
-        self.spend(copied + 32);
+        self.spend(address_cost(base, text, url.as_ref()));
         url
     }
 
     pub fn date(&self, text: &str) -> Option<Wall> {
+        self.spend(8 * text.len());
         let date = parse_date(text);
         self.warn_if(date.is_none() && !text.trim().is_empty(), Warning::Date);
         date
@@ -81,7 +76,7 @@ impl Reading {
 /// `text` as an absolute `http` or `https` address. Empty text is no address, not the base itself.
 pub(super) fn web_url(base: Option<&Url>, text: &str) -> Option<Url> {
     let text = text.trim();
-    if text.is_empty() || text.len() > MAX_URL_BYTES {
+    if text.is_empty() || text.len() > MAX_URL_BYTES || !has_plausible_host(text) {
         return None;
     }
     let url = if text.starts_with("www.") && text.split('/').next()?.matches('.').count() > 1 {
@@ -92,4 +87,32 @@ pub(super) fn web_url(base: Option<&Url>, text: &str) -> Option<Url> {
     url.ok().filter(|url| {
         matches!(url.scheme(), "http" | "https") && url.as_str().len() <= MAX_URL_BYTES
     })
+}
+
+/// The work of making `url` of `text`, in bytes scanned or added.
+pub(super) fn address_cost(base: Option<&Url>, text: &str, url: Option<&Url>) -> usize {
+    let added = match url {
+        Some(url) => url.as_str().len().saturating_sub(text.len()),
+        None => base.map_or(0, |base| base.as_str().len()),
+    };
+    // Punycode takes quadratic time.
+    let host_length = authority(text).len().min(AUTHORITY_MAX_BYTES);
+    32 + added + host_length * host_length / 16
+}
+
+pub(super) fn has_plausible_host(text: &str) -> bool {
+    authority(text).len() <= AUTHORITY_MAX_BYTES
+}
+
+/// The host, with its port and credentials, if `text` has one; else some short start of it.
+fn authority(text: &str) -> &str {
+    let is_slash = |c| matches!(c, '/' | '\\');
+    let (start, rest) = text.split_once(is_slash).unwrap_or((text, ""));
+    let has_slashes = start.ends_with(':') || (start.is_empty() && rest.starts_with(is_slash));
+    let rest = if has_slashes {
+        rest.trim_start_matches(is_slash)
+    } else {
+        start
+    };
+    rest.split(['/', '?', '#']).next().unwrap_or(rest)
 }

@@ -501,13 +501,13 @@ b</content><source><title>No</title><id>no</id><author><name>Source</name></auth
         <entry><author><email>a@b.example</email></author><contributor><name>No</name></contributor>
           <link type="application/pdf" href="/a.pdf"/><link type="text/html" href="/a"/>
           <content type="xhtml"><h:div xmlns:h="http://www.w3.org/1999/xhtml"><h:b/>a<h:br/><h:code><![CDATA[<i>]]></h:code></h:div></content></entry>
-        <entry><content type="html" src="/b"/><summary type="html">&lt;i&gt;a&lt;/i&gt;</summary></entry>
+        <entry><title>It&amp;#8217;s</title><content type="html" src="/b"/><summary type="html">&lt;i&gt;a&lt;/i&gt;</summary></entry>
         <author><name>Feed</name></author>"#,
     );
     let expected = json!({"site_url": null, "icon_url": "https://blog.example/icon.png", "entries": [
         {"id": null, "title": null, "author": "Source", "content": "a &lt;b&gt;<br>b"},
         {"author": "a@b.example", "url": "https://blog.example/a", "content": "<b></b>a<br><code>&lt;i&gt;</code>"},
-        {"author": "Feed", "url": "https://blog.example/b", "content": "<i>a</i>"},
+        {"title": "It’s", "author": "Feed", "url": "https://blog.example/b", "content": "<i>a</i>"},
     ]});
     check("atom", parse(feed), &expected);
 }

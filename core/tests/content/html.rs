@@ -129,6 +129,7 @@ fn the_first_real_image() {
         "<img src=https://feeds.feedburner.com/~r/a/~4/b>",
         "<img src=/images/spacer.gif>",
         "<img src=/1x1.png>",
+        "<img src=/theme/placeholder.svg>",
         "<img src=https://s.w.org/images/core/emoji/15/72x72/1f642.png>",
         "<img src=/e.png class='emoji'>",
         "<img src=/e.png alt=🎉>",

@@ -84,6 +84,19 @@ fn entities_neither_multiply_nor_reach_outside() {
 }
 
 #[test]
+fn a_long_base_cannot_multiply_the_feed() {
+    let entries = "<entry><link href='?://'/></entry>".repeat(20_000);
+    let feed = format!("<feed xml:base='/{}'>{entries}</feed>", "a".repeat(8000));
+    assert_eq!(parse(feed), Err(FeedError::TooCostly));
+}
+
+#[test]
+fn a_host_too_long_to_exist_is_no_link() {
+    let feed = parse(rss(&format!("<link>http://{}/</link>", "漢".repeat(900))));
+    assert_eq!(feed.unwrap().site_url, None);
+}
+
+#[test]
 fn repairs_cannot_take_quadratic_time() {
     let unclosed = rss(&"<a>x<!--</a>".repeat(200).replace('x', &" ".repeat(10_000)));
     assert_eq!(parse(unclosed), Err(FeedError::TooCostly));

@@ -98,6 +98,16 @@ fn outlines_that_are_never_closed_do_not_nest() {
 }
 
 #[test]
+fn an_address_needs_a_host_but_no_scheme() {
+    let outlines = ["/feed", "../feed", "none", "a.example/feed", "//b.example/"]
+        .map(|address| format!("<outline xmlUrl='{address}'/>"));
+    assert_eq!(
+        feeds(&outlines.concat()),
+        ["||https://a.example/feed", "||https://b.example/"]
+    );
+}
+
+#[test]
 fn what_is_skipped_says_where_and_why() {
     let file = "<opml><body>\n<outline text='A' xmlUrl='ftp://a.example/'/>\n<outline text='B' htmlUrl='http://b.example/'/>
         <outline xmlUrl='http://c.example'/>\n<outline text='http://ann:secret@c' xmlUrl='HTTP://C.example:80/#a'/><outline xmlUrl='http://d.exa";

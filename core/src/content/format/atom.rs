@@ -155,6 +155,8 @@ fn person<'a>(xml: &mut Document<'a>, person: &Element<'a>) -> Option<String> {
 
 fn title<'a>(xml: &mut Document<'a>, title: &Element<'a>) -> Option<String> {
     match construct(xml, title) {
+        // Nobody means `It&#8217;s` to be read like that.
+        Construct::Untyped(text) if text.contains("&#") => text::loose_line(&text),
         Construct::Text(text) | Construct::Untyped(text) => text::line(&text),
         Construct::Html(html) => text::html_line(&html),
     }

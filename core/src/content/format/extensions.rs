@@ -77,7 +77,7 @@ pub fn file<'a>(
     length: &str,
 ) -> Option<Enclosure> {
     let url = xml.attribute_url(element, address)?;
-    let [media_type, length] = ["type", length].map(|name| xml.attribute(element, name));
+    let [media_type, length] = xml.attributes(element, ["type", length]);
     draft::enclosure(Some(url), media_type.as_deref(), length.as_deref())
 }
 

@@ -113,6 +113,9 @@ impl Balanced {
             self.open.last(),
             Some(&("table" | "tbody" | "tfoot" | "thead" | "tr"))
         ) {
+            if self.is_full() {
+                return self.close_from(0);
+            }
             self.elements += 1;
             self.html.push_str("<td>");
             self.open.push("td");

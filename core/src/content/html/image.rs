@@ -45,39 +45,42 @@ const TRACKERS: [(&str, &str); 17] = [
     ("stats.wp.com", ""),
 ];
 
-/// Whole file names, without their extension, of images that show nothing.
-const BLANKS: [&str; 12] = [
-    "1x1",
+/// Names of files that show nothing, and of those that stand in for a picture while it loads.
+const BLANKS: [&str; 9] = [
     "1px",
+    "1x1",
     "beacon",
     "blank",
-    "clear",
     "pixel",
     "spacer",
     "track",
-    "tracker",
     "tracking",
     "transparent",
-    "trans",
 ];
-
-/// Parts of the addresses of emoji and of other images that say nothing about an article.
-const EMOJI_PATHS: [&str; 6] = [
-    "/emoji/",
-    "/emojis/",
+const PLACEHOLDERS: [&str; 7] = [
+    "lazy",
+    "lazy-placeholder",
+    "lazy_placeholder",
+    "lazyload",
+    "loading",
+    "placeholder",
+    "spinner",
+];
+/// Names of folders that hold emoji.
+const EMOJI_FOLDERS: [&str; 7] = [
+    "emoji",
+    "emoji.php",
+    "emojis",
+    "emoticons",
+    "smileys",
+    "smilies",
     "twemoji",
-    "/smilies/",
-    "/smileys/",
-    "/emoticons/",
 ];
-const DECORATION: [&str; 7] = [
-    "gravatar.com/avatar",
-    "feeds.wordpress.com/1.0/",
-    "/lazy_placeholder",
-    "/lazy-placeholder",
-    "/placeholder.",
-    "/loading.gif",
-    "/spinner.gif",
+/// Images that are seen, but say nothing about an article; written as [`TRACKERS`] is.
+const DECORATION: [(&str, &str); 3] = [
+    ("feeds.wordpress.com", "/1.0/"),
+    ("gravatar.com", "/avatar"),
+    ("twemoji.maxcdn.com", ""),
 ];
 
 /// The first real picture in `html`. Only `<img>` tags are tokenised, so the rest costs little.
@@ -208,13 +211,12 @@ pub fn is_invisible(img: &Tag) -> bool {
 
 fn is_emoji(img: &Tag) -> bool {
     let class = img.get("class").unwrap_or_default();
-    let source = img.get("src").unwrap_or_default();
+
     // An `alt` of nothing but pictographs, with whatever joins and varies them.
     let is_pictograph = |c| matches!(c, '\u{200d}' | '\u{2600}'..='\u{27bf}' | '\u{fe0f}' | '\u{1f000}'..='\u{1faff}');
-    ["emoji", "smiley", "smilie", "emoticon"]
-        .iter()
-        .any(|word| class.contains(word))
-        || EMOJI_PATHS.iter().any(|part| source.contains(part))
+    let is_emoji_class =
+        |word| text::is_one_of(word, &["emoji", "emojione", "emoticon", "smiley", "smilie"]);
+    class.split([' ', '-', '_']).any(is_emoji_class)
         || size(img)[0].is_none_or(|width| width <= 72)
             && img
                 .get("alt")
@@ -227,39 +229,37 @@ pub fn emoji(tag: &Tag) -> Option<&str> {
     tag.get("alt").filter(|_| is_marked)
 }
 
+fn is_listed(url: &Url, places: &[(&str, &str)]) -> bool {
+    let host = url.domain().unwrap_or_default();
+    places.iter().any(|(domain, start)| {
+        let subdomain = host.strip_suffix(domain);
+        subdomain.is_some_and(|sub| sub.is_empty() || sub.ends_with('.'))
+            && url.path().starts_with(start)
+    })
+}
+
+/// The name of the file, and its extension.
+fn file(url: &Url) -> (&str, &str) {
+    let name = url.path().rsplit('/').next().unwrap_or_default();
+    name.split_once('.').unwrap_or((name, ""))
+}
+
 pub fn is_tracker(url: &Url) -> bool {
-    let (host, path) = (url.host_str().unwrap_or_default(), url.path());
-    let is_under = |domain: &str| {
-        host.strip_suffix(domain)
-            .is_some_and(|sub| sub.is_empty() || sub.ends_with('.'))
-    };
-    let (stem, extension) = path
-        .rsplit('/')
-        .next()
-        .and_then(|file| file.split_once('.'))
-        .unwrap_or_default();
-    TRACKERS
-        .iter()
-        .any(|(domain, start)| is_under(domain) && path.starts_with(start))
-        || (BLANKS.contains(&stem) && matches!(extension, "gif" | "php"))
+    let (name, extension) = file(url);
+    is_listed(url, &TRACKERS)
+        || (text::is_one_of(name, &BLANKS) && matches!(extension, "gif" | "php"))
 }
 
 /// Whether an address, by itself, could be that of an entry's picture.
 pub fn is_picture(url: &Url) -> bool {
-    let address = url.as_str();
-    let is_blank = [
-        "/1x1.",
-        "/blank.png",
-        "/pixel.png",
-        "/spacer.",
-        "/transparent.png",
-    ]
-    .iter()
-    .any(|name| address.contains(name));
-    !is_tracker(url)
-        && !is_blank
-        && !EMOJI_PATHS
-            .iter()
-            .chain(&DECORATION)
-            .any(|part| address.contains(part))
+    let (name, extension) = file(url);
+    // A photograph may well be of a track, a beacon or a phone called Pixel.
+    let is_blank =
+        text::is_one_of(name, &BLANKS) && !matches!(extension, "avif" | "jpeg" | "jpg" | "webp");
+    let mut folders = url.path().split(['/', '@']).rev().skip(1);
+    !(is_blank
+        || text::is_one_of(name, &PLACEHOLDERS)
+        || is_listed(url, &TRACKERS)
+        || is_listed(url, &DECORATION)
+        || folders.any(|folder| text::is_one_of(folder, &EMOJI_FOLDERS)))
 }

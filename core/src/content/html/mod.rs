@@ -8,7 +8,7 @@ pub mod sanitize;
 mod tokens;
 
 use self::tokens::{Token, visible_tokens};
-use super::text::Line;
+use super::text::{Line, is_one_of};
 
 /// Elements that do not separate the words on either side of them.
 const INLINE: [&str; 24] = [
@@ -22,7 +22,7 @@ pub fn is_void(name: &str) -> bool {
         "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param",
         "source", "track", "wbr",
     ];
-    VOID.iter().any(|void| void.eq_ignore_ascii_case(name))
+    is_one_of(name, &VOID)
 }
 
 /// The text that a reader would see, on one line of at most `max_chars`.

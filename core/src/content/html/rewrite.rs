@@ -10,7 +10,7 @@ use super::balance::Balanced;
 use super::image;
 use super::sanitize::{COMMON_ATTRIBUTES, allowed, is_inline_image};
 use super::tokens::{Tag, Token, tokens, visible_tokens};
-use crate::content::reading::web_url;
+use crate::content::reading::{address_cost, web_url};
 use crate::content::text;
 
 /// What an entry's addresses may add up to, since each relative one repeats the base.
@@ -151,16 +151,14 @@ impl Rewriter<'_> {
         self.out.start(name, &attributes);
     }
 
-    /// Counts the work of resolving one address, and tells whether there is room for it.
-    fn affords(&mut self, address: &str) -> bool {
-        self.address_bytes +=
-            address.len() + self.base.as_ref().map_or(0, |base| base.as_str().len());
-        self.address_bytes <= ADDRESS_BYTES_MAX
-    }
-
     fn absolute(&mut self, address: &str) -> Option<Url> {
-        self.affords(address)
-            .then(|| web_url(self.base.as_ref(), address))?
+        if self.address_bytes > ADDRESS_BYTES_MAX {
+            return None;
+        }
+        let url = web_url(self.base.as_ref(), address);
+        self.address_bytes +=
+            address.len() + address_cost(self.base.as_ref(), address, url.as_ref());
+        url
     }
 
     fn picture(&mut self, img: &Tag) -> Option<String> {

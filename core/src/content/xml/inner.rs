@@ -1,7 +1,8 @@
 //! What is inside one element: text, HTML that may not have been escaped, or XHTML.
 
 use super::lexer::{Tag, local_name};
-use super::{Document, Element, Token, is_one_of};
+use super::{Document, Element, Token};
+use crate::content::text::is_one_of;
 use crate::content::{Warning, html};
 
 /// HTML elements that need no end tag, and so do not count as nesting.
@@ -27,6 +28,9 @@ const FIELDS: [&str; 17] = [
     "title",
     "updated",
 ];
+
+/// Reading a token again takes as long as scanning this many bytes.
+const TOKEN_COST: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {
@@ -75,7 +79,9 @@ impl<'a> Document<'a> {
         let mut likely_end = None;
         // Text between unescaped tags is HTML already, so its references must stay.
         let mut open_tags = 0_usize;
+        let mut tokens = 0;
         let last_offset = loop {
+            tokens += 1;
             let offset = self.lexer.position;
             let parent = self.open.last().copied().unwrap_or(own_name);
             let Some(token) = self.lexer.next(parent) else {
@@ -130,7 +136,9 @@ impl<'a> Document<'a> {
         let (resume, keep) = likely_end.unwrap_or((last_offset, out.len()));
         self.reading
             .warn_if(self.lexer.position > last_offset, Warning::Markup);
-        self.reading.spend(self.lexer.position - resume);
+        let reread_tokens = likely_end.map_or(0, |_| tokens);
+        self.reading
+            .spend(self.lexer.position - resume + reread_tokens * TOKEN_COST);
         self.lexer.position = resume;
         self.open.truncate(depth);
         out.truncate(keep);

@@ -204,12 +204,15 @@ impl<'a> Tag<'a> {
             })
     }
 
-    /// The value of the attribute with this name, in any letter case.
-    pub fn attribute(&self, name: &str) -> Option<&'a str> {
-        let (_, value) = self
-            .attributes()
-            .find(|(key, _)| key.eq_ignore_ascii_case(name))?;
-        Some(self.with_inner_quotes(value).unwrap_or(value))
+    /// The values of the attributes with these names, in any letter case.
+    pub fn values<const N: usize>(&self, names: [&str; N]) -> [Option<&'a str>; N] {
+        let mut values = [None; N];
+        for (key, value) in self.attributes() {
+            if let Some(index) = names.iter().position(|name| name.eq_ignore_ascii_case(key)) {
+                values[index].get_or_insert_with(|| self.with_inner_quotes(value).unwrap_or(value));
+            }
+        }
+        values
     }
 
     /// All of `text="The "Best" Blog"`: a quote ends a value only if an attribute or the end follows.

@@ -17,6 +17,7 @@ pub(super) use self::lexer::{Lexer, Token};
 pub(super) use self::namespace::Ns;
 use self::namespace::Scopes;
 use super::reading::Reading;
+use super::text::is_one_of;
 use super::{FeedError, Warning, text};
 use crate::policy::FEED_MAX_DEPTH;
 
@@ -71,7 +72,7 @@ impl<'a> Document<'a> {
                     let name = tag.local_name();
                     let is_root = is_one_of(name, names)
                         || (is_first && is_one_of(name, &["channel", "entry"]));
-                    if is_root && !in_page {
+                    if is_root && (is_first || !in_page) {
                         self.reading.warn_if(!is_first, Warning::Junk);
                         return self.enter(tag, offset, None);
                     }
@@ -270,8 +271,18 @@ impl<'a> Document<'a> {
 
     /// The value of an attribute, unless it is missing or blank.
     pub fn attribute(&self, element: &Element<'a>, name: &str) -> Option<Cow<'a, str>> {
-        let raw = element.tag.attribute(name)?.trim();
-        (!raw.is_empty()).then(|| self.unescaped(raw))
+        let [value] = self.attributes(element, [name]);
+        value
+    }
+
+    /// The same for several, in one pass.
+    pub fn attributes<const N: usize>(
+        &self,
+        element: &Element<'a>,
+        names: [&str; N],
+    ) -> [Option<Cow<'a, str>>; N] {
+        let values = element.tag.values(names);
+        values.map(|raw| Some(self.unescaped(raw.map(str::trim).filter(|raw| !raw.is_empty())?)))
     }
 
     /// An address that stands in `element`, made absolute.
@@ -289,8 +300,4 @@ impl<'a> Document<'a> {
         // Inside CDATA, or escaped twice, an ampersand is still spelt as a reference.
         self.url(element, &text.replace("&amp;", "&").replace("&#038;", "&"))
     }
-}
-
-fn is_one_of(name: &str, names: &[&str]) -> bool {
-    names.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
