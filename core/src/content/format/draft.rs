@@ -68,7 +68,12 @@ impl Authors {
     }
 
     fn take(self) -> Option<String> {
-        text::line(&self.0.take()?.join(", "))
+        let mut names = self.0.take()?;
+        if names.len() == 1 {
+            names.pop()
+        } else {
+            text::line(&names.join(", "))
+        }
     }
 }
 

@@ -214,7 +214,8 @@ impl<'a> Document<'a> {
     ) -> Option<Element<'a>> {
         let depth = self.open.len();
         self.push(tag);
-        let (prefix, local) = tag.name.split_once(':').unwrap_or(("", tag.name));
+        let local = tag.local_name();
+        let prefix = tag.name[..tag.name.len() - local.len()].strip_suffix(':');
         let mut element = Element {
             ns: Ns::Plain,
             name: match local.bytes().any(|byte| byte.is_ascii_uppercase()) {
@@ -230,10 +231,10 @@ impl<'a> Document<'a> {
         if tag.attributes.contains("xmlns") || tag.attributes.contains("xml:base") {
             self.declare(&mut element);
         }
-        element.ns = match self.scopes.get(prefix) {
-            Some(ns) => ns,
-            None if prefix.is_empty() => Ns::Plain,
-            None => {
+        element.ns = match (self.scopes.get(prefix), prefix) {
+            (Some(ns), _) => ns,
+            (None, None) => Ns::Plain,
+            (None, Some(prefix)) => {
                 self.reading.warn(Warning::UndeclaredPrefix);
                 Ns::by_custom(prefix)
             }
@@ -247,15 +248,18 @@ impl<'a> Document<'a> {
                 let base = self.url(element, &self.unescaped(value));
                 element.base = base.map(Rc::new).or(element.base.take());
             } else if let Some(prefix) = key.strip_prefix("xmlns:") {
-                self.scopes
-                    .bind(element.depth, prefix, Ns::of_uri(&self.unescaped(value)));
+                self.scopes.bind(
+                    element.depth,
+                    Some(prefix),
+                    Ns::of_uri(&self.unescaped(value)),
+                );
             } else if key == "xmlns" {
                 // Whatever namespace a feed puts its own frame in is the feed's own.
                 let ns = match (Ns::of_uri(&self.unescaped(value)), &*element.name) {
                     (_, "rss" | "channel") | (Ns::Other, "feed" | "rdf") => Ns::Plain,
                     (ns, _) => ns,
                 };
-                self.scopes.bind(element.depth, "", ns);
+                self.scopes.bind(element.depth, None, ns);
             }
         }
     }

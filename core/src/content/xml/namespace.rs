@@ -78,13 +78,14 @@ impl Ns {
 
 #[derive(Default)]
 pub struct Scopes<'a> {
-    bound: BTreeMap<&'a str, Ns>,
+    /// The default namespace is under `None`.
+    bound: BTreeMap<Option<&'a str>, Ns>,
     /// Each binding's depth, prefix, and what the prefix meant before.
-    undo: Vec<(usize, &'a str, Option<Ns>)>,
+    undo: Vec<(usize, Option<&'a str>, Option<Ns>)>,
 }
 
 impl<'a> Scopes<'a> {
-    pub fn bind(&mut self, depth: usize, prefix: &'a str, ns: Ns) {
+    pub fn bind(&mut self, depth: usize, prefix: Option<&'a str>, ns: Ns) {
         if self.undo.len() < BINDINGS_MAX {
             self.undo
                 .push((depth, prefix, self.bound.insert(prefix, ns)));
@@ -96,12 +97,12 @@ impl<'a> Scopes<'a> {
         while let Some((_, prefix, before)) = self.undo.pop_if(|binding| binding.0 >= depth) {
             match before {
                 Some(ns) => self.bound.insert(prefix, ns),
-                None => self.bound.remove(prefix),
+                None => self.bound.remove(&prefix),
             };
         }
     }
 
-    pub fn get(&self, prefix: &str) -> Option<Ns> {
-        self.bound.get(prefix).copied()
+    pub fn get(&self, prefix: Option<&'a str>) -> Option<Ns> {
+        self.bound.get(&prefix).copied()
     }
 }
