@@ -27,6 +27,3 @@ pub struct App {
 /// An extension on every request: who sent it, as far as trusted proxies vouch.
 #[derive(Clone, Copy, Debug)]
 pub struct ClientIp(pub IpAddr);
-
-/// The largest OPML file that may be uploaded: some 50,000 feeds.
-pub const MAX_OPML_BYTES: usize = 8 << 20;
