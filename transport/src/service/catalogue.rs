@@ -1,18 +1,35 @@
 //! Discover: the feeds that the owner has vetted, for every reader to preview.
 
-use serene_core::records::{AccountId, FeedId};
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Entry, ImportReport, Listing, Progress, Result, Service, Subscription};
+use futures_util::{StreamExt, stream};
+use serene_core::address::Typed;
+use serene_core::command::{Command, Refusal, Reply};
+use serene_core::content::opml::Outline;
+use serene_core::records::{AccountId, FeedId, Filing, HostKey};
+
+use super::entries::ids_of;
+use super::subscriptions::{folder, tidy};
+use super::{
+    Added, Entry, ImportReport, Listing, Missing, Progress, Result, Service, ServiceError, Skipped,
+    Subscription, WRONG_REPLY, owner_only,
+};
+use crate::store::{Access, Snapshot};
+
+const DEFAULT_CATEGORY: &str = "General";
+/// Within the bot's quota for checks.
+const HOSTS_AT_ONCE: usize = 8;
 
 impl Service {
     /// By category, then title.
     pub async fn catalogue(&self, account: AccountId) -> Result<Vec<Listing>> {
-        todo!()
+        Ok(self.store.read(move |rows| rows.catalogue(account)).await?)
     }
 
     /// The catalogue feed that `feed` names, by id or address.
     pub async fn resolve_listing(&self, account: AccountId, feed: &str) -> Result<Listing> {
-        todo!()
+        let feed = self.find_feed(Access::Listed, feed).await?;
+        self.listing(account, feed.ok_or(Missing::Listing)?).await
     }
 
     /// D2: vets a feed and lists it. Without a category it goes under "General".
@@ -22,7 +39,9 @@ impl Service {
         address: &str,
         category: Option<&str>,
     ) -> Result<Listing> {
-        todo!()
+        owner_only(by)?;
+        self.listing(by, self.vet(Typed::parse(address)?, category).await?)
+            .await
     }
 
     /// Vets each feed of an OPML file, with its folder as its category. A refusal is a skip.
@@ -32,16 +51,75 @@ impl Service {
         opml: Vec<u8>,
         mut progress: impl FnMut(Progress) + Send,
     ) -> Result<ImportReport> {
-        todo!()
+        owner_only(by)?;
+        let (feeds, mut report) = self.read_opml(opml).await?;
+        let listed: BTreeSet<FeedId> = self
+            .catalogue(by)
+            .await?
+            .iter()
+            .map(|listing| listing.id)
+            .collect();
+        let total = feeds.len() as u64;
+        progress(Progress { done: 0, total });
+        // Vetting waits for no crawl-delay, so one host's feeds at least go one after the other.
+        let mut by_host = BTreeMap::<_, Vec<_>>::new();
+        for feed in feeds {
+            by_host
+                .entry(HostKey::of(feed.address.expose()))
+                .or_default()
+                .push(feed);
+        }
+        let vet = |Outline {
+                       address, folder, ..
+                   }| async move {
+            let what = address.to_string();
+            (
+                what,
+                self.vet(
+                    Typed {
+                        address,
+                        fallback: None,
+                    },
+                    folder.as_deref(),
+                )
+                .await,
+            )
+        };
+        let hosts: Vec<_> = by_host
+            .into_values()
+            .map(|feeds| stream::iter(feeds).then(vet).boxed())
+            .collect();
+        let (mut vetted, mut done) = (stream::iter(hosts).flatten_unordered(HOSTS_AT_ONCE), 0);
+        while let Some((what, result)) = vetted.next().await {
+            match result {
+                Ok(feed) if listed.contains(&feed) => report.already += 1,
+                Ok(_) => report.added += 1,
+                Err(
+                    error @ (ServiceError::Store(_) | ServiceError::Refused(Refusal::Stopping)),
+                ) => return Err(error),
+                Err(reason) => report.skipped.push(Skipped {
+                    what,
+                    reason: reason.to_string(),
+                }),
+            }
+            done += 1;
+            progress(Progress { done, total });
+        }
+        Ok(report)
     }
 
     pub async fn catalogue_remove(&self, by: AccountId, feed: FeedId) -> Result<Listing> {
-        todo!()
+        owner_only(by)?;
+        let listing = self.listing(by, feed).await?;
+        self.bot.ask(Command::Unlist(listing.id)).await?;
+        Ok(listing)
     }
 
     /// D1: the newest entries of a catalogue feed, fetched if none are stored.
     pub async fn preview(&self, account: AccountId, feed: FeedId) -> Result<Vec<Entry>> {
-        todo!()
+        let feed = self.listing(account, feed).await?.id;
+        self.bot.ask(Command::Preview(feed)).await?;
+        self.stored_preview(account, feed).await
     }
 
     /// Subscribes to a catalogue feed, filed under `folder`.
@@ -51,6 +129,62 @@ impl Service {
         feed: FeedId,
         folder: Option<String>,
     ) -> Result<Subscription> {
-        todo!()
+        let address = self
+            .store
+            .read(move |rows| Ok::<_, ServiceError>(rows.feed_address(listed(rows, feed)?)?))
+            .await?;
+        let filing = tidy(Filing {
+            title: None,
+            folder,
+        })?;
+        match self
+            .subscribe(
+                account,
+                Typed {
+                    address,
+                    fallback: None,
+                },
+                filing,
+                false,
+            )
+            .await?
+        {
+            Added::Subscribed { subscription, .. } => Ok(*subscription),
+            Added::Choices(_) => Err(WRONG_REPLY),
+        }
     }
+
+    /// What [`Service::preview`] has stored. It sends no request.
+    pub async fn stored_preview(&self, account: AccountId, feed: FeedId) -> Result<Vec<Entry>> {
+        self.store
+            .read(move |rows| {
+                let page = rows.preview(account, listed(rows, feed)?)?;
+                Ok(rows.entries(account, &ids_of(&page))?)
+            })
+            .await
+    }
+
+    async fn listing(&self, account: AccountId, feed: FeedId) -> Result<Listing> {
+        self.store
+            .read(move |rows| Ok(rows.listing(account, listed(rows, feed)?)?))
+            .await
+    }
+
+    async fn vet(&self, typed: Typed, category: Option<&str>) -> Result<FeedId> {
+        let category = category
+            .map(folder)
+            .transpose()?
+            .filter(|name| !name.is_empty());
+        let category = category.unwrap_or_else(|| DEFAULT_CATEGORY.to_owned());
+        match self.bot.ask(Command::Vet { typed, category }).await? {
+            Reply::Listed(feed) => Ok(feed),
+            _ => Err(WRONG_REPLY),
+        }
+    }
+}
+
+fn listed(rows: &Snapshot, feed: FeedId) -> Result<FeedId> {
+    Ok(rows
+        .feed_by_id(Access::Listed, feed)?
+        .ok_or(Missing::Listing)?)
 }

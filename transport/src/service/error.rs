@@ -49,6 +49,11 @@ pub enum Missing {
     Icon,
     #[error("that is not one of your feeds, nor a page or icon of theirs; check the address")]
     Address,
+    #[error(
+        "the bot has no record of that address, so check it; a page is read only for a feed's \
+         newest entries that have no image of their own, and only if previews are on"
+    )]
+    Record,
     #[error("there is no such session or token; it may have been revoked, so reload the list")]
     Credential,
     #[error(

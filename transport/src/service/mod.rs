@@ -3,7 +3,6 @@
 //!
 //! A method that takes an account touches only what that account may see. One that takes `by`
 //! is for the owner alone.
-#![allow(unused, clippy::todo)]
 
 mod accounts;
 mod catalogue;
@@ -12,29 +11,69 @@ mod entries;
 mod error;
 mod model;
 mod operator;
+mod secret;
 mod subscriptions;
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use serene_core::records::AccountId;
 use serene_core::time::Now;
+use tokio::sync::Semaphore;
 
 pub use self::error::{Missing, ServiceError};
 pub use self::model::*;
 use crate::driver::Bot;
-use crate::store::Store;
+pub use crate::store::model::*;
+pub use crate::store::query::*;
+use crate::store::{Store, StoreError};
 
 type Result<T, E = ServiceError> = std::result::Result<T, E>;
 
+/// Large enough to be quick, and small enough to keep no refresh waiting long.
+const FEEDS_PER_COMMIT: usize = 5_000;
+/// Each command has its own kind of reply, so another is a bug.
+const WRONG_REPLY: ServiceError = ServiceError::Store(StoreError::Bug);
+
 #[derive(Clone)]
-pub struct Service {}
+pub struct Service {
+    store: Store,
+    bot: Bot,
+    retention: Option<Duration>,
+    hashers: Arc<Semaphore>,
+}
 
 impl Service {
     /// Entries that nobody starred are removed `retention` after they arrived, if it is given.
     pub fn new(store: Store, bot: Bot, retention: Option<Duration>) -> Service {
-        todo!()
+        let hashers = Arc::new(Semaphore::new(secret::HASHES_AT_ONCE));
+        Service {
+            store,
+            bot,
+            retention,
+            hashers,
+        }
     }
 
     pub fn now(&self) -> Now {
-        todo!()
+        self.store.now()
     }
+}
+
+fn owner_only(by: AccountId) -> Result<()> {
+    (by == OWNER).then_some(()).ok_or(ServiceError::OwnerOnly)
+}
+
+/// A name that a reader typed, with single spaces and no control characters.
+fn one_line(text: &str, what: &str, max_chars: usize) -> Result<String> {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+    let line = words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ");
+    if line.chars().count() > max_chars {
+        let why = format!("the {what} is longer than {max_chars} characters; shorten it");
+        return Err(ServiceError::Invalid(why));
+    }
+    Ok(line)
 }
