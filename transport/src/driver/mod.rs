@@ -66,6 +66,18 @@ impl Driver {
         self.tasks.spawn(worker.clone().watch_budget(true));
         self.tasks.spawn(worker.clone().watch_store());
         self.tasks.spawn(worker.clone().close_idle());
+        let outcome = self.turn_until_stopped().await;
+        self.tasks.shutdown().await;
+        // After a failed commit, reads fail too. Only the writer knows the cause.
+        worker
+            .store
+            .close()
+            .await
+            .map_err(NodeError::from)
+            .and(outcome)
+    }
+
+    async fn turn_until_stopped(&mut self) -> Result<(), NodeError> {
         while !self.has_stopped() {
             if self.drain() {
                 self.wait().await?;
@@ -74,8 +86,7 @@ impl Driver {
             }
             self.gather()?;
         }
-        self.tasks.shutdown().await;
-        Ok(worker.store.close().await?)
+        Ok(())
     }
 
     fn has_stopped(&self) -> bool {
