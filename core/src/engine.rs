@@ -155,6 +155,10 @@ impl Engine {
                 let mut schedule = self.cx.schedule.borrow_mut();
                 (hosts.into_iter()).for_each(|(host, due)| schedule.offer_page(host, due));
             }
+            Restored::Holds(holds) => {
+                let (mut schedule, now) = (self.cx.schedule.borrow_mut(), self.cx.time());
+                (holds.into_iter()).for_each(|(host, until)| schedule.note_hold(host, until, now));
+            }
             Restored::Intents(intents) => self.leftover_intents.extend(intents),
             Restored::Done => {
                 let intents = std::mem::take(&mut self.leftover_intents);

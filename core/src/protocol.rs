@@ -49,6 +49,8 @@ pub enum Restored {
     Feeds(Vec<(FeedId, Slot)>),
     /// Each host that has queued pages, with the earliest due time among them.
     PageHosts(Vec<(HostKey, Time)>),
+    /// The end of each hold that is still running.
+    Holds(Vec<(HostKey, Time)>),
     Intents(Vec<(IntentId, Intent)>),
     Done,
 }

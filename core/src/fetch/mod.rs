@@ -22,7 +22,7 @@ use crate::records::{
     Change, HostKey, HostRecord, Intent, IntentId, Key, Row, Subject, Trail, Validators,
 };
 use crate::runtime::Cx;
-use crate::schedule::{Priority, Turn};
+use crate::schedule::Turn;
 use crate::time::Time;
 
 /// What a job wants fetched.
@@ -152,8 +152,6 @@ impl Fetch {
             ..
         } = self.errand;
         let kind = subject.kind();
-        let reader_waits = lane.waits() && matches!(patience, Patience::Until(_));
-        let _priority = reader_waits.then(|| Priority::claim(cx, host));
         let record = cx.load::<HostRecord>(host).or_default().await;
         loop {
             let (mut crawl_delay, mut robots_expire) = (None, None);

@@ -19,7 +19,8 @@ pub enum Patience {
     /// A job with a turn at this host. It goes back to a queue sooner than wait or go elsewhere,
     /// so that waiting costs no memory and outlives a restart.
     Turn(HostKey),
-    /// A reader is waiting, but not past this moment.
+    /// A reader is waiting, but not past this moment. It waits at the wire itself, and waiting
+    /// jobs run before new ones are admitted, so it goes before all queued work (H2).
     Until(Time),
 }
 

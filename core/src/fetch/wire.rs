@@ -125,13 +125,6 @@ impl<'a> Wire<'a> {
             .crawl_delay
             .filter(|delay| has_company && !delay.is_zero());
         let wait = self.record.get().wait(self.pace, now);
-        if let Some(Wait {
-            until,
-            reason: Reason::Hold,
-        }) = wait
-        {
-            self.cx.schedule.borrow_mut().note_hold(self.host, until);
-        }
         wait.or(behind_other.map(|delay| Wait {
             until: now + delay,
             reason: Reason::CrawlDelay,
@@ -169,7 +162,9 @@ impl<'a> Wire<'a> {
             let until = now.time + backoff::hold(head.retry_after(now.wall));
             let page = self.pace.page;
             self.record.edit().add_hold(Hold { until, page });
-            cx.schedule.borrow_mut().note_hold(self.host, until);
+            cx.schedule
+                .borrow_mut()
+                .note_hold(self.host, until, now.time);
         }
         let body = head.is_success().then(|| Body {
             cx: cx.clone(),

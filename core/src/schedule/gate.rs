@@ -31,8 +31,6 @@ pub struct Gate {
     pub jobs: usize,
     /// Those among them that have not yet freed the host.
     pub turns_taken: usize,
-    /// Requests that a reader is waiting for. Queued work lets them go first.
-    pub readers: usize,
     pub icon_running: bool,
     pub page_running: bool,
     pub feeds_after: Time,
@@ -44,8 +42,6 @@ pub struct Gate {
     pub contests_won: u8,
     /// Whether the last turn was a long one.
     pub slow: bool,
-    /// H3, as last seen, for the status only.
-    pub held_until: Time,
 }
 
 impl Gate {
@@ -68,7 +64,7 @@ impl Gate {
 
     /// When the next turn can begin, given that `limit` may be taken at once.
     pub fn opens_at(&self, queued: Queued, limit: usize) -> Option<Time> {
-        if self.readers > 0 || self.turns_taken >= limit {
+        if self.turns_taken >= limit {
             return None;
         }
         let candidates = self.feed_at(queued).into_iter().chain(self.extras(queued));
@@ -93,6 +89,6 @@ impl Gate {
 
     pub fn is_unused(&self, queued: Queued) -> bool {
         let has_work = queued.feed.is_some() || queued.icon.is_some() || self.pages_due.is_some();
-        !has_work && self.jobs == 0 && self.readers == 0
+        !has_work && self.jobs == 0
     }
 }

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use self::gate::Work;
 use self::gate::{Gate, Queued};
-pub use self::turn::{Priority, Turn};
+pub use self::turn::Turn;
 use self::window::Window;
 use crate::policy::Policy;
 use crate::records::{FeedId, HostKey, Slot};
@@ -26,6 +26,8 @@ pub struct Schedule {
     /// Of ordinary hosts, then of slow ones.
     openings: [BTreeSet<Opening>; 2],
     window: Window,
+    /// H3, for the status only: jobs go by the host's row.
+    holds: BTreeSet<(Time, HostKey)>,
     /// The running passes that want icons and pages.
     passes_with_extras: usize,
 }
@@ -69,6 +71,7 @@ impl Schedule {
             icon_queue: BTreeSet::new(),
             gates: BTreeMap::new(),
             openings: Default::default(),
+            holds: BTreeSet::new(),
             passes_with_extras: 0,
         }
     }
@@ -104,8 +107,9 @@ impl Schedule {
         });
     }
 
-    pub fn note_hold(&mut self, host: HostKey, until: Time) {
-        self.change_gate(host, |gate| gate.held_until = gate.held_until.max(until));
+    pub fn note_hold(&mut self, host: HostKey, until: Time, now: Time) {
+        self.holds.insert((until, host));
+        self.holds = self.holds.split_off(&(now, HostKey([0; 8])));
     }
 
     /// Picks the feeds for a pass: those that are due, and with `all` the healthy ones too.

@@ -1,5 +1,7 @@
 //! Questions about the schedule that change nothing.
 
+use std::collections::BTreeSet;
+
 use super::Schedule;
 use crate::command::BotStatus;
 use crate::records::{FeedId, FeedState, HostKey};
@@ -25,13 +27,11 @@ impl Schedule {
     }
 
     pub fn status(&self, now: Time) -> BotStatus {
-        let on_hold = self
-            .gates
-            .values()
-            .filter(|(gate, _)| now < gate.held_until);
+        let holds = self.holds.iter().filter(|(until, _)| now < *until);
+        let on_hold: BTreeSet<HostKey> = holds.map(|(_, host)| *host).collect();
         let mut status = BotStatus {
             icons_queued: self.icon_queue.len() as u64,
-            hosts_on_hold: on_hold.count() as u64,
+            hosts_on_hold: on_hold.len() as u64,
             ..BotStatus::default()
         };
         let mut earliest = now;

@@ -23,12 +23,6 @@ pub struct Turn {
     place: Place,
 }
 
-/// H2: while this lives, no queued work starts at the host.
-pub struct Priority {
-    cx: Cx,
-    host: HostKey,
-}
-
 impl Turn {
     /// The next turn that is due, if there is room for it.
     pub fn take(cx: &Cx) -> Option<Turn> {
@@ -111,21 +105,5 @@ impl Drop for Turn {
             }
         });
         self.cx.notify(Event::Progress);
-    }
-}
-
-impl Priority {
-    pub fn claim(cx: &Cx, host: HostKey) -> Priority {
-        (cx.schedule.borrow_mut()).change_gate(host, |gate| gate.readers += 1);
-        Priority {
-            cx: cx.clone(),
-            host,
-        }
-    }
-}
-
-impl Drop for Priority {
-    fn drop(&mut self) {
-        (self.cx.schedule.borrow_mut()).change_gate(self.host, |gate| gate.readers -= 1);
     }
 }

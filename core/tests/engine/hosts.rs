@@ -179,6 +179,7 @@ fn h3_a_429_holds_the_host_for_an_hour_at_most_and_across_restarts() {
         world.run_for(SECOND);
         assert_eq!(world.status().hosts_on_hold, u64::from(hold >= MINUTE));
         world.kill_for(SECOND);
+        assert_eq!(world.status().hosts_on_hold, u64::from(hold >= MINUTE));
         world.follow(FEED, feed());
         world.run_until_count(FEED, 2);
         assert_waits(&world.gaps(FEED), &[hold - 50]);
@@ -261,4 +262,43 @@ fn a_stop_finishes_what_is_in_flight_and_starts_nothing() {
         1
     );
     assert!(world.feed(id).last_success.is_some());
+}
+
+#[test]
+fn h2_a_reader_goes_next_at_a_busy_host_and_the_feed_is_not_fetched_again() {
+    let mut world = World::new();
+    let first = world.follow_many("blog.example", 3, &feed().taking(2 * SECOND));
+    world.run_for(SECOND);
+    world.ask(Command::Retry(FeedId(first.0 + 2))).unwrap();
+    world.ask(Command::Retry(first)).unwrap();
+    world.run_for(MINUTE);
+    let paths: Vec<_> = world
+        .requests(FEED)
+        .iter()
+        .map(|sent| sent.request.url.path())
+        .collect();
+    assert_eq!(paths, ["/feed0", "/feed2", "/feed1", "/feed0"]);
+}
+
+#[test]
+fn f10_a_retry_takes_the_place_of_the_refresh_that_was_next() {
+    let mut world = World::new();
+    let first = world.follow_many("blog.example", 2, &feed().taking(2 * SECOND));
+    world.run_for(SECOND);
+    world.ask(Command::Retry(FeedId(first.0 + 1))).unwrap();
+    world.run_for(MINUTE);
+    assert_eq!(world.count(FEED), 2);
+}
+
+#[test]
+fn h2_the_second_between_pages_holds_up_no_feed() {
+    let mut world = World::new();
+    let pages = [
+        "https://blog.example/a",
+        "https://blog.example/b",
+        "https://blog.example/c",
+    ];
+    world.follow_many("blog.example", 30, &feed_linking(&pages));
+    world.run_for(SECOND);
+    assert_eq!(world.count(FEED), 30);
 }

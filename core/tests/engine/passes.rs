@@ -210,3 +210,21 @@ fn a_stop_ends_a_pass() {
         }))
     ));
 }
+
+#[test]
+fn a_pass_waits_for_a_page_or_an_icon_that_is_in_flight() {
+    for slow in [
+        "https://blog.example/favicon.ico",
+        "https://pages.example/post",
+    ] {
+        let mut world = cron();
+        world.serve("https://blog.example/favicon.ico", image());
+        world.serve(slow, image().taking(10 * SECOND));
+        world.follow(FEED, feed_linking(&["https://pages.example/post"]));
+        let report = refresh(&mut world, DUE);
+        assert_eq!(
+            (report.pages, report.icons, world.now > 10 * SECOND),
+            (1, 1, true)
+        );
+    }
+}

@@ -97,6 +97,9 @@ impl World {
             self.handle(Input::Restored(match (key, row) {
                 (Key::Feed(id), Row::Feed(feed)) => Restored::Feeds(vec![(id, feed.slot)]),
                 (Key::Intent(id), Row::Intent(intent)) => Restored::Intents(vec![(id, intent)]),
+                (Key::Host(host), Row::Host(record)) => {
+                    Restored::Holds(record.holds.iter().map(|hold| (host, hold.until)).collect())
+                }
                 (_, Row::Page(page)) => Restored::PageHosts(
                     page.place()
                         .map(|(host, _, due)| (host, due))

@@ -35,6 +35,7 @@ enum Stage {
     #[default]
     Intents,
     FeedsAfter(Option<FeedId>),
+    Holds,
     PageHostsAfter(Option<HostKey>),
     Done,
 }
@@ -83,9 +84,22 @@ fn scan(rows: &Snapshot, stage: Stage) -> Result<(Restored, Stage)> {
             let slots: Vec<_> = slots.take(SCAN_ROWS).collect::<Result<_>>()?;
             let next = match slots.get(SCAN_ROWS - 1) {
                 Some(&(feed, _)) => Stage::FeedsAfter(Some(feed)),
-                None => Stage::PageHostsAfter(None),
+                None => Stage::Holds,
             };
             (Restored::Feeds(slots), next)
+        }
+        Stage::Holds => {
+            let mut holds = Vec::new();
+            for row in rows.range(HOSTS, ..)? {
+                let (host, record) = row?;
+                let until = record.holds.first().map(|hold| hold.until);
+                holds.extend(
+                    until
+                        .filter(|until| rows.now().time < *until)
+                        .map(|until| (host, until)),
+                );
+            }
+            (Restored::Holds(holds), Stage::PageHostsAfter(None))
         }
         Stage::PageHostsAfter(mut last) => {
             let mut hosts = Vec::new();
