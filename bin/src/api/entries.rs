@@ -198,10 +198,6 @@ pub async fn mark_entries(
     caller: Caller,
     Body(ManyMarks { ids, read, starred }): Body<ManyMarks>,
 ) -> Result<Json<Marked>> {
-    if ids.len() > EntryQuery::MAX_IDS {
-        let detail = format!("send at most {} ids at a time", EntryQuery::MAX_IDS);
-        return Err(Problem::bad_request(detail));
-    }
     let ids = ids.into_iter().map(EntryId).collect();
     let marked = Marks { read, starred }.apply(&app, &caller, ids).await?;
     Ok(Json(Marked { marked }))

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme};
@@ -42,6 +43,18 @@ pub fn complete(mut api: OpenApi) -> OpenApi {
         ];
         for operation in operations.into_iter().flatten() {
             let responses = &mut operation.responses.responses;
+            // OpenAPI 3.1 wants every response described, even where its status says it all.
+            for (status, response) in responses.iter_mut() {
+                if let RefOr::T(response) = response
+                    && response.description.is_empty()
+                {
+                    let reason = status
+                        .parse()
+                        .ok()
+                        .and_then(|it: StatusCode| it.canonical_reason());
+                    response.description = reason.unwrap_or_default().into();
+                }
+            }
             responses.insert("default".into(), RefOr::T(refusal.clone()));
         }
     }

@@ -3,33 +3,33 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
+use serene_core::records::AccountId;
 use serene_core::time::Wall;
-use serene_transport::service::{Article, ServiceError};
+use serene_transport::service::{Article, Service, ServiceError};
 use url::Url;
 
 use super::ids;
-use crate::api::problem::Result;
-use crate::api::token::Caller;
-use crate::app::App;
 
 pub fn micros(time: Wall) -> String {
     time.0.saturating_mul(1000).to_string()
 }
 
-pub async fn list(app: &App, caller: &Caller, stream: &str, articles: &[Article]) -> Result<Value> {
+pub async fn list(
+    service: &Service,
+    account: AccountId,
+    articles: &[Article],
+) -> Result<Vec<Value>, ServiceError> {
     let mut folders = BTreeMap::new();
     for feed in BTreeSet::from_iter(articles.iter().map(|article| article.entry.feed)) {
-        match app.service.subscription(caller.id(), feed).await {
+        match service.subscription(account, feed).await {
             Ok(subscription) => folders.extend(subscription.folder.map(|name| (feed, name))),
             // A starred entry outlives its subscription.
             Err(ServiceError::NotFound(_)) => {}
-            Err(error) => return Err(error.into()),
+            Err(error) => return Err(error),
         }
     }
     let item = |article: &Article| item(article, folders.get(&article.entry.feed));
-    let mut list = json!({"id": stream, "updated": app.service.now().wall.seconds()});
-    list["items"] = articles.iter().map(item).collect();
-    Ok(list)
+    Ok(articles.iter().map(item).collect())
 }
 
 fn item(Article { entry, content }: &Article, folder: Option<&String>) -> Value {

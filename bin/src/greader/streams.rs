@@ -1,12 +1,18 @@
 //! Reading entries: their ids, or their contents by stream or by id.
 
+use std::collections::HashSet;
+
 use axum::Json;
+use axum::body::Body;
 use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
+use futures_util::stream::{self, StreamExt};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use serene_transport::service::{Article, Cursor, EntryId, EntryQuery, Filter, Order, Page, Scope};
+use serene_transport::service::{
+    Article, Cursor, EntryId, EntryQuery, Filter, Order, Page, Scope, ServiceError,
+};
 
 use super::form::Form;
 use super::ids::{self, Stream};
@@ -89,8 +95,8 @@ pub async fn ids(State(app): State<App>, caller: Caller, form: Form) -> Result<J
         .items
         .iter()
         .map(|entry| json!({"id": entry.id.to_string()}));
-    let refs = json!({"itemRefs": Value::from_iter(refs)});
-    Ok(continued(refs, page.next))
+    let list = Value::from_iter([("itemRefs", Value::from_iter(refs))]);
+    Ok(continued(list, page.next))
 }
 
 #[derive(Deserialize)]
@@ -117,8 +123,11 @@ pub async fn contents(
     form: Form,
 ) -> Result<Json<Value>> {
     let (stream, page) = read(&app, &caller, path, &form).await?;
-    let items = items::list(&app, &caller, &stream, &page.items).await?;
-    Ok(continued(items, page.next))
+    let mut list = json!({"id": stream, "updated": app.service.now().wall.seconds()});
+    list["items"] = items::list(&app.service, caller.id(), &page.items)
+        .await?
+        .into();
+    Ok(continued(list, page.next))
 }
 
 pub async fn atom(
@@ -132,16 +141,40 @@ pub async fn atom(
     Ok(([(CONTENT_TYPE, "application/atom+xml; charset=utf-8")], xml).into_response())
 }
 
-pub async fn items(State(app): State<App>, caller: Caller, form: Form) -> Result<Json<Value>> {
-    let wanted = form.require_all("i", ids::parse_item)?;
-    if wanted.len() > EntryQuery::MAX_ENTRIES {
-        let detail = format!(
-            "ask for at most {} items at a time",
-            EntryQuery::MAX_ENTRIES
-        );
-        return Err(Problem::bad_request(detail));
-    }
-    let articles = app.service.articles_by_id(caller.id(), wanted).await?;
-    let items = items::list(&app, &caller, ids::READING_LIST, &articles);
-    Ok(Json(items.await?))
+/// Apps expect every item that they name in one answer, so it is read and sent in parts.
+pub async fn items(State(app): State<App>, caller: Caller, form: Form) -> Result<Response> {
+    let mut wanted = form.require_all("i", ids::parse_item)?;
+    let mut seen = HashSet::new();
+    wanted.retain(|&id| seen.insert(id));
+    let (id, now) = (ids::READING_LIST, app.service.now().wall.seconds());
+    let head = format!(r#"{{"id":"{id}","updated":{now},"items":["#);
+
+    let parts = stream::try_unfold((wanted, ""), move |(mut wanted, mut comma)| {
+        let (service, account) = (app.service.clone(), caller.id());
+        async move {
+            if wanted.is_empty() {
+                return Ok::<_, ServiceError>(None);
+            }
+            let part = &wanted[..wanted.len().min(EntryQuery::MAX_ENTRIES)];
+            let articles = service.articles_by_id(account, part.to_vec()).await?;
+            // Long articles end the service's answer early.
+            let last = articles.last().map(|article| article.entry.id);
+            let read = part.iter().position(|&id| Some(id) == last);
+            wanted.drain(..read.map_or(part.len(), |place| place + 1));
+            let mut text = String::new();
+            for item in items::list(&service, account, &articles).await? {
+                text.extend([comma, &item.to_string()]);
+                comma = ",";
+            }
+            Ok(Some((text, (wanted, comma))))
+        }
+    });
+    let json = stream::iter([Ok(head)])
+        .chain(parts)
+        .chain(stream::iter([Ok("]}".into())]));
+    Ok((
+        [(CONTENT_TYPE, "application/json")],
+        Body::from_stream(json),
+    )
+        .into_response())
 }

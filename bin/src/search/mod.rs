@@ -89,16 +89,22 @@ impl Search {
         Ok(hits.with(self.0.service.entries_by_id(account, ids).await?))
     }
 
-    /// As [`Search::find`], with content.
+    /// As [`Search::find`], with content. A page of very long articles may be shorter than asked.
     pub async fn find_articles(
         &self,
         account: AccountId,
         text: &str,
         query: &EntryQuery,
     ) -> Result<Hits<Article>, ServiceError> {
-        let hits = self.find_ids(account, text, query).await?;
+        let mut hits = self.find_ids(account, text, query).await?;
         let ids = hits.page.items.clone();
-        Ok(hits.with(self.0.service.articles_by_id(account, ids).await?))
+        let articles = self.0.service.articles_by_id(account, ids).await?;
+        if let Some(Article { entry, .. }) = articles.last()
+            && hits.page.items.last() != Some(&entry.id)
+        {
+            hits.page.next = Some(entry.cursor());
+        }
+        Ok(hits.with(articles))
     }
 
     async fn find_ids(

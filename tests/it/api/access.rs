@@ -289,6 +289,8 @@ fn every_schema_and_parameter_that_the_description_names_is_defined() {
     }
     for (path, item) in api["paths"].as_object().unwrap() {
         for operation in item.as_object().unwrap().values() {
+            let mut responses = operation["responses"].as_object().unwrap().values();
+            assert!(responses.all(|response| response["description"].is_string()));
             let declared = operation["parameters"].as_array().into_iter().flatten();
             let declared = declared.filter(|parameter| parameter["in"] == "path");
             assert_eq!(declared.count(), path.matches('{').count(), "{path}");

@@ -145,9 +145,10 @@ fn an_app_pages_through_ids_fetches_contents_and_sends_marks() {
         long(13)
     );
     app.post("edit-tag", &keep);
+    let gone: String = (1000..2500).map(|id| format!("&i={id}")).collect();
     let contents = app.post(
         "stream/items/contents",
-        &format!("output=json&{both}&i=999"),
+        &format!("output=json&i={}{gone}&{both}", ids[11]),
     );
     assert_eq!(
         column(&contents["items"], "id"),

@@ -56,13 +56,11 @@ fn newsboat_lists_feeds_fetches_entries_and_shares_read_marks_with_the_web_reade
         wait_until(&format!("Newsboat shows {shown}"), || {
             String::from_utf8_lossy(&fs::read(&screen).unwrap()).contains(shown)
         });
-        if key == "Q" {
-            wait_until("the mark arrives", || {
-                client.titles("read=true") == json!(["Newer"])
-            });
-        }
         keys.write_all(key.as_bytes()).unwrap();
     }
+    wait_until("Newsboat has quit", || {
+        newsboat.try_wait().unwrap().is_some()
+    });
     assert!(newsboat.wait().unwrap().success());
 
     let mut reader = Visitor::signed_in(&daemon, "owner");

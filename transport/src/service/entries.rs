@@ -62,7 +62,7 @@ impl Service {
             .await?)
     }
 
-    /// As [`Service::entries_by_id`], with content.
+    /// As [`Service::entries_by_id`], with content. Very long articles end it early.
     pub async fn articles_by_id(
         &self,
         account: AccountId,
