@@ -257,3 +257,6 @@ fn resume(edit: &mut Edit, wall: serene_core::time::Wall) -> Result<State> {
     edit.add_account("owner", None)?;
     Ok(edit.state)
 }
+
+#[cfg(test)]
+mod tests;
