@@ -77,7 +77,7 @@ impl Service {
         out: impl Write + Send + 'static,
     ) -> Result<BackupReport> {
         owner_only(by)?;
-        Ok(self.store.read(move |rows| rows.backup(out)).await?)
+        Ok(self.store.backup(out).await?)
     }
 
     /// Verifies every page and row. All other work pauses while the pages are read.

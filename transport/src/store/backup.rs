@@ -15,7 +15,8 @@ use serde::{Deserialize, Serialize};
 use super::error::{Result, StoreError};
 use super::schema::{ACCOUNTS, FEEDS, NAMES, STATE};
 use super::table::{Rows, Snapshot, transact};
-use super::{FILE_NAME, FORMAT_VERSION, open_file};
+use super::{FILE_NAME, FORMAT_VERSION, Store, open_file};
+use crate::env::Pool;
 
 const MAGIC: &[u8; 20] = b"SereneReader backup\n";
 /// Most of the bytes are compressed already.
@@ -40,8 +41,20 @@ impl BackupReport {
     }
 }
 
+impl Store {
+    pub(crate) async fn backup(&self, out: impl Write + Send + 'static) -> Result<BackupReport> {
+        let shared = self.shared.clone();
+        let backup = move || {
+            // `out` may stall for ever, so the snapshot holds no lock that a stop would wait for.
+            let begin = |database: &_| Snapshot::begin(database, shared.now());
+            shared.with_database(begin)?.backup(out)
+        };
+        self.env().run(Pool::Read, backup).await?
+    }
+}
+
 impl Snapshot {
-    pub(crate) fn backup(&self, mut out: impl Write) -> Result<BackupReport> {
+    fn backup(&self, mut out: impl Write) -> Result<BackupReport> {
         out.write_all(MAGIC)?;
         out.write_all(&FORMAT_VERSION.to_le_bytes())?;
         let mut encoder = zstd::Encoder::new(out, COMPRESSION_LEVEL)?;

@@ -28,6 +28,8 @@ pub enum StoreError {
     BadBackup(String),
     #[error("the data directory is not empty; restore into a new one, so that nothing is lost")]
     NotEmpty,
+    #[error("a backup is being taken; try again when it has finished")]
+    BackingUp,
     #[error("SereneReader is stopping; try again when it is back")]
     Closed,
     #[error("{}", Panicked)]
@@ -68,6 +70,8 @@ impl From<redb::Error> for StoreError {
         match error {
             redb::Error::DatabaseAlreadyOpen => StoreError::AlreadyOpen,
             redb::Error::DatabaseClosed => StoreError::Closed,
+            // Every other transaction is waited for.
+            redb::Error::TransactionInProgress => StoreError::BackingUp,
             redb::Error::Io(error) => error.into(),
             redb::Error::PreviousIo | redb::Error::Backend(_) => StoreError::Io(error.to_string()),
             _ => StoreError::damaged(error),

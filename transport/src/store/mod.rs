@@ -60,7 +60,8 @@ pub struct Store {
 }
 
 struct Shared {
-    /// Transactions share the lock. Checking, compacting and closing need it to themselves.
+    /// Transactions share the lock, a backup's aside.
+    /// Checking, compacting and closing need it to themselves.
     database: RwLock<Option<redb::Database>>,
     env: Env,
     /// Where the timeline resumed, and what the monotonic clock read then.

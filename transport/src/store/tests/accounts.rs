@@ -22,7 +22,7 @@ async fn nobody_signs_in_as_the_owner_until_the_latest_set_up_token_is_spent() {
         Err(ServiceError::Invalid(_))
     ));
 
-    let (first, second) = tokio::join!(
+    let (first, second) = tokio::join!(biased;
         service.finish_setup(&token, PASSWORD),
         service.finish_setup(&token, "someone else's")
     );

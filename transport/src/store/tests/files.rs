@@ -5,8 +5,10 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
+use std::sync::mpsc;
 
 use redb::{BackendError, StorageBackend};
+use tokio::sync::oneshot;
 
 use super::*;
 use crate::store::schema::{FORMAT, LINES};
@@ -252,6 +254,49 @@ async fn a_restored_backup_has_everything_and_starts_the_search_index_anew() {
         world.service.check(OWNER).await
     );
     assert!(restored.service.log(position, 10).await.unwrap().reset);
+}
+
+/// Takes nothing until it is let go.
+struct StalledPipe(Option<(oneshot::Sender<()>, mpsc::Receiver<()>)>, File);
+
+impl io::Write for StalledPipe {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some((stalled, let_go)) = self.0.take() {
+            stalled.send(()).unwrap();
+            let_go.recv().unwrap();
+        }
+        self.1.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.1.flush()
+    }
+}
+
+#[tokio::test]
+async fn a_stalled_backup_holds_up_nothing_and_shows_the_moment_it_began() {
+    let world = World::new().await;
+    world.subscribe(OWNER, A).await;
+    world.deliver(A, &items("a")).await;
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let ((stalled, has_stalled), (let_go, is_let_go)) = (oneshot::channel(), mpsc::channel());
+    let pipe = StalledPipe(Some((stalled, is_let_go)), file.reopen().unwrap());
+    let (service, runtime) = (world.service.clone(), tokio::runtime::Handle::current());
+    let backup = tokio::task::spawn_blocking(move || runtime.block_on(service.backup(OWNER, pipe)));
+    has_stalled.await.unwrap();
+
+    world.deliver(A, &items("b")).await;
+    let busy = Some(ServiceError::Store(StoreError::BackingUp));
+    assert_eq!(world.service.compact(OWNER).await.err(), busy);
+    assert_eq!(world.service.check(OWNER).await.err(), busy);
+    assert_eq!(world.shown(OWNER).await, "b a");
+    let_go.send(()).unwrap();
+    backup.await.unwrap().unwrap();
+
+    let directory = tempfile::tempdir().unwrap();
+    restore(file, directory.path()).unwrap();
+    let restored = open_in(directory.path(), START).await.unwrap();
+    assert_eq!(restored.shown(OWNER).await, "a");
 }
 
 #[tokio::test]
