@@ -1,19 +1,22 @@
 //! An account's feeds and folders.
 
-use serene_core::address::Typed;
+use serene_core::address::{Address, Typed};
 use serene_core::command::{Command, Reply};
 use serene_core::content::opml::{self, Outline};
 use serene_core::records::{AccountId, FeedId, Filing};
+use url::Url;
 
 use super::{
     Added, FEEDS_PER_COMMIT, Folder, Icon, ImportReport, Missing, Progress, Refiling, Result,
     Service, ServiceError, Skipped, Subscription, WRONG_REPLY, one_line,
 };
 use crate::env::Pool;
-use crate::store::{Access, StoreError};
+use crate::store::{Access, Snapshot, StoreError};
 
 /// Of a title or a folder's name, in characters.
 const MAX_NAME: usize = 512;
+const AMBIGUOUS: &str =
+    "several feeds have that address, with different passwords; name one by its id";
 
 impl Service {
     /// F9. With `offer_choices`, a page that declares several feeds adds none and lists them.
@@ -37,17 +40,7 @@ impl Service {
     ) -> Result<ImportReport> {
         let (feeds, mut report) = self.read_opml(opml).await?;
         let total = feeds.len() as u64;
-        let mut feeds = feeds
-            .into_iter()
-            .map(
-                |Outline {
-                     address,
-                     title,
-                     folder,
-                     ..
-                 }| (address, Filing { title, folder }),
-            )
-            .peekable();
+        let mut feeds = feeds.into_iter().map(filed).peekable();
         progress(Progress { done: 0, total });
         while feeds.peek().is_some() {
             let feeds = feeds.by_ref().take(FEEDS_PER_COMMIT).collect();
@@ -225,20 +218,31 @@ impl Service {
                 .await?);
         }
         let Typed { address, fallback } = Typed::parse(name)?;
-        self.store.read(move |rows| {
-    for address in std::iter::once(address).chain(fallback) {
-        match rows.feeds_at(access, &address)?[..] {
-            [] => {}
-            [feed] => return Ok(Some(feed)),
-            _ => {
-                let why = "several feeds have that address, with different passwords; name one by its id";
-                return Err(ServiceError::Invalid(why.into()));
+        let find = move |rows: &Snapshot| {
+            for address in std::iter::once(address).chain(fallback) {
+                match rows.feeds_at(access, &address)?[..] {
+                    [] => {}
+                    [feed] => return Ok(Some(feed)),
+                    _ => return Err(ServiceError::Invalid(AMBIGUOUS.into())),
+                }
             }
-        }
+            Ok(None)
+        };
+        self.store.read(find).await
     }
-    Ok(None)
-}).await
-    }
+}
+
+/// Exporters give a feed's address for a title that they lack. Kept, it would hide the feed's own
+/// title for good, and show any password in it wherever the feed is named.
+fn filed(outline: Outline) -> (Address, Filing) {
+    let Outline {
+        address,
+        title,
+        folder,
+        ..
+    } = outline;
+    let title = title.filter(|title| Url::parse(title).ok().as_ref() != Some(address.expose()));
+    (address, Filing { title, folder })
 }
 
 fn title(text: &str) -> Result<String> {
@@ -265,4 +269,19 @@ pub(super) fn tidy(filing: Filing) -> Result<Filing> {
             .transpose()?
             .filter(is_given),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn s2_an_imported_title_that_is_only_the_address_is_dropped() {
+        let file = b"<opml><body>\
+            <outline text='https://ann:secret@a.example' xmlUrl='https://ann:secret@a.example'/>\
+            <outline text='Re: b.example' xmlUrl='https://b.example/'/></body></opml>";
+        let feeds = opml::read(file).unwrap().feeds.into_iter();
+        let titles = Vec::from_iter(feeds.map(|feed| filed(feed).1.title));
+        assert_eq!(titles, [None, Some("Re: b.example".into())]);
+    }
 }

@@ -1,7 +1,7 @@
 //! What the engine asks of the store.
 
 use serene_core::protocol::Restored;
-use serene_core::records::PageQueue;
+use serene_core::records::{Hold, HostRecord, PageQueue};
 
 use super::*;
 use crate::store::Scan;
@@ -42,7 +42,7 @@ async fn the_page_queue_follows_the_page_rows() {
 }
 
 #[tokio::test]
-async fn the_scan_gives_every_feed_once_and_each_hosts_earliest_page() {
+async fn the_scan_gives_every_feed_once_each_running_hold_and_each_hosts_earliest_page() {
     let world = World::new().await;
     let (row, ids) = (feed_row(&feed_url(A)), (1..=20_001).map(FeedId));
     world
@@ -62,7 +62,19 @@ async fn the_scan_gives_every_feed_once_and_each_hosts_earliest_page() {
             .await;
     }
 
-    let (mut feeds, mut hosts, mut scan) = (Vec::new(), Vec::new(), Scan::default());
+    let until = world.time() + HOUR;
+    for (name, until) in [("held.example", until), ("free.example", world.time())] {
+        let row = HostRecord {
+            holds: vec![Hold { until, page: None }],
+            ..HostRecord::default()
+        };
+        world
+            .commit([Change::Put(Key::Host(HostKey::named(name)), Row::Host(row))])
+            .await;
+    }
+
+    let (mut feeds, mut hosts, mut holds) = (Vec::new(), Vec::new(), Vec::new());
+    let mut scan = Scan::default();
     loop {
         let piece;
         (piece, scan) = world.store.scan(scan).await.unwrap();
@@ -70,10 +82,12 @@ async fn the_scan_gives_every_feed_once_and_each_hosts_earliest_page() {
             Restored::Feeds(more) => feeds.extend(more),
             Restored::PageHosts(more) => hosts.extend(more),
             Restored::Intents(intents) => assert_eq!(intents, []),
+            Restored::Holds(more) => holds.extend(more),
             Restored::Done => break,
         }
     }
     assert!(feeds.into_iter().eq(ids.map(|id| (id, row.slot))));
+    assert_eq!(holds, [(HostKey::named("held.example"), until)]);
     hosts.sort_by_key(|&(_, due)| due);
     assert_eq!(
         hosts,

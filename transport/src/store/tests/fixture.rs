@@ -24,7 +24,7 @@ use crate::store::{CredentialKind, FILE_NAME, FORMAT_VERSION, restore};
 const PASSWORD: &str = "fixture password";
 const ANN: AccountId = AccountId(2);
 const PRIVATE: &str = "https://ann:secret@paid.example/feed";
-const ROBOTS: &[u8] = b"User-agent: SereneReader\nDisallow: /a*z$\nAllow: /abz\nCrawl-delay: 1.5";
+const ROBOTS: &[u8] = b"User-agent: SereneReader\nDisallow: /a*z$\nAllow: /abz$\nCrawl-delay: 1.5";
 const EPISODE: &str = "<item><guid>episode</guid><title>episode</title><author>Zoë</author>\
     <link>https://blog.example/episode</link><pubDate>2025-12-31T12:00:00Z</pubDate>\
     <enclosure url='https://cdn.example/1.mp3' type='audio/mpeg' length='1234'/>\
