@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::harness::{Publisher, Serene, feed, item};
 
 #[test]
-fn a_feed_is_fetched_once_for_all_accounts_and_not_after_the_last_leaves() {
+fn f1_a_feed_is_fetched_once_for_all_accounts_and_not_after_the_last_leaves() {
     let (serene, site) = (Serene::new(), Publisher::start());
     let url = site.serve("/feed", feed(&[item("a")]));
     serene.run_with_input(&["user", "add", "ann"], "a long password\n");

@@ -18,6 +18,7 @@ fn a_backup_taken_while_serving_restores_entries_validators_and_keys() {
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o077, 0);
 
     restored.write("data/serene.toml", "previews = false");
+    restored.write("data/serene.redb.restoring", "what a killed restore left");
     assert!(
         restored
             .run(&["restore", "backup"])

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::harness::{Publisher, Serene, feed, linked_item};
 
 #[test]
-fn a_listed_feed_is_fetched_for_its_first_preview_and_scheduled_once_subscribed() {
+fn d1_a_listed_feed_is_fetched_for_its_first_preview_and_scheduled_once_subscribed() {
     let (serene, site) = (Serene::new(), Publisher::start());
     let url = site.serve("/feed", feed(&[linked_item("a", &site.url("/post"))]));
     serene.run(&["catalog", "add", &url, "--category", "Science"]);
@@ -32,7 +32,7 @@ fn a_listed_feed_is_fetched_for_its_first_preview_and_scheduled_once_subscribed(
 }
 
 #[test]
-fn an_import_takes_categories_from_folders_and_reports_each_refusal() {
+fn d2_an_import_takes_categories_from_folders_and_reports_each_refusal() {
     let (serene, site) = (Serene::new(), Publisher::start());
     site.robots("User-agent: SereneReader\nDisallow: /private\n");
     site.serve("/good", feed(&[]));

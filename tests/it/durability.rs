@@ -5,7 +5,7 @@ use std::fs;
 use crate::harness::{Publisher, Reply, Serene, feed, item, wait_until};
 
 #[test]
-fn kills_lose_no_entry_and_double_none() {
+fn h5_kills_lose_no_entry_and_double_none() {
     let serene = Serene::new();
     let sites: Vec<_> = (1..=4).map(Publisher::on_host).collect();
     let names: Vec<_> = (100..220).map(|number| format!("entry {number}")).collect();
@@ -34,7 +34,7 @@ fn kills_lose_no_entry_and_double_none() {
 }
 
 #[test]
-fn a_kill_forgets_neither_the_request_in_flight_nor_the_crawl_delay() {
+fn h5_a_kill_forgets_neither_the_request_in_flight_nor_the_crawl_delay() {
     let (serene, site) = (Serene::new(), Publisher::start());
     site.robots("User-agent: *\nCrawl-delay: 60\n");
     site.stall("/feed");
@@ -96,4 +96,29 @@ fn a_file_that_is_no_database_is_refused_untouched() {
         fs::read_to_string(serene.path("data/serene.redb")).unwrap(),
         contents
     );
+}
+
+#[test]
+fn a_newer_format_is_refused_untouched() {
+    let serene = Serene::new();
+    serene.run(&["status"]);
+    let path = serene.path("data/serene.redb");
+    let database = redb::Database::open(&path).unwrap();
+    let transaction = database.begin_write().unwrap();
+    let format = redb::TableDefinition::<&[u8], &[u8]>::new("format");
+    let mut table = transaction.open_table(format).unwrap();
+    table.insert([].as_slice(), [99].as_slice()).unwrap();
+    drop(table);
+    transaction.commit().unwrap();
+    drop(database);
+
+    let before = fs::read(&path).unwrap();
+    for command in ["status", "serve"] {
+        let error = serene.refused(&[command]);
+        assert!(
+            error.contains("format 99") && error.contains("upgrade"),
+            "{error}"
+        );
+    }
+    assert!(fs::read(&path).unwrap() == before);
 }

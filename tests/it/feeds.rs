@@ -47,7 +47,7 @@ fn a_feed_is_added_listed_renamed_and_removed() {
 }
 
 #[test]
-fn a_failed_add_names_the_cause_and_stores_nothing() {
+fn f9_a_failed_add_names_the_cause_and_stores_nothing() {
     let (serene, site) = (Serene::new(), Publisher::start());
     let page = site.serve("/page", Reply::ok("text/html", "<!doctype html><p>Hello"));
     let endless = site.serve("/loop", Reply::status(302).header("Location", "/loop"));
@@ -65,7 +65,7 @@ fn a_failed_add_names_the_cause_and_stores_nothing() {
 }
 
 #[test]
-fn a_web_page_leads_to_the_feeds_that_it_declares() {
+fn i5_a_web_page_leads_to_the_feeds_that_it_declares() {
     let (serene, site) = (Serene::new(), Publisher::start());
     let feeds =
         ["posts", "comments"].map(|name| site.serve(&format!("/{name}"), feed(&[item(name)])));
@@ -89,7 +89,7 @@ fn a_web_page_leads_to_the_feeds_that_it_declares() {
 }
 
 #[test]
-fn an_import_sends_nothing_and_survives_an_export() {
+fn f9_an_import_sends_nothing_and_survives_an_export() {
     let (serene, other, site) = (Serene::new(), Serene::new(), Publisher::start());
     let url = site.serve("/feed", feed(&[item("a")]));
     let opml = format!(
@@ -121,7 +121,7 @@ fn an_import_sends_nothing_and_survives_an_export() {
 }
 
 #[test]
-fn entries_are_stored_once_updated_in_place_and_kept() {
+fn f8_entries_are_stored_once_updated_in_place_and_kept() {
     let (serene, site) = (Serene::new(), Publisher::start());
     serene.run(&["add", &site.serve("/feed", feed(&[item("a"), item("b")]))]);
     let corrected = item("b").replace("<title>b", "<title>b, corrected");
@@ -161,7 +161,7 @@ fn one_bad_feed_affects_no_other_and_why_explains_it() {
 }
 
 #[test]
-fn only_a_permanent_redirect_changes_the_address() {
+fn f6_only_a_permanent_redirect_changes_the_address() {
     for (status, address) in [(301, "/new"), (302, "/old")] {
         let (serene, site) = (Serene::new(), Publisher::start());
         serene.run(&["add", &site.serve("/old", feed(&[item("a")]))]);

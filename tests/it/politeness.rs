@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::harness::{Publisher, Reply, Serene, feed, item, wait_until};
 
 #[test]
-fn every_request_names_the_bot_and_is_signed() {
+fn i1_i2_every_request_names_the_bot_and_is_signed() {
     let (mut serene, site) = (Serene::new(), Publisher::start());
     serene
         .env
@@ -29,7 +29,7 @@ fn every_request_names_the_bot_and_is_signed() {
 }
 
 #[test]
-fn validators_are_echoed_and_never_taken_from_a_broken_body() {
+fn f2_validators_are_echoed_and_never_taken_from_a_broken_body() {
     let (serene, site) = (Serene::new(), Publisher::start());
     serene.run(&[
         "add",
@@ -52,7 +52,7 @@ fn validators_are_echoed_and_never_taken_from_a_broken_body() {
 }
 
 #[test]
-fn only_a_retry_skips_the_backoff_and_not_twice() {
+fn f4_f10_only_a_retry_skips_the_backoff_and_not_twice() {
     let (serene, site) = (Serene::new(), Publisher::start());
     let url = site.serve("/feed", Reply::status(500));
     serene.subscribe(std::slice::from_ref(&url));
@@ -66,7 +66,7 @@ fn only_a_retry_skips_the_backoff_and_not_twice() {
 }
 
 #[test]
-fn a_429_holds_the_feed_and_its_host() {
+fn f5_h3_a_429_holds_the_feed_and_its_host() {
     let (serene, site) = (Serene::new(), Publisher::start());
     let busy = Reply::status(429).header("Retry-After", "7200");
     serene.subscribe(&["/feed1", "/feed2"].map(|path| site.serve(path, busy.clone())));
@@ -75,11 +75,12 @@ fn a_429_holds_the_feed_and_its_host() {
     let asked = site.url(&site.requests("/feed")[0].path);
     assert!(serene.refused(&["retry", &asked]).contains("Retry-After"));
     assert_eq!(site.count("/feed"), 1);
-    assert_eq!(serene.json(&["status"])["hosts_on_hold"], 1);
+    let rule = |id| serene.json(&["why", id])["rule"].clone();
+    assert!([rule("1"), rule("2")].contains(&"H3".into()));
 }
 
 #[test]
-fn a_failed_add_remembers_retry_after() {
+fn f9_a_failed_add_remembers_retry_after() {
     let (serene, site) = (Serene::new(), Publisher::start());
     let url = site.serve("/feed", Reply::status(503).header("Retry-After", "7200"));
     serene.refused(&["add", &url]);
@@ -88,7 +89,7 @@ fn a_failed_add_remembers_retry_after() {
 }
 
 #[test]
-fn only_a_group_that_names_us_blocks_a_feed() {
+fn r3_only_a_group_that_names_us_blocks_a_feed() {
     let (serene, open, closed) = (Serene::new(), Publisher::start(), Publisher::start());
     open.robots("User-agent: *\nDisallow: /\n");
     closed.robots("User-agent: SereneReader\nDisallow: /\n");
@@ -102,7 +103,7 @@ fn only_a_group_that_names_us_blocks_a_feed() {
 }
 
 #[test]
-fn the_crawl_delay_spaces_scheduled_requests() {
+fn r4_the_crawl_delay_spaces_scheduled_requests() {
     let (serene, site) = (Serene::new(), Publisher::start());
     site.robots("User-agent: *\nCrawl-delay: 0.4\n");
     serene.subscribe(&["/feed1", "/feed2", "/feed3"].map(|path| site.serve(path, feed(&[]))));
@@ -115,7 +116,7 @@ fn the_crawl_delay_spaces_scheduled_requests() {
 }
 
 #[test]
-fn a_slow_host_gets_one_request_at_a_time_and_delays_no_other() {
+fn h1_a_slow_host_gets_one_request_at_a_time_and_delays_no_other() {
     for (concurrency, in_flight) in [("", 1), ("127.0.0.1=2", 2)] {
         let (mut serene, slow, quick) = (Serene::new(), Publisher::start(), Publisher::on_host(2));
         serene
@@ -134,7 +135,7 @@ fn a_slow_host_gets_one_request_at_a_time_and_delays_no_other() {
 }
 
 #[test]
-fn loopback_is_refused_unless_allowed_and_at_every_hop() {
+fn s1_loopback_is_refused_unless_allowed_and_at_every_hop() {
     let (mut serene, site, inside) = (Serene::new(), Publisher::start(), Publisher::on_host(2));
     let target = inside.serve("/feed", feed(&[item("a")]));
     let url = site.serve("/feed", Reply::status(302).header("Location", &target));
@@ -146,7 +147,7 @@ fn loopback_is_refused_unless_allowed_and_at_every_hop() {
 }
 
 #[test]
-fn credentials_go_to_their_origin_and_appear_nowhere_but_the_export() {
+fn s2_credentials_go_to_their_origin_and_appear_nowhere_but_the_export() {
     let (mut serene, site, other) = (Serene::new(), Publisher::start(), Publisher::on_host(2));
     serene.env.insert("SERENE_LOG_LEVEL", "trace".into());
     let daemon = serene.serve();

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::harness::{Publisher, Reply, Serene, article, feed, item, linked_item, png};
 
 #[test]
-fn a_page_is_read_once_by_the_scheduler_for_all_its_entries() {
+fn p1_a_page_is_read_once_by_the_scheduler_for_all_its_entries() {
     let (serene, site) = (Serene::new(), Publisher::start());
     let page = site.serve("/post", article("/cover.png"));
     let entries = feed(&[linked_item("a", &page), linked_item("b", &page)]);
@@ -45,7 +45,7 @@ fn previews_can_be_turned_off() {
 }
 
 #[test]
-fn icons_are_tried_in_order_and_only_a_first_add_skips_robots() {
+fn c1_c2_icons_are_tried_in_order_and_only_a_first_add_skips_robots() {
     let (added, imported, site) = (Serene::new(), Serene::new(), Publisher::start());
     site.robots("User-agent: *\nDisallow: /\n");
     site.serve("/favicon.ico", Reply::ok("image/x-icon", "<p>Not found"));

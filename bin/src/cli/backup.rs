@@ -9,7 +9,7 @@ use clap::Args;
 use indicatif::HumanBytes;
 use serde::{Deserialize, Serialize};
 use serene_transport::service::OWNER;
-use serene_transport::store::{self, BackupReport};
+use serene_transport::store::{self, BackupReport, StoreError};
 use tokio::sync::mpsc;
 
 use super::{Context, Task, files, print, show};
@@ -130,6 +130,7 @@ impl Restore {
     pub fn run(self, settings: &Settings) -> Result<()> {
         let backup = files::open(&self.file)?;
         let lock = control::lock_alone(&DataDir::prepare(&settings.data_dir)?)?;
+        ensure!(lock.dir().is_empty()?, StoreError::NotEmpty);
         let dir = lock.dir().path();
         let report = store::restore(backup, dir)?;
         print(format!(

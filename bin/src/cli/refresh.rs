@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use futures_util::StreamExt;
 use serde::{Deserialize, Serialize};
-use serene_core::command::{Pass, PassReport};
+use serene_core::command::{Pass, PassReport, Refusal};
 use serene_core::reason::Attempt;
 use serene_core::records::FeedState;
 use serene_transport::service::OWNER;
@@ -69,6 +69,8 @@ impl Refresh {
                 cx.progress(progress).await?;
             }
         };
+        // A pass that is cut short also reports, as if its feeds were waiting for their hosts.
+        ensure!(!cx.shutdown.is_cancelled(), Refusal::Stopping);
         match self {
             Refresh { quiet: true, .. } => Ok(()),
             Refresh { json: true, .. } => cx.write(show::json_line(&report)?).await,

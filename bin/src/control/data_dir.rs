@@ -7,6 +7,7 @@ use std::os::unix::net::{SocketAddr, UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use serene_transport::store;
 
 use crate::config;
 
@@ -56,12 +57,13 @@ impl DataDir {
     }
 
     pub fn database_in(path: &Path) -> PathBuf {
-        path.join(serene_transport::store::FILE_NAME)
+        path.join(store::FILE_NAME)
     }
 
-    /// Whether it holds nothing but settings, and what a new file system has.
-    fn is_empty(&self) -> io::Result<bool> {
-        let harmless = [config::FILE_NAME, SOCKET, "lost+found"];
+    /// Whether it holds nothing but settings, what a kill leaves, and what a new file system has.
+    pub fn is_empty(&self) -> io::Result<bool> {
+        let half_restored = format!("{}.restoring", store::FILE_NAME);
+        let harmless = [config::FILE_NAME, SOCKET, &half_restored, "lost+found"];
         for entry in fs::read_dir(&self.0)? {
             let name = entry?.file_name();
             if harmless.iter().all(|harmless| name != *harmless) {

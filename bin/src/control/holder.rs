@@ -63,7 +63,13 @@ impl Holder {
 
     pub fn admit(&mut self, stream: UnixStream) {
         let (node, settings) = (self.node.clone(), Arc::clone(&self.settings));
-        (self.sessions).spawn(session::serve(stream, node, settings, self.role));
+        (self.sessions).spawn(session::serve(
+            stream,
+            node,
+            settings,
+            self.role,
+            self.shutdown.clone(),
+        ));
     }
 
     /// Serves commands until told to stop or, unless this is the daemon, until none is left.

@@ -7,6 +7,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 use serene_transport::node::Node;
 use tokio::io::AsyncReadExt;
 use tokio::net::UnixStream;
+use tokio_util::sync::CancellationToken;
 
 use super::wire::{Block, Event, Greeting, Progress, Request, Role, Screen, VERSION};
 use crate::config::{Given, Setting, Settings};
@@ -21,16 +22,25 @@ pub struct Context {
     /// The holder's.
     pub settings: Arc<Settings>,
     pub role: Role,
+    /// Cancelled when the holder is told to stop.
+    pub shutdown: CancellationToken,
     pub screen: Screen,
     stream: UnixStream,
     output: Vec<u8>,
 }
 
-pub async fn serve(stream: UnixStream, node: Node, settings: Arc<Settings>, role: Role) {
+pub async fn serve(
+    stream: UnixStream,
+    node: Node,
+    settings: Arc<Settings>,
+    role: Role,
+    shutdown: CancellationToken,
+) {
     let mut cx = Context {
         node,
         settings,
         role,
+        shutdown,
         screen: Screen::default(),
         stream,
         output: Vec::new(),

@@ -77,9 +77,9 @@ impl Snapshot {
     }
 }
 
-/// Turns a backup into the database of `directory`, which must be empty or absent. Blocks.
+/// Turns a backup into the database of `directory`, which must not have one. Blocks.
 ///
-/// If it fails, the directory is left empty.
+/// If it fails, it leaves no file behind.
 pub fn restore(mut backup: impl Read, directory: &Path) -> Result<BackupReport> {
     if read_array(&mut backup)? != *MAGIC {
         return Err(StoreError::BadBackup("it does not start as one".into()));
@@ -92,11 +92,14 @@ pub fn restore(mut backup: impl Read, directory: &Path) -> Result<BackupReport> 
         .recursive(true)
         .mode(0o700)
         .create(directory)?;
-    if fs::read_dir(directory)?.next().is_some() {
+    if directory.join(FILE_NAME).try_exists()? {
         return Err(StoreError::NotEmpty);
     }
     // Nothing can take a half-restored database for a whole one.
     let partial = directory.join(format!("{FILE_NAME}.restoring"));
+    if partial.try_exists()? {
+        fs::remove_file(&partial)?;
+    }
     let restored = fill(&partial, BufReader::new(zstd::Decoder::new(backup)?)).and_then(|report| {
         // Unlike renaming, this cannot replace a database that has appeared meanwhile.
         fs::hard_link(&partial, directory.join(FILE_NAME))?;
