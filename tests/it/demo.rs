@@ -5,6 +5,7 @@ use std::fs;
 use serde_json::Value;
 
 use crate::harness::{Daemon, Serene, wait_until};
+use crate::reader::Visitor;
 
 #[test]
 fn the_demo_signs_you_in_to_a_stocked_reader_and_leaves_nothing_behind() {
@@ -28,18 +29,11 @@ fn the_demo_signs_you_in_to_a_stocked_reader_and_leaves_nothing_behind() {
 
     let origin = word("/bot").trim_end_matches("/bot").to_owned();
     let demo = Daemon { process, origin };
-    let entered = demo.get(word("http://").strip_prefix(&demo.origin).unwrap(), &[]);
-    let cookie = entered.headers["set-cookie"]
-        .to_str()
-        .unwrap()
-        .split(';')
-        .next()
-        .unwrap();
-    assert!(
-        demo.get("/", &[("Cookie", cookie)])
-            .body
-            .contains("Slow Orbit")
-    );
+    let link = word("http://").strip_prefix(&demo.origin).unwrap();
+    let mut visitor = Visitor::new(&demo);
+    visitor.get(link);
+    visitor.post(link, &[]);
+    visitor.get("/").says(200, "Slow Orbit");
 
     serene
         .env

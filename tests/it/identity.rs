@@ -314,6 +314,7 @@ fn the_robots_tester_gives_each_verdict_and_fetches_nothing() {
     );
     let page = submit(&late_rule, "/feed").body;
     assert!(page.contains("its end has no effect") && !page.contains("do not fetch it"));
+    assert!(page.len() < late_rule.len() / 10);
     // One byte too many, so that the upload is complete when it is refused.
     let too_large = submit(&"a".repeat((2 << 20) + 1 - "robots=&path=".len()), "");
     assert!(too_large.status == 413 && too_large.body.contains("too much text"));

@@ -14,6 +14,7 @@ mod identity;
 mod output;
 mod politeness;
 mod previews;
+mod promises;
 mod reader;
 mod serve;
 mod settings;

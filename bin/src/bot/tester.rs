@@ -22,6 +22,8 @@ use crate::app::App;
 pub const PATH_MAX_BYTES: usize = 2000;
 /// Room for all that we read of a robots.txt, percent-encoded.
 const FORM_MAX_BYTES: usize = 4 * ROBOTS_MAX_BYTES;
+/// A longer file is judged but not sent back, since a client that never reads holds its response.
+const ECHO_MAX_BYTES: usize = 32 << 10;
 const UPLOAD_TIME_LIMIT: Duration = Duration::from_secs(20);
 
 /// Anyone may use the form, so the memory and threads that it can take are bounded.
@@ -74,6 +76,11 @@ async fn submit(State(app): State<App>, language: Language, request: Request) ->
         let _turn = turn;
         let mut page = Page::new(&settings, language);
         page.trial = trial.judged(language);
+        if page.trial.robots.len() + page.trial.path.len() > ECHO_MAX_BYTES {
+            page.trial.robots.clear();
+            let shown = page.trial.path.floor_char_boundary(PATH_MAX_BYTES);
+            page.trial.path.truncate(shown);
+        }
         page.respond()
     });
     (judged.await).unwrap_or_else(|_| unavailable(StatusCode::INTERNAL_SERVER_ERROR))

@@ -247,7 +247,8 @@ impl Canvas {
             self.disc(x, y, radius, self.light(), 1.0 - y / 520.0);
         }
         let (x, y) = (self.between(520.0, 720.0), self.between(200.0, 260.0));
-        self.disc(x, y, 92.0, self.colours[4], 1.0);
+        self.disc(x, y, 92.0, self.colours[0], 1.0);
+        self.disc(x, y, 92.0, self.light(), 0.2);
         let (x, y) = (x + 65.0, y - 65.0);
         let crescent = format!("M{x:.0} {y:.0}a92 92 0 0 1-130 130a92 58-45 0 0 130-130z");
         self.path(&crescent, self.light());
