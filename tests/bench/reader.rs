@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::farm::{Farm, Plan};
 use crate::prose::Vocabulary;
 use crate::quantile;
-use crate::serene::{REFRESH, Serene};
+use crate::serene::{Process, REFRESH, Serene};
 
 const FOLDERS: usize = 20;
 const STARS: usize = 1_000;
@@ -34,6 +34,7 @@ pub struct Options {
 
 /// The owner, signed in, with a token as well.
 struct Reader {
+    daemon: Process,
     agent: ureq::Agent,
     origin: String,
     token: String,
@@ -73,17 +74,17 @@ pub fn run(binary: &Path, options: Options) -> Result<()> {
     );
 
     let database_mb = serene.disk_mb();
-    let (daemon, started) = (serene.serve()?, Instant::now());
-    let reader = Reader::sign_in(&serene, samples)?;
+    let started = Instant::now();
+    let reader = Reader::start(&serene, samples)?;
     while reader.json("/api/v1/entries?q=&feed=1")?["indexing"] == true {
         sleep(Duration::from_millis(250));
     }
     println!(
         "indexed in {:.0} s ({:.0} s of CPU), in {:.0} MB of disk; the daemon peaked at {:.0} MB",
         started.elapsed().as_secs_f64(),
-        daemon.cpu_seconds()?,
+        reader.daemon.cpu_seconds()?,
         serene.disk_mb() - database_mb,
-        daemon.memory_mb("VmHWM")?,
+        reader.daemon.memory_mb("VmHWM")?,
     );
     let total = feeds * entries;
     let stars = Vec::from_iter((1..=total).step_by((total / STARS).max(1)));
@@ -105,7 +106,10 @@ pub fn run(binary: &Path, options: Options) -> Result<()> {
     let search = |words: String| format!("/search?q={words}");
     let sync = "/reader/api/0/stream/items/ids?n=1000&s=user/-/state/com.google/reading-list";
 
-    println!("\n{:<44}{:>8}{:>8}{:>8}", "", "p50 ms", "p95 ms", "rows");
+    println!(
+        "\n{:<44}{:>8}{:>8}{:>8}{:>8}",
+        "", "p50 ms", "p95 ms", "CPU ms", "rows"
+    );
     reader.time("unread", |_| "/".into())?;
     reader.time("all", |_| "/?show=all".into())?;
     reader.time("all, far down", |n| {
@@ -161,13 +165,14 @@ pub fn run(binary: &Path, options: Options) -> Result<()> {
     })?;
     println!(
         "\nthe daemon peaked at {:.0} MB",
-        daemon.memory_mb("VmHWM")?
+        reader.daemon.memory_mb("VmHWM")?
     );
     Ok(())
 }
 
 impl Reader {
-    fn sign_in(serene: &Serene, samples: usize) -> Result<Reader> {
+    fn start(serene: &Serene, samples: usize) -> Result<Reader> {
+        let daemon = serene.serve()?;
         let output = fs::read_to_string(serene.home.path().join("serve.out"))?;
         let link = output
             .split_whitespace()
@@ -176,6 +181,7 @@ impl Reader {
         let (token, _) = serene.run(&["token", "create"])?;
         let config = ureq::Agent::config_builder().proxy(None).max_redirects(0);
         let mut reader = Reader {
+            daemon,
             agent: config.build().new_agent(),
             origin: link.origin().ascii_serialization(),
             token: String::from_utf8(token)?.trim().into(),
@@ -227,9 +233,11 @@ impl Reader {
         Ok(serde_json::from_str(&self.send("GET", path, "")?.0)?)
     }
 
-    /// Prints the time to the last byte, and the mean count of entries to show that work was done.
+    /// Prints the time to the last byte, then the means of the daemon's CPU time and of the count
+    /// of entries, which shows that the work was done.
     fn time(&self, name: &str, path: impl Fn(usize) -> String) -> Result<()> {
         let (mut millis, mut rows) = (Vec::new(), 0);
+        let cpu_before = self.daemon.cpu_seconds()?;
         for path in (0..self.samples).map(path) {
             let started = Instant::now();
             let (page, _) = self.send("GET", &path, "")?;
@@ -239,9 +247,10 @@ impl Reader {
                 .map(|mark| page.matches(mark).count())
                 .sum::<usize>();
         }
+        let cpu = (self.daemon.cpu_seconds()? - cpu_before) * 1e3 / self.samples as f64;
         let [median, tail] = [0.5, 0.95].map(|share| quantile(millis.iter().copied(), share));
         println!(
-            "{name:<44}{median:>8.1}{tail:>8.1}{:>8}",
+            "{name:<44}{median:>8.1}{tail:>8.1}{cpu:>8.1}{:>8}",
             rows / self.samples
         );
         Ok(())
