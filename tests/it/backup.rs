@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use crate::harness::{Publisher, Serene, feed, item};
+use crate::harness::{Publisher, Serene, feed, heavy_feed, item, wait_until};
 
 #[test]
 fn a_backup_taken_while_serving_restores_entries_validators_and_keys() {
@@ -91,4 +91,28 @@ fn a_mistaken_backup_replaces_nothing() {
             .contains("missing/backup")
     );
     serene.run(&["check"]);
+}
+
+#[test]
+fn a_backup_that_nobody_reads_holds_up_neither_commands_nor_a_stop() {
+    let (serene, site) = (Serene::new(), Publisher::start());
+    serene.run(&["add", &site.serve("/feed", heavy_feed())]);
+    let daemon = serene.serve();
+    let reader =
+        "read magic; echo $magic; while [ -d data ] && [ ! -e go ]; do /bin/sleep 0.1; done";
+    let mut pipeline = serene.shell(&format!(
+        "{{ $0 backup -; echo status $? >&2; }} | {{ {reader}; }}"
+    ));
+    wait_until("the backup has begun", || {
+        pipeline.stdout().contains("backup")
+    });
+    serene.run(&["edit", "1", "--title", "Heavy"]);
+    daemon.stop();
+    serene.write("go", "");
+    pipeline.succeeds();
+    assert!(
+        pipeline.stderr().ends_with("status 1\n"),
+        "{}",
+        pipeline.stderr()
+    );
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::harness::{Publisher, Reply, Serene, feed, item, wait_until};
+use crate::harness::{Publisher, Serene, feed, heavy_feed, item, wait_until};
 
 #[test]
 fn h5_kills_lose_no_entry_and_double_none() {
@@ -46,22 +46,6 @@ fn h5_a_kill_forgets_neither_the_request_in_flight_nor_the_crawl_delay() {
     serene.refresh(&["--all"]);
     assert_eq!(site.count("/feed"), 1);
     assert_eq!(serene.column(&["feeds", "--troubled"], "failures"), [1]);
-}
-
-/// A feed of about 4 MB that does not compress to less than half.
-fn heavy_feed() -> Reply {
-    let mut state = 1_u64;
-    let mut word = || {
-        state = state
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1);
-        format!("{:08x} ", state >> 32)
-    };
-    let entry = |number| {
-        let text: String = std::iter::repeat_with(&mut word).take(10_000).collect();
-        item(&format!("heavy {number}")).replace("All about", &text)
-    };
-    feed(&(0..48).map(entry).collect::<Vec<_>>())
 }
 
 #[test]

@@ -8,6 +8,7 @@ use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 use indicatif::HumanBytes;
 use serde::{Deserialize, Serialize};
+use serene_core::command::Refusal;
 use serene_transport::service::OWNER;
 use serene_transport::store::{self, BackupReport, StoreError};
 use tokio::sync::mpsc;
@@ -75,7 +76,7 @@ impl Backup {
 
     pub async fn run(self, cx: &mut Context) -> Result<()> {
         let (sender, mut blocks) = mpsc::channel(4);
-        let service = cx.node.service.clone();
+        let (service, shutdown) = (cx.node.service.clone(), cx.shutdown.clone());
         let copy = service.backup(OWNER, BufWriter::with_capacity(1 << 16, Handover(sender)));
         let relay = async {
             while let Some(block) = blocks.recv().await {
@@ -83,7 +84,10 @@ impl Backup {
             }
             Ok(())
         };
-        let (report, ()) = tokio::try_join!(async { anyhow::Ok(copy.await?) }, relay)?;
+        let both = async { tokio::try_join!(async { anyhow::Ok(copy.await?) }, relay) };
+        // The database cannot close during a backup, so a stop must not wait for its reader.
+        let outcome = shutdown.run_until_cancelled(both).await;
+        let (report, ()) = outcome.ok_or(Refusal::Stopping)??;
         cx.note(format!("Backed up {}", contents(report))).await
     }
 }

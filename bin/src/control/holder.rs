@@ -139,8 +139,8 @@ fn node_config(settings: &Settings, role: Role, files: OpenFiles) -> Result<Node
             host_concurrency: limits
                 .map(|(host, most)| (HostKey::named(host), *most))
                 .collect(),
-            // The other half is for idle connections, and for what readers ask for.
-            max_jobs: (files.bot / 2).clamp(1, MAX_JOBS),
+            // The node lowers this to what `open_files` affords.
+            max_jobs: MAX_JOBS,
         },
         seed: getrandom::u64()?,
         identity: settings.identity(),

@@ -20,6 +20,9 @@ use crate::app::{App, ClientIp};
 
 /// How long a request's headers may take, and how long a connection may idle between requests.
 const HEADER_TIME_LIMIT: Duration = Duration::from_secs(20);
+/// How long a client may take none of a response before it loses its place.
+#[cfg(target_os = "linux")]
+const STALL_TIME_LIMIT: Duration = Duration::from_mins(2);
 const MAX_HEADER_BYTES: usize = 128 << 10;
 /// How long responses that are under way get to finish when we stop.
 const DRAIN_TIME_LIMIT: Duration = Duration::from_secs(3);
@@ -52,6 +55,8 @@ pub async fn serve(listener: TcpListener, router: Router, app: App, max_connecti
 
 async fn converse(stream: TcpStream, peer: IpAddr, router: Router, app: App) {
     let _ = stream.set_nodelay(true);
+    #[cfg(target_os = "linux")]
+    let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(STALL_TIME_LIMIT));
     let router = TowerToHyperService::new(router);
     let settings = Arc::clone(&app.settings);
     let service = service_fn(move |mut request: Request<Incoming>| {

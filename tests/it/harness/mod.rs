@@ -5,7 +5,7 @@ mod serene;
 
 use std::time::{Duration, Instant};
 
-pub use publisher::{Publisher, Reply, article, feed, item, linked_item, png};
+pub use publisher::{Publisher, Reply, article, feed, heavy_feed, item, linked_item, png};
 pub use serene::{Daemon, Process, Response, Serene};
 
 /// Long enough for a machine that is busy with other things.

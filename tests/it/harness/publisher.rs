@@ -45,6 +45,22 @@ pub fn feed(items: &[String]) -> Reply {
     Reply::ok("application/rss+xml", xml)
 }
 
+/// A feed of about 4 MB that does not compress to less than half.
+pub fn heavy_feed() -> Reply {
+    let mut state = 1_u64;
+    let mut word = || {
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
+        format!("{:08x} ", state >> 32)
+    };
+    let entry = |number| {
+        let text: String = std::iter::repeat_with(&mut word).take(10_000).collect();
+        item(&format!("heavy {number}")).replace("All about", &text)
+    };
+    feed(&(0..48).map(entry).collect::<Vec<_>>())
+}
+
 /// An entry with `name` as its id and title, and no link.
 pub fn item(name: &str) -> String {
     linked_item(name, "")
