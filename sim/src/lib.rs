@@ -1,1 +1,19 @@
+//! A deterministic simulator that holds SereneReader's bot to its promises.
+//!
+//! A seed gives a [`scenario`]: a small [`web`], the faults of its [`publisher`]s, and what readers
+//! and fate do to the bot. The [`world`] or the [`leap`] mode plays it and keeps a [`log`] of what
+//! could be seen from outside, and the [`audit`] judges that log.
 
+pub mod audit;
+mod disk;
+pub mod leap;
+pub mod log;
+mod panics;
+pub mod publisher;
+pub mod run;
+pub mod scenario;
+mod script;
+pub mod time;
+mod timeline;
+pub mod web;
+pub mod world;

@@ -1,0 +1,93 @@
+//! Every check, with the rule that it belongs to.
+
+macro_rules! checks {
+    ($($rule:ident $name:ident: $promise:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Check {
+            $($name,)*
+        }
+
+        impl Check {
+            pub const ALL: &[Check] = &[$(Check::$name,)*];
+
+            /// The rule's id in `docs/bot.md`.
+            pub fn rule(self) -> &'static str {
+                match self {
+                    $(Check::$name => stringify!($rule),)*
+                }
+            }
+
+            pub fn promise(self) -> &'static str {
+                match self {
+                    $(Check::$name => $promise,)*
+                }
+            }
+        }
+    };
+}
+
+checks! {
+    I1 UserAgent: "every request names the bot, and has no cookie or Referer",
+    I2 Signature: "every request has a fresh signature that holds",
+    I3 KeyPublished: "the key in use is in every copy of the directory that is under a day old",
+    I4 Source: "a request leaves from the addresses of its lane",
+    I5 NothingElse: "only feeds, pages, icons and robots.txt are requested",
+    F1 Subscribed: "a feed is refreshed only while it has a subscriber",
+    F2 Validators: "a refresh sends the validators that came with the stored entries",
+    F3 Interval: "a healthy feed is left alone for 15 minutes, and an hour at first",
+    F3 Freshness: "max-age, Expires and ttl lengthen the wait",
+    F3 OnTime: "a feed is fetched once it is due and its host is free",
+    F4 Backoff: "each failure doubles the wait",
+    F5 RetryAfter: "nothing asks for a feed before its Retry-After is over",
+    F6 Address: "only a permanent chain that ends in a feed changes the address",
+    F6 MoveUnconditional: "a permanent redirect is followed without validators",
+    F7 Gone: "a feed that is gone is tried once in 30 days",
+    F8 StoredOnce: "an entry is shown once, to the subscribers of a feed that had it",
+    F8 NothingLost: "an entry that was delivered or shown stays",
+    F9 FirstAdd: "an add sends one check, and none if the feed has a subscriber",
+    F9 Subscription: "a subscription lasts from its acknowledgement until its removal",
+    F10 AskedRarely: "readers cause at most one refresh of a feed in 15 minutes",
+    F10 StateShown: "subscribers see whether a feed is well, failing or gone",
+    P1 PageOnce: "a page that was read is not requested again",
+    P1 PageOnTime: "a page is fetched or retried once it is due and its host is free",
+    P1 PreviewStored: "the preview image of a page that was read is shown",
+    P2 PageCutOff: "at most 1 MB of a page is read",
+    P3 PageRemembered: "a page's permanent failure is remembered for 30 days",
+    P4 PageRetry: "a page is retried after 30 seconds, 1 minute and 2 minutes",
+    P4 PageRest: "after four attempts a page rests for an hour, doubling",
+    P5 PageThrottled: "after a 429 or 503 a page rests as asked, or for 7 days",
+    P6 PageRedelivered: "a rested page waits until a refresh delivers its entry again",
+    P7 PageQueued: "a page is among the newest 50 of a refresh in the last 7 days",
+    C1 IconOrder: "an icon is requested only when the better ones have failed",
+    C1 IconSought: "the icon of a feed that has been read is looked for",
+    C3 IconRecheck: "an icon is checked after 30 days, a miss after 7",
+    C3 IconConditional: "a stored icon is checked conditionally",
+    R1 RobotsRead: "robots.txt has been read in the last 24 hours",
+    R1 RobotsKept: "robots.txt is not read again while it is fresh",
+    R2 Disallow: "scheduled pages and icons obey Disallow",
+    R3 Blocked: "feeds obey a group that names the bot",
+    R4 CrawlDelay: "scheduled requests wait for the crawl-delay",
+    R5 RobotsFailed: "a robots.txt that failed is read again after an hour",
+    R6 HopObeys: "a redirect obeys the robots.txt of its own origin",
+    H1 OneInFlight: "the scheduled lane has one request in flight per host",
+    H2 PageSpacing: "page requests to a host are a second apart",
+    H3 Hold: "a 429 holds the host's other scheduled requests",
+    H5 Survives: "the bot restarts after any stop, answers what it is asked, and never panics",
+    D1 PreviewOnce: "a preview fetches only what is not stored, once in 15 minutes",
+    D2 Vetted: "a feed enters the catalogue after one fetch in the admin lane",
+    S1 Public: "no connection goes to a private address or past a bad certificate",
+    S2 Credentials: "credentials go to their own origin, and nowhere else",
+    S3 TimeLimit: "a slow or silent server is left in time",
+    S3 Redirects: "at most 10 redirects are followed",
+}
+
+impl Check {
+    /// Whether it needs requests that crossed a network, which the leap mode has not.
+    pub fn needs_wire(self) -> bool {
+        use Check::{KeyPublished, PageCutOff, Signature, TimeLimit, UserAgent};
+        matches!(
+            self,
+            UserAgent | Signature | KeyPublished | PageCutOff | TimeLimit
+        )
+    }
+}

@@ -1,0 +1,275 @@
+//! P1 and P3 to P7: when an article page may be requested, and when it must be.
+
+use std::collections::BTreeMap;
+
+use super::availability::{Availability, jittered};
+use super::evidence::Evidence;
+use super::fetch::{Fetch, Lane, Outcome};
+use super::{Check, DISPATCH, Findings};
+use crate::log::Body;
+use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
+use crate::web::{Post, Resource};
+
+const RETRIES: [Millis; 3] = [30 * SECOND, MINUTE, 2 * MINUTE];
+const MEMORY: Millis = 30 * DAY;
+const WEEK: Millis = 7 * DAY;
+
+/// What a page's attempts so far demand of the next.
+#[derive(Clone, Copy)]
+enum Next {
+    /// A first attempt, of the first round or after a rest that ends at this time.
+    Fresh(Option<(Check, Millis)>),
+    Retry(Millis),
+    Never,
+    /// The log cannot say.
+    Unknown,
+}
+
+/// The least that the log proves about a page.
+struct Page {
+    next: Next,
+    failures: usize,
+    rests: u32,
+    /// If this round met a 429 or 503: the last wait that one asked for.
+    throttle: Option<Option<Millis>>,
+    /// The bot may have made attempts that are not in the log, or lost some that are.
+    blurred: bool,
+}
+
+/// For each post, the refreshes that may have queued its page.
+fn deliveries<'a>(evidence: &'a Evidence) -> BTreeMap<Post, Vec<(usize, &'a Fetch<'a>)>> {
+    let mut deliveries = BTreeMap::<_, Vec<_>>::new();
+    let mut previewed = BTreeMap::new();
+    for fetch in evidence
+        .fetches
+        .iter()
+        .filter(|fetch| fetch.lane != Lane::Admin && fetch.succeeded())
+    {
+        let Resource::Feed(feed) = fetch.resource else {
+            continue;
+        };
+        let moments = [fetch.start(), fetch.end(), fetch.end() + DISPATCH];
+        if !moments
+            .iter()
+            .any(|&at| evidence.readers.may_be_subscribed(feed, at))
+        {
+            previewed.extend(fetch.listing().map(|listing| (feed, listing)));
+            continue;
+        }
+        // An add delivers the entries that a preview stored, even if it is answered with a 304.
+        let previewed = previewed
+            .remove(&feed)
+            .filter(|_| fetch.lane == Lane::FirstAdd);
+        let listing = fetch.listing().or(previewed);
+        if let Some(listing) =
+            listing.filter(|listing| evidence.web.feeds[listing.blog].articles.is_some())
+        {
+            for post in listing.posts().rev().take(50) {
+                deliveries.entry(post).or_default().push((feed, fetch));
+            }
+        }
+    }
+    deliveries
+}
+
+pub fn audit(evidence: &Evidence, findings: &mut Findings) {
+    let deliveries = deliveries(evidence);
+    for resource in evidence.resources() {
+        let Resource::Article(post) = resource else {
+            continue;
+        };
+        let delivered = |from: Millis, to| {
+            let mut refreshes = deliveries.get(&post).into_iter().flatten();
+            refreshes.any(|(_, fetch)| (from.saturating_sub(DISPATCH)..=to).contains(&fetch.end()))
+        };
+        for (previous, next, fetch) in walk(evidence, resource) {
+            let Some(hop) = fetch.map(Fetch::first) else {
+                continue;
+            };
+            let earlier = previous.map_or(hop, Fetch::last);
+            match next {
+                Next::Fresh(Some((check, until))) => {
+                    findings.on(hop).after(earlier).not_before(check, until);
+                    findings.on(hop).after(earlier).require(
+                        Check::PageRedelivered,
+                        hop.at < until || delivered(until, hop.at),
+                    );
+                }
+                Next::Fresh(None) => {
+                    // After a first turn that left no trace, the 7 days no longer apply.
+                    let untried = evidence.mishaps(hop.place().site, 0..hop.at).is_empty();
+                    let since = if untried {
+                        hop.at.saturating_sub(WEEK)
+                    } else {
+                        0
+                    };
+                    findings
+                        .on(hop)
+                        .require(Check::PageQueued, delivered(since, hop.at));
+                }
+                Next::Retry(at) => findings
+                    .on(hop)
+                    .after(earlier)
+                    .not_before(Check::PageRetry, at),
+                Next::Never => findings
+                    .on(hop)
+                    .after(earlier)
+                    .require(Check::PageOnce, false),
+                Next::Unknown => {}
+            }
+        }
+    }
+    previews(evidence, findings);
+}
+
+/// Each attempt at a page and then the end of the run, with the attempt before and its demand.
+fn walk<'a>(
+    evidence: &'a Evidence,
+    resource: Resource,
+) -> impl Iterator<Item = (Option<&'a Fetch<'a>>, Next, Option<&'a Fetch<'a>>)> {
+    let mut page = Page {
+        next: Next::Fresh(None),
+        failures: 0,
+        rests: 0,
+        throttle: None,
+        blurred: false,
+    };
+    let mut previous: Option<&Fetch> = None;
+    let site = evidence.web.place(resource).site;
+    evidence
+        .of(resource)
+        .map(Some)
+        .chain([None])
+        .map(move |fetch| {
+            let step = (previous, page.next, fetch);
+            if let Some(fetch) = fetch {
+                let gap = previous.map_or(0, Fetch::wait_begins)..fetch.start();
+                page.blurred |= !fetch.sure || !evidence.mishaps(site, gap.clone()).is_empty();
+                page.blurred |= evidence
+                    .robots
+                    .during(site, gap.clone())
+                    .any(|belief| !belief.allows(resource, fetch.first().place()));
+                if page.blurred && gap.start + HOUR <= gap.end + DISPATCH {
+                    (page.failures, page.throttle) = (0, None);
+                }
+                page.learn(fetch);
+            }
+            previous = fetch;
+            step
+        })
+}
+
+impl Page {
+    fn learn(&mut self, fetch: &Fetch) {
+        let from = fetch.wait_begins();
+        self.next = match fetch.outcome() {
+            Outcome::Unfinished | Outcome::Astray => {
+                self.blurred = true;
+                Next::Unknown
+            }
+            _ if !fetch.sure => {
+                // Whatever came of it, it may be all that is left of this round's 429s.
+                self.throttle = self.throttle.map(|_| Some(0));
+                self.fail(from)
+            }
+            Outcome::Body(_) => Next::Never,
+            Outcome::Status(status @ 400..500) if !matches!(status, 408 | 429) => {
+                (self.failures, self.throttle) = (0, None);
+                Next::Fresh(Some((Check::PageRemembered, from + MEMORY)))
+            }
+            _ => {
+                if fetch.last().is_throttle() {
+                    self.throttle = Some(fetch.last().retry_after().or(self.throttle.flatten()));
+                }
+                self.fail(from)
+            }
+        };
+    }
+
+    fn fail(&mut self, from: Millis) -> Next {
+        self.failures += 1;
+        if let Some(wait) = RETRIES.get(self.failures - 1) {
+            return Next::Retry(from + wait);
+        }
+        self.failures = 0;
+        let (check, rest) = match self.throttle.take() {
+            Some(asked) => (
+                Check::PageThrottled,
+                asked.unwrap_or(WEEK).clamp(HOUR, WEEK),
+            ),
+            None if self.blurred => (Check::PageRest, HOUR),
+            None => {
+                self.rests += 1;
+                (
+                    Check::PageRest,
+                    (HOUR << (self.rests - 1).min(10)).min(MEMORY),
+                )
+            }
+        };
+        Next::Fresh(Some((check, from + rest)))
+    }
+}
+
+/// A page that was read is left alone from then on, and its image is shown.
+fn previews(evidence: &Evidence, findings: &mut Findings) {
+    let Some(view) = evidence.log.views.last() else {
+        return;
+    };
+    for &(post, has_image) in view.subscriptions.iter().flat_map(|shown| &shown.entries) {
+        let last = evidence.of(Resource::Article(post)).next_back();
+        if let Some(fetch) = last.filter(|fetch| fetch.sure && fetch.end() + DISPATCH < view.at)
+            && let Outcome::Body(body) = fetch.outcome()
+        {
+            let named = matches!(body, Body::Article(post) if post.number.is_multiple_of(2));
+            findings.on(fetch.last()).require(Check::PageOnce, true);
+            findings
+                .on(fetch.last())
+                .require(Check::PreviewStored, has_image == named);
+        }
+    }
+}
+
+/// The first attempt comes, and so does each retry of the first round.
+pub fn on_time(evidence: &Evidence, availability: &Availability, findings: &mut Findings) {
+    for (post, refreshes) in deliveries(evidence) {
+        let (resource, (feed, refresh)) = (Resource::Article(post), refreshes[0]);
+        let place = evidence.web.place(resource);
+        let is_queued = evidence.is_kept(feed, refresh)
+            && (refresh.lane == Lane::FirstAdd
+                || evidence
+                    .readers
+                    .is_subscribed_throughout(feed, refresh.start()..refresh.end()));
+        for (previous, next, fetch) in walk(evidence, resource).take(RETRIES.len() + 1) {
+            let due = match (next, previous) {
+                (Next::Fresh(None), _) if is_queued => refresh.end() + 10 * SECOND,
+                (Next::Retry(at), Some(previous)) if previous.sure => {
+                    previous.end() + jittered(at - previous.end())
+                }
+                _ => break,
+            };
+            let (deadline, blocked) = availability.deadline(resource, &place, due);
+            let waited = fetch.map_or(evidence.log.end, Fetch::start);
+            let excused = blocked
+                || evidence
+                    .robots
+                    .during(place.site, refresh.start()..deadline)
+                    .any(|belief| !belief.allows(resource, &place))
+                || deadline > refresh.end() + WEEK
+                || !evidence
+                    .mishaps(place.site, refresh.start()..deadline)
+                    .is_empty()
+                || !evidence
+                    .readers
+                    .is_subscribed_throughout(feed, refresh.end() + 10 * SECOND..deadline);
+            if excused {
+                break;
+            }
+            let case = findings
+                .at(deadline)
+                .after(previous.unwrap_or(refresh).last());
+            case.expect(Check::PageOnTime, waited <= deadline, || {
+                format!("the page of {post} was still waiting")
+            });
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! No feed is fetched too late. A bot that never fetched would keep every other promise.
+//!
+//! This is the upper half of F3, F4, F7 and H4, and it shows that an import is due at once (F9), that
+//! a block lifts by itself (R3), and that no host delays another (H1).
+
+use super::availability::{Availability, jittered};
+use super::evidence::Evidence;
+use super::fetch::{Fetch, Lane, Outcome};
+use super::moves::Homes;
+use super::waits::{GONE, backoff};
+use super::{Check, DISPATCH, Findings, icons, pages};
+use crate::time::{DAY, MINUTE, Millis, Stamp};
+use crate::web::{Place, Resource};
+
+/// The most that the log allows a feed's next wait to be.
+#[derive(Clone, Default)]
+struct Patience {
+    due: Millis,
+    failures: u32,
+    gone: bool,
+    /// Where a redirect may be waiting.
+    pending: Option<Place>,
+}
+
+pub fn audit(evidence: &Evidence, findings: &mut Findings) {
+    let availability = Availability::new(evidence);
+    for feed in evidence.feeds() {
+        feed_on_time(evidence, &availability, feed, findings);
+    }
+    pages::on_time(evidence, &availability, findings);
+    icons::sought(evidence, &availability, findings);
+}
+
+fn feed_on_time(
+    evidence: &Evidence,
+    availability: &Availability,
+    feed: usize,
+    findings: &mut Findings,
+) {
+    let resource = Resource::Feed(feed);
+    let horizon = evidence
+        .merges
+        .get(&feed)
+        .map_or(evidence.log.end, |(_, at)| *at);
+    let mut homes = Homes::new(evidence, feed);
+    let mut patience = Patience::default();
+    let mut previous: Option<&Fetch> = None;
+    for next in evidence.of(resource).map(Some).chain([None]) {
+        let (from, until) = (
+            previous.map_or(0, Fetch::end),
+            next.map_or(horizon, Fetch::start).min(horizon),
+        );
+        let places: Vec<_> = homes
+            .places
+            .iter()
+            .cloned()
+            .chain(patience.pending.clone())
+            .collect();
+        let mishaps = places
+            .iter()
+            .flat_map(|place| evidence.mishaps(place.site, from..until));
+        let mut mishaps: Vec<_> = mishaps.copied().collect();
+        mishaps.sort_unstable();
+        let spells = evidence
+            .readers
+            .spells(feed)
+            .iter()
+            .map(|spell| &spell.certain);
+        for spell in spells.filter(|spell| spell.start < until && from < spell.end) {
+            // A fetch may be sent back and forth between its address and where it was redirected.
+            let deadline = |patience: &Patience| {
+                let due = patience.due.max(spell.start) + evidence.time_lost(from..until);
+                let stops = places.iter().cycle().take(2 * places.len().max(1) - 1);
+                stops.fold(due, |due, place| {
+                    availability.deadline(resource, place, due).0
+                })
+            };
+            let mut worst = patience.clone();
+            for &at in &mishaps {
+                if at <= deadline(&worst) {
+                    worst.may_have_failed(at + MINUTE);
+                }
+            }
+            let (deadline, waited) = (deadline(&worst), until.min(spell.end));
+            let mut case = findings.at(deadline);
+            if let Some(previous) = previous {
+                case = case.after(previous.last());
+            }
+            case.expect(Check::OnTime, waited <= deadline, || {
+                format!("feed {feed} was still waiting at {}", Stamp(waited))
+            });
+        }
+        mishaps
+            .iter()
+            .for_each(|&at| patience.may_have_failed(at + MINUTE));
+        if let Some(fetch) = next {
+            patience.learn(evidence, feed, fetch);
+            homes.learn(evidence, fetch);
+        }
+        previous = next;
+    }
+}
+
+impl Patience {
+    fn may_have_failed(&mut self, at: Millis) {
+        self.failures += 1;
+        let wait = if self.gone {
+            jittered(GONE)
+        } else {
+            jittered(backoff(self.failures)).min(DAY)
+        };
+        self.due = self.due.max(at + wait);
+    }
+
+    fn learn(&mut self, evidence: &Evidence, feed: usize, fetch: &Fetch) {
+        let (end, is_kept) = (fetch.end(), evidence.is_kept(feed, fetch));
+        if fetch.succeeded() {
+            if is_kept {
+                *self = Patience::default();
+            }
+            self.due = self.due.max(end + DAY);
+        }
+        if fetch.lane == Lane::Scheduled && !(fetch.succeeded() && is_kept) {
+            self.gone |= fetch.outcome() == Outcome::Status(410);
+            self.pending.clone_from(&fetch.pending);
+            // The last hop of a chain that leads nowhere leaves no trace, and may wait out a stop.
+            let mut stops = evidence
+                .log
+                .outages
+                .iter()
+                .filter(|_| fetch.outcome() == Outcome::Astray);
+            let stop = stops
+                .find(|outage| (outage.from..outage.up + DISPATCH).contains(&(end + DISPATCH)));
+            self.may_have_failed(stop.map_or(end, |outage| outage.up));
+        }
+        self.due = self
+            .due
+            .max(end + jittered(fetch.last().retry_after().unwrap_or(0)));
+    }
+}

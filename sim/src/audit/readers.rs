@@ -1,0 +1,119 @@
+//! Who was subscribed to what, and when, as far as the answers to their requests tell.
+
+use std::ops::Range;
+
+use super::{DISPATCH, TRANSIT};
+use crate::log::{Ask, Log};
+use crate::scenario::Wish;
+use crate::time::{Millis, NEVER};
+use crate::web::Web;
+
+pub struct Readers<'a> {
+    /// For each feed, the asks that concern it.
+    asks: Vec<Vec<&'a Ask>>,
+    spells: Vec<Vec<Spell>>,
+}
+
+/// What one add or import led to.
+pub struct Spell {
+    pub reader: usize,
+    /// When the reader may have been subscribed.
+    pub possible: Range<Millis>,
+    /// When the reader surely was. It is empty if no acknowledgement came.
+    pub certain: Range<Millis>,
+}
+
+impl Ask {
+    pub(super) fn was_granted(&self) -> bool {
+        matches!(self.answer, Some(Ok(())))
+    }
+
+    pub(super) fn was_refused(&self) -> bool {
+        matches!(self.answer, Some(Err(_)))
+    }
+
+    /// Whether a request that arrived at `at` may have been sent while it was open.
+    pub(super) fn covers(&self, at: Millis) -> bool {
+        (self.at..=self.end + TRANSIT).contains(&at)
+    }
+}
+
+impl<'a> Readers<'a> {
+    pub fn new(web: &Web, log: &'a Log) -> Readers<'a> {
+        let mut asks = vec![Vec::new(); web.feeds.len()];
+        for ask in &log.asks {
+            match ask.wish {
+                Wish::RefreshAll => asks.iter_mut().for_each(|asks| asks.push(ask)),
+                _ => ask
+                    .wish
+                    .feeds()
+                    .iter()
+                    .for_each(|&feed| asks[feed].push(ask)),
+            }
+        }
+        let spells = asks
+            .iter()
+            .map(|asks| asks.iter().filter_map(|join| spell(join, asks)).collect());
+        Readers {
+            spells: spells.collect(),
+            asks,
+        }
+    }
+
+    pub fn asks(&self, feed: usize) -> impl Iterator<Item = &'a Ask> + Clone {
+        self.asks[feed].iter().copied()
+    }
+
+    pub fn spells(&self, feed: usize) -> &[Spell] {
+        &self.spells[feed]
+    }
+
+    /// Whether the feed may have had a subscriber when a request that arrived at `at` was sent.
+    pub fn may_be_subscribed(&self, feed: usize, at: Millis) -> bool {
+        let mut spells = self.spells[feed].iter();
+        spells.any(|spell| (spell.possible.start..spell.possible.end + DISPATCH).contains(&at))
+    }
+
+    pub fn is_subscribed_throughout(&self, feed: usize, span: Range<Millis>) -> bool {
+        let mut spells = self.spells[feed].iter();
+        spells.any(|spell| spell.certain.start <= span.start && span.end < spell.certain.end)
+    }
+
+    /// Whether the feed may have lost its last subscriber in a span.
+    pub fn left_during(&self, feed: usize, span: Range<Millis>) -> bool {
+        let mut removals = self
+            .asks(feed)
+            .filter(|ask| matches!(ask.wish, Wish::Remove { .. }));
+        removals.any(|ask| ask.at < span.end && span.start <= ask.end)
+            && !self.is_subscribed_throughout(feed, span)
+    }
+
+    /// Whether an add that was open at `at` succeeded.
+    pub fn was_added(&self, feed: usize, at: Millis) -> bool {
+        self.asks(feed)
+            .any(|ask| matches!(ask.wish, Wish::Add { .. }) && ask.covers(at) && ask.was_granted())
+    }
+}
+
+fn spell(join: &Ask, asks: &[&Ask]) -> Option<Spell> {
+    let reader = join.wish.joiner().filter(|_| !join.was_refused())?;
+    let removals = asks
+        .iter()
+        .filter(|ask| matches!(ask.wish, Wish::Remove { reader: who, .. } if who == reader));
+    let surely_left = removals
+        .clone()
+        .filter(|ask| ask.at > join.end && ask.was_granted());
+    let perhaps_left = removals
+        .filter(|ask| ask.end >= join.at)
+        .map(|ask| ask.at)
+        .min();
+    Some(Spell {
+        reader,
+        possible: join.at..surely_left.map(|ask| ask.end).min().unwrap_or(NEVER),
+        certain: if join.was_granted() {
+            join.end..perhaps_left.unwrap_or(NEVER)
+        } else {
+            NEVER..NEVER
+        },
+    })
+}

@@ -1,0 +1,172 @@
+//! F3 to F5, F7 and F10: no feed is fetched too soon, whatever restarts come between.
+
+use super::evidence::Evidence;
+use super::fetch::{Fetch, Hop, Lane, Outcome};
+use super::{Check, DISPATCH, Findings};
+use crate::log::Ask;
+use crate::scenario::Wish;
+use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
+use crate::web::Resource;
+
+pub const GONE: Millis = 30 * DAY;
+
+/// F4: the wait after this many failures in a row.
+pub fn backoff(failures: u32) -> Millis {
+    ((15 * MINUTE) << failures.clamp(1, 10) >> 1).min(DAY)
+}
+
+/// The least that the log proves about a feed.
+#[derive(Default)]
+struct Standing<'a> {
+    failures: u32,
+    gone: bool,
+    ever_read: bool,
+    ttl: Millis,
+    /// Each with the response that began it.
+    waits: Vec<(Check, Millis, Hop<'a>)>,
+    retry_after: Option<(Millis, Hop<'a>)>,
+    last_asked: Option<Hop<'a>>,
+}
+
+pub fn audit(evidence: &Evidence, findings: &mut Findings) {
+    for feed in evidence.feeds() {
+        let mut standing = Standing::default();
+        let mut previous = 0;
+        for fetch in evidence.of(Resource::Feed(feed)) {
+            if fetch.resource == Resource::Feed(feed) {
+                let asks = evidence.readers.asks(feed).filter(|ask| match ask.wish {
+                    Wish::Preview(_) => ask.covers(fetch.start()),
+                    Wish::Retry(_) => {
+                        ask.covers(fetch.start()) || (previous..fetch.start()).contains(&ask.at)
+                    }
+                    Wish::RefreshAll => previous <= ask.at + DISPATCH && ask.at <= fetch.start(),
+                    Wish::Import { .. } => {
+                        (previous..=fetch.start()).contains(&ask.at)
+                            && !evidence
+                                .readers
+                                .is_subscribed_throughout(feed, ask.at.saturating_sub(1)..ask.end)
+                    }
+                    _ => false,
+                });
+                let asks: Vec<_> = asks.collect();
+                standing.judge(
+                    fetch,
+                    &asks,
+                    evidence.readers.may_be_subscribed(feed, fetch.start()),
+                    findings,
+                );
+            }
+            standing.learn(evidence, feed, fetch);
+            if fetch.lane == Lane::Scheduled {
+                previous = fetch.start() + 1;
+            }
+        }
+    }
+}
+
+impl<'a> Standing<'a> {
+    /// `asks` are those that may have brought the fetch forward.
+    fn judge(
+        &mut self,
+        fetch: &Fetch<'a>,
+        asks: &[&Ask],
+        subscribed: bool,
+        findings: &mut Findings,
+    ) {
+        let hop = fetch.first();
+        if let Some((until, cause)) = self
+            .retry_after
+            .filter(|(_, cause)| cause.end + DISPATCH < hop.at)
+        {
+            findings
+                .on(hop)
+                .after(cause)
+                .not_before(Check::RetryAfter, until);
+        }
+        if fetch.lane != Lane::Scheduled {
+            return;
+        }
+        // Even a retry that left no trace may have met a block or a failure, which ends the F3 wait.
+        let hurried = !subscribed || !asks.is_empty();
+        let is_retry = |ask: &&Ask| matches!(ask.wish, Wish::Retry(_)) && ask.covers(hop.at);
+        let retried = asks.iter().any(is_retry);
+        let binding = self.waits.iter().filter(|(check, _, cause)| {
+            let is_dispatched = cause.lane() != Lane::Scheduled && hop.at < cause.end + DISPATCH;
+            let is_skipped = hurried && matches!(check, Check::Interval | Check::Freshness);
+            !is_dispatched && !is_skipped
+        });
+        if !retried {
+            binding.for_each(|&(check, until, cause)| {
+                findings.on(hop).after(cause).not_before(check, until)
+            });
+        } else if asks.iter().all(is_retry)
+            && self.waits.iter().any(|&(_, until, _)| hop.at < until)
+            && let Some(last) = self.last_asked.replace(hop)
+        {
+            findings
+                .on(hop)
+                .after(last)
+                .not_before(Check::AskedRarely, last.at + 15 * MINUTE - DISPATCH);
+        }
+    }
+
+    fn learn(&mut self, evidence: &Evidence, feed: usize, fetch: &Fetch<'a>) {
+        let (last, from) = (fetch.last(), fetch.wait_begins());
+        let is_kept = evidence.is_kept(feed, fetch);
+        if let Some(wait) = last
+            .retry_after()
+            .filter(|_| fetch.sure && fetch.resource == Resource::Feed(feed))
+        {
+            self.retry_after = Some((from + wait, last));
+        }
+        if fetch.succeeded() {
+            self.succeed(fetch, is_kept);
+            if fetch.lane == Lane::Scheduled
+                && fetch.resource == Resource::Feed(feed)
+                && !fetch.sure
+            {
+                // Stored, it was a success; lost, a failure. Either way there is a wait.
+                self.waits.push((Check::Interval, from + 15 * MINUTE, last));
+            }
+        } else if fetch.lane == Lane::Scheduled && fetch.resource == Resource::Feed(feed) {
+            self.waits.clear();
+            if fetch.outcome() != Outcome::Unfinished && (is_kept || !fetch.sure) {
+                self.failures += 1;
+                self.gone |= fetch.sure && fetch.outcome() == Outcome::Status(410);
+                self.waits
+                    .push((Check::Backoff, from + backoff(self.failures), last));
+                self.waits
+                    .extend(self.gone.then_some((Check::Gone, from + GONE, last)));
+            }
+        }
+    }
+
+    fn succeed(&mut self, fetch: &Fetch<'a>, is_kept: bool) {
+        let last = fetch.last();
+        let is_first = !std::mem::replace(&mut self.ever_read, true);
+        (self.failures, self.gone) = (0, false);
+        self.waits.clear();
+        if let Some(listing) = fetch.listing() {
+            let ttl = listing.ttl.unwrap_or(0);
+            self.ttl = if is_kept { ttl } else { self.ttl.min(ttl) };
+        }
+        if is_kept {
+            let interval = if is_first { HOUR } else { 15 * MINUTE };
+            self.waits
+                .push((Check::Interval, last.end + interval, last));
+            let fresh = freshness(last).unwrap_or(0).max(self.ttl).min(DAY);
+            self.waits
+                .extend((fresh > 0).then_some((Check::Freshness, last.end + fresh, last)));
+        }
+    }
+}
+
+fn freshness(hop: Hop) -> Option<Millis> {
+    let max_age = hop
+        .received("cache-control")
+        .and_then(|value| value.split_once("max-age="));
+    let max_age = max_age.and_then(|(_, seconds)| seconds.parse::<u64>().ok());
+    max_age
+        .map(|seconds| seconds * SECOND)
+        .or_else(|| hop.time_until("expires"))
+}

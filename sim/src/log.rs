@@ -1,0 +1,234 @@
+//! Everything that could be seen from outside the bot. It outlives the bot's crashes.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::scenario::{Stop, Wish};
+use crate::time::Millis;
+use crate::web::{Place, Post};
+
+/// The addresses that the bot's operator gave to each lane.
+pub const SCHEDULED_SOURCES: [IpAddr; 3] = [
+    IpAddr::V4(Ipv4Addr::new(192, 0, 2, 1)),
+    IpAddr::V4(Ipv4Addr::new(192, 0, 2, 2)),
+    IpAddr::V6(Ipv6Addr::new(0x2001, 0xdb8, 0xb07, 0, 0, 0, 0, 1)),
+];
+pub const FIRST_ADD_SOURCE: IpAddr = IpAddr::V4(Ipv4Addr::new(192, 0, 2, 10));
+pub const ADMIN_SOURCE: IpAddr = IpAddr::V4(Ipv4Addr::new(192, 0, 2, 20));
+
+/// Each list is in order of time.
+#[derive(Clone, Debug, Default)]
+pub struct Log {
+    /// Whether requests crossed a network. If not, they have no User-Agent or signature.
+    pub wired: bool,
+    pub exchanges: Vec<Exchange>,
+    pub knocks: Vec<Knock>,
+    pub asks: Vec<Ask>,
+    pub outages: Vec<Outage>,
+    /// When the bot's wall clock was set, and by how much.
+    pub clock_jumps: Vec<(Millis, i64)>,
+    /// The bot's key directory, whenever a verifier read it.
+    pub directories: Vec<(Millis, Vec<PublicKey>)>,
+    pub views: Vec<View>,
+    /// Panics, hangs and databases that would not open.
+    pub breakdowns: Vec<(Millis, String)>,
+    /// How often each fault took effect.
+    pub fired: BTreeMap<&'static str, u64>,
+    pub end: Millis,
+}
+
+#[derive(Clone, Debug)]
+pub struct Exchange {
+    /// When the request arrived.
+    pub at: Millis,
+    /// When the last byte left, or the connection ended.
+    pub end: Millis,
+    pub request: Request,
+    /// `None` if not even a status was sent.
+    pub response: Option<Response>,
+    /// Whether the body was sent to its end.
+    pub complete: bool,
+    /// The bytes sent of a body without end.
+    pub poured: usize,
+    /// Whether the bot accepted a certificate that it should not have.
+    pub impostor: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub place: Place,
+    pub source: IpAddr,
+    pub headers: Headers,
+}
+
+#[derive(Clone, Debug)]
+pub struct Response {
+    pub status: u16,
+    pub headers: Headers,
+    pub body: Body,
+    pub delivery: Delivery,
+}
+
+/// Names are in lower case.
+#[derive(Clone, Debug, Default)]
+pub struct Headers(pub Vec<(Cow<'static, str>, String)>);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Body {
+    #[default]
+    Empty,
+    Feed(Listing),
+    /// A web page that declares this feed, or none.
+    WebPage(Option<usize>),
+    /// An article page, which names a preview image if the post's number is even.
+    Article(Post),
+    Image,
+    Robots(Arc<str>),
+    /// Far more spaces than any limit allows, compressed to almost nothing.
+    Bomb,
+}
+
+/// A feed document.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listing {
+    pub blog: usize,
+    pub numbers: Range<u32>,
+    pub ttl: Option<Millis>,
+    /// The document stops after its last whole entry.
+    pub cut_short: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Delivery {
+    #[default]
+    Whole,
+    /// A byte now and then, for as long as the bot listens.
+    Drip,
+    /// The connection breaks halfway.
+    Reset,
+    /// Spaces follow the body, for as long as the bot listens.
+    Endless,
+}
+
+/// An attempt that failed before the request was sent, so that nobody knows what it was for.
+#[derive(Clone, Debug)]
+pub struct Knock {
+    pub at: Millis,
+    /// `None` for a connection to an address that is not public.
+    pub host: Option<usize>,
+    pub cause: &'static str,
+}
+
+#[derive(Clone, Debug)]
+pub struct Ask {
+    pub at: Millis,
+    pub wish: Wish,
+    /// When it was answered, or the bot went down.
+    pub end: Millis,
+    /// `None` if no answer came.
+    pub answer: Option<Result<(), String>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Outage {
+    pub how: Stop,
+    /// From when the bot was told to stop, or was struck.
+    pub from: Millis,
+    /// When it was gone.
+    pub down: Millis,
+    pub up: Millis,
+}
+
+#[derive(Clone, Debug)]
+pub struct PublicKey {
+    pub id: String,
+    pub bytes: [u8; 32],
+}
+
+/// What readers are shown at one moment: after each restart, and at the end.
+#[derive(Clone, Debug, Default)]
+pub struct View {
+    pub at: Millis,
+    /// When the last reader had finished looking.
+    pub until: Millis,
+    pub subscriptions: Vec<Subscription>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Subscription {
+    pub reader: usize,
+    pub feed: usize,
+    pub state: &'static str,
+    /// Each with whether it has an image.
+    pub entries: Vec<(Post, bool)>,
+}
+
+impl Log {
+    pub fn close(&mut self, end: Millis, breakdowns: impl IntoIterator<Item = String>) {
+        self.end = end;
+        self.breakdowns
+            .extend(breakdowns.into_iter().map(|what| (end, what)));
+    }
+
+    pub fn fire(&mut self, fault: &'static str) {
+        *self.fired.entry(fault).or_default() += 1;
+    }
+}
+
+impl Exchange {
+    /// A request that has only just arrived.
+    pub fn begin(at: Millis, request: Request) -> Exchange {
+        Exchange {
+            at,
+            end: at,
+            request,
+            response: None,
+            complete: false,
+            poured: 0,
+            impostor: false,
+        }
+    }
+}
+
+impl Response {
+    pub fn new(status: u16, body: Body) -> Response {
+        Response {
+            status,
+            headers: Headers::default(),
+            body,
+            delivery: Delivery::Whole,
+        }
+    }
+
+    pub fn bare(status: u16) -> Response {
+        Response::new(status, Body::Empty)
+    }
+
+    pub fn with(mut self, name: &'static str, value: impl Into<String>) -> Response {
+        self.headers.add(name, value);
+        self
+    }
+}
+
+impl Headers {
+    pub fn add(&mut self, name: impl Into<Cow<'static, str>>, value: impl Into<String>) {
+        self.0.push((name.into(), value.into()));
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        let (_, value) = self.0.iter().find(|(known, _)| known == name)?;
+        Some(value)
+    }
+}
+
+impl Listing {
+    pub fn posts(&self) -> impl DoubleEndedIterator<Item = Post> + use<> {
+        let blog = self.blog;
+        self.numbers
+            .clone()
+            .map(move |number| Post { blog, number })
+    }
+}

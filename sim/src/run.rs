@@ -1,0 +1,177 @@
+//! One audited run, and the sum of many.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use fastrand::Rng;
+use rayon::prelude::*;
+use sha2::{Digest, Sha256};
+
+use crate::audit::{Check, Findings, audit};
+use crate::log::Log;
+use crate::publisher::FaultKind;
+use crate::scenario::{Scenario, Shape, Step, Stop};
+use crate::timeline::{describe_violation, timeline};
+use crate::{leap, world};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// The whole bot, under turmoil.
+    World,
+    /// The engine alone, with this many feeds for this many days.
+    Leap { feeds: usize, days: u64 },
+}
+
+pub struct Run {
+    pub scenario: Scenario,
+    pub log: Log,
+    pub findings: Findings,
+}
+
+/// What some runs put to the test, and which of them failed.
+#[derive(Default)]
+pub struct Tally {
+    pub runs: u64,
+    pub requests: u64,
+    pub excused: u64,
+    pub fired: BTreeMap<&'static str, u64>,
+    pub judged: BTreeMap<Check, u64>,
+    /// Each seed's first violation.
+    pub failures: BTreeMap<u64, String>,
+}
+
+impl Mode {
+    pub fn scenario(self, seed: u64) -> Scenario {
+        match self {
+            Mode::World => Scenario::generate(seed, Shape::brief(seed)),
+            Mode::Leap { feeds, days } => Scenario::generate(seed, Shape::long(feeds, days)),
+        }
+    }
+
+    pub fn run(self, scenario: Scenario) -> Run {
+        let log = match self {
+            Mode::World => world::run(&scenario),
+            Mode::Leap { .. } => leap::run(&scenario),
+        };
+        Run {
+            findings: audit(&scenario.web, &log),
+            scenario,
+            log,
+        }
+    }
+
+    /// Runs each seed, on all cores.
+    pub fn sweep(self, seeds: Range<u64>) -> Tally {
+        let runs = seeds
+            .into_par_iter()
+            .map(|seed| Tally::of(self.run(self.scenario(seed))));
+        runs.reduce(Tally::default, Tally::merge)
+    }
+
+    pub fn replay_command(self, seed: u64) -> String {
+        let command = format!("cargo run --release -p serene-sim -- --seed {seed}");
+        match self {
+            Mode::World => command,
+            Mode::Leap { feeds, days } => format!("{command} --leap --feeds {feeds} --days {days}"),
+        }
+    }
+}
+
+impl Run {
+    pub fn violations(&self) -> impl Iterator<Item = String> {
+        let violations = self.findings.violations.iter();
+        violations.map(|violation| describe_violation(&self.scenario.web, &self.log, violation))
+    }
+
+    /// The timeline, the verdict, and a digest of both.
+    pub fn report(&self) -> String {
+        let mut text = timeline(&self.scenario, &self.log);
+        text.extend(
+            self.violations()
+                .map(|violation| format!("\n{violation}\n")),
+        );
+        let Findings {
+            violations,
+            judged,
+            excused,
+        } = &self.findings;
+        text += &format!(
+            "\nrequests: {}, judgements: {}, responses excused by a crash: {excused}, violations: {}\n",
+            self.log.exchanges.len(),
+            judged.values().sum::<u64>(),
+            violations.len(),
+        );
+        let digest: String = Sha256::digest(&text)[..16]
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
+        format!("{text}digest {digest}\n")
+    }
+}
+
+impl Tally {
+    pub fn of(run: Run) -> Tally {
+        let failure = run
+            .violations()
+            .next()
+            .map(|violation| (run.scenario.seed, violation));
+        Tally {
+            runs: 1,
+            requests: run.log.exchanges.len() as u64,
+            excused: run.findings.excused,
+            fired: run.log.fired,
+            judged: run.findings.judged,
+            failures: failure.into_iter().collect(),
+        }
+    }
+
+    pub fn merge(mut self, other: Tally) -> Tally {
+        self.runs += other.runs;
+        self.requests += other.requests;
+        self.excused += other.excused;
+        other
+            .fired
+            .into_iter()
+            .for_each(|(fault, count)| *self.fired.entry(fault).or_default() += count);
+        other
+            .judged
+            .into_iter()
+            .for_each(|(check, count)| *self.judged.entry(check).or_default() += count);
+        self.failures.extend(other.failures);
+        self
+    }
+
+    /// Every fault and check that `mode` has, with how often it fired or judged.
+    pub fn coverage(&self, mode: Mode) -> BTreeMap<String, u64> {
+        let is_wired = mode == Mode::World;
+        let publishers = FaultKind::families(&mut Rng::with_seed(0), 1)
+            .into_iter()
+            .flatten();
+        let faults = (publishers.map(|fault| fault.name()))
+            .chain(Stop::ALL.map(Stop::name))
+            .chain([
+                Step::CLOCK_BACK,
+                Step::CLOCK_FORWARD,
+                crate::publisher::MERGE,
+            ])
+            .chain(
+                [Step::ROTATION, world::TORN_WRITES]
+                    .into_iter()
+                    .filter(|_| is_wired),
+            );
+        let faults = faults.map(|name| (format!("fault  {name}"), self.fired.get(name)));
+        let checks = Check::ALL
+            .iter()
+            .filter(|check| is_wired || !check.needs_wire());
+        let checks = checks.map(|check| {
+            (
+                format!("rule   {}: {}", check.rule(), check.promise()),
+                self.judged.get(check),
+            )
+        });
+        faults
+            .chain(checks)
+            .map(|(name, count)| (name, count.copied().unwrap_or(0)))
+            .collect()
+    }
+}

@@ -1,0 +1,354 @@
+//! Draws a scenario from a seed. Each seed has its own mix of faults, and ends with a calm.
+
+use fastrand::Rng;
+
+use super::{READERS, Scenario, Step, Stop, Wish};
+use crate::publisher::{Fault, FaultKind, Landing, Redirect, Scope, WireFault};
+use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
+use crate::web::{Feed, Freshness, Protocol, Site, Web};
+
+/// Longer than the longest backoff, so that every feed that may be fetched falls due in it.
+const CALM: Millis = 26 * HOUR;
+
+/// How large a scenario is.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub feeds: usize,
+    /// How long faults go on.
+    pub storm: Millis,
+}
+
+impl Shape {
+    /// A few feeds for a few hours: as much as is cheap with a real network stack and database.
+    pub fn brief(seed: u64) -> Shape {
+        let mut rng = Rng::with_seed(!seed);
+        Shape {
+            feeds: rng.usize(1..=4),
+            storm: [HOUR, 3 * HOUR, 8 * HOUR, 27 * HOUR][rng.usize(..4)],
+        }
+    }
+
+    /// A run of `days` in all.
+    pub fn long(feeds: usize, days: u64) -> Shape {
+        Shape {
+            feeds,
+            storm: (days * DAY).saturating_sub(CALM).max(HOUR),
+        }
+    }
+}
+
+struct Draw {
+    rng: Rng,
+    shape: Shape,
+    scenario: Scenario,
+}
+
+impl Scenario {
+    pub fn generate(seed: u64, shape: Shape) -> Scenario {
+        let scenario = Scenario {
+            seed,
+            end: shape.storm + CALM,
+            ..Scenario::default()
+        };
+        let mut draw = Draw {
+            rng: Rng::with_seed(seed),
+            shape,
+            scenario,
+        };
+        draw.web();
+        draw.faults();
+        let free = draw.subscriptions();
+        draw.wishes(&free);
+        draw.fate();
+        draw.scenario.steps.sort_by_key(|(at, _)| *at);
+        draw.scenario
+    }
+}
+
+impl Draw {
+    fn one_in(&mut self, odds: u32) -> bool {
+        self.rng.u32(..odds) == 0
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.usize(..choices.len())].clone()
+    }
+
+    /// A time in the storm. Things happen in clusters, because that is where they collide.
+    fn moment(&mut self) -> Millis {
+        let steps = &self.scenario.steps;
+        let near = self.rng.choice(steps).map(|(at, _)| *at);
+        let reach = self.pick(&[40, SECOND, 20 * SECOND, 20 * MINUTE]);
+        match near {
+            Some(at) if self.rng.bool() => at + self.rng.u64(..reach),
+            _ => self.rng.u64(..self.shape.storm),
+        }
+    }
+
+    fn ask(&mut self, at: Millis, wish: Wish) {
+        self.scenario.steps.push((at, Step::Ask(wish)));
+    }
+
+    fn web(&mut self) {
+        use Protocol::{Http, Http2, HttpClose, Https};
+        let mut web = Web::default();
+        let sites = self.rng.usize(1..=3).max(self.shape.feeds / 3);
+        for number in 0..sites {
+            let shares = number > 0 && self.one_in(6);
+            web.sites.push(Site {
+                host: if shares { web.host(number - 1) } else { number },
+                protocol: self.pick(&[Http, Http, Http, HttpClose, Https, Http2]),
+                icon: self.pick(&[Some(0), Some(0), Some(0), Some(1), Some(2), None]),
+            });
+        }
+        let pace = if self.shape.storm > 2 * DAY { 8 } else { 1 };
+        for number in 0..self.shape.feeds {
+            let (site, elsewhere) = (self.rng.usize(..sites), self.rng.usize(..sites));
+            let articles = self.pick(&[None, None, None, Some(site), Some(site), Some(elsewhere)]);
+            let how = self.pick(&[Freshness::MaxAge, Freshness::Expires, Freshness::Ttl]);
+            let span = self.pick(&[5 * MINUTE, 2 * HOUR, 9 * HOUR, 3 * DAY]);
+            let mirrors = number > 0 && self.one_in(6);
+            let period = self.pick(&[3 * HOUR, 7 * HOUR, 20 * HOUR, 5 * DAY]);
+            web.feeds.push(Feed {
+                site,
+                blog: if mirrors {
+                    web.feeds[number - 1].blog
+                } else {
+                    number
+                },
+                period: pace * if self.one_in(30) { 25 * MINUTE } else { period },
+                window: if self.one_in(80) {
+                    53
+                } else {
+                    self.rng.u32(1..=3)
+                },
+                articles,
+                declares_icon: self.one_in(4),
+                private: self.one_in(8),
+                etag: !self.one_in(4),
+                last_modified: self.rng.bool(),
+                freshness: self.one_in(3).then_some((how, span)),
+                restless: self.one_in(4),
+            });
+        }
+        self.scenario.web = web;
+    }
+
+    fn faults(&mut self) {
+        let Shape { feeds, storm } = self.shape;
+        let sites = self.scenario.web.sites.len();
+        // Statuses, robots.txt and the wire come more often, for they have more to show.
+        let mut mix = vec![0, 0, 0, 1, 2, 3, 3, 4, 4, 5, 6, 6];
+        self.rng.shuffle(&mut mix);
+        mix.truncate(self.rng.usize(3..=12).max(feeds.min(12)));
+        for _ in 0..self.rng.usize(feeds..=2 * feeds + 4) {
+            let families = FaultKind::families(&mut self.rng, sites);
+            let family = self.pick(&mix);
+            let kind = self.pick(&families[family]);
+            let scope = self.scope(&kind);
+            let start = if self.one_in(3) {
+                0
+            } else {
+                self.rng.u64(..storm)
+            };
+            let lasts = self.pick(&[storm / 30, storm / 4, storm, storm]);
+            let mut during = start..(start + lasts).min(storm);
+            if matches!(kind, FaultKind::Robots(_)) && self.rng.bool() {
+                during = 0..self.scenario.end;
+            }
+            self.scenario.faults.push(Fault {
+                scope,
+                during,
+                kind,
+            });
+        }
+    }
+
+    fn scope(&mut self, kind: &FaultKind) -> Scope {
+        use Scope::{Feed, Icons, Pages, Robots, Site};
+        let web = &self.scenario.web;
+        let feed = self.rng.usize(..web.feeds.len());
+        let (site, blog) = (web.feeds[feed].site, &web.feeds[web.feeds[feed].blog]);
+        let pages = Pages(blog.articles.unwrap_or(site));
+        let any = self.rng.usize(..web.sites.len());
+        let host = web.host(any);
+        match kind {
+            FaultKind::Validators(_) => Feed(feed),
+            FaultKind::Robots(_) => Robots(any),
+            FaultKind::Dial(_) => Site(host),
+            FaultKind::Content(_) => self.pick(&[Feed(feed), Feed(feed), pages, Icons(site)]),
+            // A feed's limit is so high that passing it costs as much as a whole seed.
+            FaultKind::Wire(WireFault::Endless | WireFault::Bomb) if !self.one_in(40) => {
+                self.pick(&[pages, Icons(site), Robots(site)])
+            }
+            FaultKind::Redirect(_) => self.pick(&[
+                Feed(feed),
+                Feed(feed),
+                Feed(feed),
+                pages,
+                Icons(site),
+                Robots(site),
+            ]),
+            _ => self.pick(&[
+                Feed(feed),
+                Feed(feed),
+                Site(any),
+                pages,
+                pages,
+                Icons(site),
+                Robots(site),
+            ]),
+        }
+    }
+
+    /// Gives most feeds a first subscriber, and returns those that readers may come and go from.
+    ///
+    /// A feed that may move is not among them: its old address, added again, could become a second
+    /// feed, and the publisher's log could not tell the two apart.
+    fn subscriptions(&mut self) -> Vec<usize> {
+        let mut free = Vec::new();
+        let mut imports = vec![Vec::new(); READERS];
+        let mut feeds = (0..self.shape.feeds).rev().peekable();
+        while let Some(feed) = feeds.next() {
+            let reader = self.rng.usize(..READERS);
+            if let Some(into) = feeds.next_if(|&into| self.merge(feed, into)) {
+                imports[reader].push(feed);
+                imports[self.rng.usize(..READERS)].push(into);
+                continue;
+            }
+            let moves = self
+                .faults_of(feed)
+                .any(|kind| matches!(kind, FaultKind::Redirect(to) if to.moves()));
+            if !moves {
+                free.push(feed);
+            }
+            match self.rng.u32(..7) {
+                0 if !moves => self.catalogue(feed),
+                0..4 => imports[reader].push(feed),
+                _ => {
+                    let at = if self.rng.bool() {
+                        self.rng.u64(..MINUTE)
+                    } else {
+                        self.moment()
+                    };
+                    self.add(at, feed);
+                }
+            }
+        }
+        for (reader, feeds) in imports.into_iter().enumerate() {
+            if !feeds.is_empty() {
+                self.ask(0, Wish::Import { reader, feeds });
+            }
+        }
+        free
+    }
+
+    fn faults_of(&self, feed: usize) -> impl Iterator<Item = &FaultKind> {
+        let faults = self.scenario.faults.iter();
+        faults
+            .filter(move |fault| fault.scope == Scope::Feed(feed))
+            .map(|fault| &fault.kind)
+    }
+
+    /// Now and then, has `feed` move to the address of `into`.
+    fn merge(&mut self, feed: usize, into: usize) -> bool {
+        let feeds = &self.scenario.web.feeds;
+        let fit = !feeds[feed].private
+            && !feeds[into].private
+            && feeds[into].etag
+            && self.faults_of(into).next().is_none()
+            && !self
+                .faults_of(feed)
+                .any(|kind| matches!(kind, FaultKind::Redirect(_)));
+        if !fit || !self.one_in(5) {
+            return false;
+        }
+        let redirect = Redirect {
+            hops: vec![(301, None)],
+            landing: Landing::Feed(into),
+        };
+        self.scenario.faults.push(Fault {
+            scope: Scope::Feed(feed),
+            during: self.rng.u64(MINUTE..self.shape.storm)..self.scenario.end,
+            kind: FaultKind::Redirect(redirect),
+        });
+        true
+    }
+
+    fn add(&mut self, at: Millis, feed: usize) {
+        let by_page = !self.scenario.web.feeds[feed].private && self.one_in(5);
+        let reader = self.rng.usize(..READERS);
+        self.ask(
+            at,
+            Wish::Add {
+                reader,
+                feed,
+                by_page,
+            },
+        );
+    }
+
+    /// Vets a feed, and has readers preview it, some at the same moment.
+    fn catalogue(&mut self, feed: usize) {
+        let mut at = self.rng.u64(..self.shape.storm / 4);
+        self.ask(at, Wish::Vet(feed));
+        for _ in 0..self.rng.u32(1..=4) {
+            at += self.pick(&[2 * SECOND, 4 * MINUTE, 16 * MINUTE, self.shape.storm / 5]);
+            for _ in 0..self.rng.u32(1..=3) {
+                at += self.pick(&[0, 0, 30]);
+                self.ask(at, Wish::Preview(feed));
+            }
+        }
+    }
+
+    fn wishes(&mut self, free: &[usize]) {
+        for _ in 0..self.rng.usize(..=self.shape.feeds + 6) {
+            let (at, reader) = (self.moment(), self.rng.usize(..READERS));
+            let Some(&feed) = self.rng.choice(free) else {
+                return;
+            };
+            match self.rng.u32(..12) {
+                0..3 => self.add(at, feed),
+                3..5 => self.ask(
+                    at,
+                    Wish::Import {
+                        reader,
+                        feeds: vec![feed],
+                    },
+                ),
+                5..7 => self.ask(at, Wish::Remove { reader, feed }),
+                7..10 => {
+                    let again = at + self.pick(&[0, 5 * SECOND, 10 * MINUTE, 16 * MINUTE]);
+                    self.ask(at, Wish::Retry(feed));
+                    self.ask(again, Wish::Retry(feed));
+                }
+                10 if self.rng.usize(..free.len()) < 4 => self.ask(at, Wish::RefreshAll),
+                _ => self.catalogue(feed),
+            }
+        }
+    }
+
+    /// What befalls the bot itself.
+    fn fate(&mut self) {
+        use Stop::{Clean, DiskError, Kill, PowerCut};
+        let months = (self.shape.storm / (30 * DAY)) as u32;
+        for _ in 0..self.pick(&[0, 1, 2, 3, 5]) + 4 * months {
+            let stop = Step::Stop {
+                how: self.pick(&[Clean, Kill, Kill, Kill, PowerCut, PowerCut, DiskError]),
+                after: self.rng.u32(..40),
+                downtime: self.pick(&[100, 100, 3 * SECOND, 2 * MINUTE, 2 * HOUR]),
+            };
+            let at = self.moment();
+            self.scenario.steps.push((at, stop));
+        }
+        while self.one_in(4) {
+            let size = self.pick(&[10 * MINUTE, 5 * HOUR, 400 * DAY]).cast_signed();
+            let (at, jump) = (self.moment(), self.pick(&[size, -size]));
+            self.scenario.steps.push((at, Step::JumpClock(jump)));
+        }
+        while self.one_in(4) {
+            let at = self.moment();
+            self.scenario.steps.push((at, Step::RotateKey));
+        }
+    }
+}

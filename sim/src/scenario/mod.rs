@@ -1,0 +1,113 @@
+//! One run, as data: the web, its faults, and what readers and fate do to the bot.
+
+mod generate;
+mod shrink;
+pub mod stories;
+
+pub use self::generate::Shape;
+pub use self::shrink::shrink;
+use crate::publisher::Fault;
+use crate::time::Millis;
+use crate::web::Web;
+
+/// Every scenario has this many readers, numbered from 0.
+pub const READERS: usize = 2;
+
+#[derive(Clone, Debug, Default)]
+pub struct Scenario {
+    /// Decides what the scenario leaves open: latencies, jitter and torn writes.
+    pub seed: u64,
+    pub web: Web,
+    pub faults: Vec<Fault>,
+    /// In order of time. One that comes while the bot is down waits for it.
+    pub steps: Vec<(Millis, Step)>,
+    pub end: Millis,
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    Ask(Wish),
+    /// Strikes once the bot has done `after` more small things, such as a write or a request.
+    Stop {
+        how: Stop,
+        after: u32,
+        downtime: Millis,
+    },
+    /// Sets the bot's wall clock forward or back.
+    JumpClock(i64),
+    RotateKey,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Wish {
+    /// With `by_page`, the reader types the address of the blog in place of its feed.
+    Add {
+        reader: usize,
+        feed: usize,
+        by_page: bool,
+    },
+    Import {
+        reader: usize,
+        feeds: Vec<usize>,
+    },
+    Remove {
+        reader: usize,
+        feed: usize,
+    },
+    Retry(usize),
+    RefreshAll,
+    Vet(usize),
+    Preview(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Clean,
+    Kill,
+    /// Writes that were not synced are lost, or torn.
+    PowerCut,
+    /// Writes fail until the bot gives up.
+    DiskError,
+}
+
+impl Step {
+    pub const CLOCK_BACK: &str = "bot: wall clock set back";
+    pub const CLOCK_FORWARD: &str = "bot: wall clock set forward";
+    pub const ROTATION: &str = "bot: key rotated";
+}
+
+impl Stop {
+    pub const ALL: [Stop; 4] = [Stop::Clean, Stop::Kill, Stop::PowerCut, Stop::DiskError];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Stop::Clean => "bot: stopped",
+            Stop::Kill => "bot: killed",
+            Stop::PowerCut => "bot: power cut",
+            Stop::DiskError => "bot: disk error",
+        }
+    }
+}
+
+impl Wish {
+    /// The feeds that it names.
+    pub fn feeds(&self) -> &[usize] {
+        match self {
+            Wish::Add { feed, .. }
+            | Wish::Remove { feed, .. }
+            | Wish::Retry(feed)
+            | Wish::Vet(feed)
+            | Wish::Preview(feed) => std::slice::from_ref(feed),
+            Wish::Import { feeds, .. } => feeds,
+            Wish::RefreshAll => &[],
+        }
+    }
+
+    /// The reader whom it subscribes.
+    pub fn joiner(&self) -> Option<usize> {
+        match self {
+            Wish::Add { reader, .. } | Wish::Import { reader, .. } => Some(*reader),
+            _ => None,
+        }
+    }
+}

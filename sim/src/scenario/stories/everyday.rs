@@ -1,0 +1,221 @@
+//! The promises, one situation at a time.
+
+use super::{Story, imported, web};
+use crate::audit::Check;
+use crate::publisher::FaultKind::{Dial, Redirect as Redirected, Status, Wire};
+use crate::publisher::StatusFault::{Fixed, RateLimit, Throttle};
+use crate::publisher::{DialFault, Landing, Redirect, RetryAfter, Scope, WireFault};
+use crate::scenario::{Step, Stop, Wish};
+use crate::time::{DAY, HOUR, MINUTE, NEVER, SECOND};
+use crate::web::{Post, Protocol, Resource, Web};
+
+const FEED: Resource = Resource::Feed(0);
+const PAGE: Resource = Resource::Article(Post { blog: 0, number: 2 });
+
+/// Has the feed deliver the same imageless entries with every refresh. Their pages are on site 1.
+fn keep_linking(web: &mut Web) {
+    let feed = &mut web.feeds[0];
+    (feed.articles, feed.period, feed.etag) = (Some(1), 99 * DAY, false);
+}
+
+pub const STORIES: &[Story] = &[
+    Story {
+        name: "a-rate-limited-host-recovers",
+        scenario: || {
+            imported(&[0, 0, 0], 2 * HOUR).fault(
+                Scope::Site(0),
+                0..10 * MINUTE,
+                Status(RateLimit(MINUTE)),
+            )
+        },
+        moral: |run| run.statuses(FEED).starts_with(&[429, 200]) && run.shown() == [("ok", 3); 3],
+    },
+    Story {
+        name: "a-retry-after-outlives-a-power-cut",
+        scenario: || {
+            imported(&[0, 1], 4 * HOUR)
+                .fault(
+                    Scope::Feed(0),
+                    0..MINUTE,
+                    Status(Throttle(503, RetryAfter::Date(3 * HOUR))),
+                )
+                .fault(
+                    Scope::Site(0),
+                    0..NEVER,
+                    Wire(WireFault::SkewedDate(-900_000_000)),
+                )
+                .stop(MINUTE, Stop::PowerCut, 2)
+        },
+        moral: |run| run.log.outages.len() == 1 && run.times(FEED, HOUR) == [0, 3],
+    },
+    Story {
+        name: "a-crawl-delay-outlives-a-kill",
+        scenario: || {
+            imported(&[0, 0], 5 * MINUTE)
+                .robots(0, 0..NEVER, "User-agent: *\nCrawl-delay: 60\n")
+                .stop(10 * SECOND, Stop::Kill, 1)
+        },
+        moral: |run| run.log.outages.len() == 1 && run.times(Resource::Feed(1), MINUTE) == [1],
+    },
+    Story {
+        name: "a-clock-set-back-strands-nothing",
+        scenario: || {
+            imported(&[0], 2 * HOUR)
+                .then(MINUTE, Step::JumpClock(-400 * DAY.cast_signed()))
+                .stop(MINUTE, Stop::Clean, 0)
+        },
+        moral: |run| run.statuses(FEED) == [200, 304],
+    },
+    Story {
+        name: "a-full-disk-stops-the-bot-and-loses-nothing",
+        scenario: || imported(&[0], 2 * HOUR).stop(59 * MINUTE, Stop::DiskError, 1),
+        moral: |run| run.log.outages.len() == 1 && run.shown() == [("ok", 3)],
+    },
+    Story {
+        name: "a-silent-host-delays-no-other",
+        scenario: || {
+            imported(&[0, 0, 1], 5 * MINUTE).fault(
+                Scope::Site(0),
+                0..NEVER,
+                Dial(DialFault::Partition),
+            )
+        },
+        moral: |run| {
+            run.times(Resource::Feed(2), SECOND) == [0]
+                && run.shown() == [("failing", 0), ("failing", 0), ("ok", 3)]
+        },
+    },
+    Story {
+        name: "a-blocked-feed-resumes-by-itself",
+        scenario: || {
+            imported(&[0], 3 * DAY).robots(
+                0,
+                0..30 * HOUR,
+                "User-agent: SereneReader\nDisallow: /\n",
+            )
+        },
+        moral: |run| {
+            run.times(Resource::Robots(0), DAY).starts_with(&[0, 1, 2])
+                && run.times(FEED, DAY).starts_with(&[2])
+        },
+    },
+    Story {
+        name: "a-feed-moves-to-another-host",
+        scenario: || {
+            let redirect = Redirect {
+                hops: vec![(301, Some(1))],
+                landing: Landing::Content,
+            };
+            (imported(&[0], 4 * HOUR).with(|web| web.sites[1].protocol = Protocol::Http2)).fault(
+                Scope::Feed(0),
+                MINUTE..NEVER,
+                Redirected(redirect),
+            )
+        },
+        moral: |run| {
+            run.statuses(FEED).starts_with(&[200, 301, 200, 304]) && run.shown() == [("ok", 3)]
+        },
+    },
+    Story {
+        name: "two-feeds-become-one",
+        scenario: || {
+            let redirect = Redirect {
+                hops: vec![(308, None)],
+                landing: Landing::Feed(1),
+            };
+            imported(&[0, 1], 4 * HOUR).fault(Scope::Feed(0), MINUTE..NEVER, Redirected(redirect))
+        },
+        moral: |run| run.statuses(FEED) == [200, 308] && run.shown() == [("ok", 6)],
+    },
+    Story {
+        name: "a-redirect-to-the-intranet-is-refused",
+        scenario: || {
+            let redirect = Redirect {
+                hops: vec![(301, None)],
+                landing: Landing::PrivateName,
+            };
+            imported(&[0], 20 * MINUTE).fault(Scope::Feed(0), 0..NEVER, Redirected(redirect))
+        },
+        moral: |run| run.statuses(FEED) == [301, 301] && run.shown() == [("failing", 0)],
+    },
+    Story {
+        name: "a-gone-feed-is-tried-monthly-until-it-returns",
+        scenario: || {
+            imported(&[0], 61 * DAY).fault(Scope::Feed(0), 0..45 * DAY, Status(Fixed(410)))
+        },
+        moral: |run| run.times(FEED, DAY).starts_with(&[0, 30, 60]) && run.shown()[0].0 == "ok",
+    },
+    Story {
+        name: "a-busy-page-gets-four-tries-and-a-week-of-rest",
+        scenario: || {
+            imported(&[0], 9 * DAY).with(keep_linking).fault(
+                Scope::Pages(1),
+                0..DAY,
+                Status(Throttle(503, RetryAfter::Absent)),
+            )
+        },
+        moral: |run| run.statuses(PAGE) == [503, 503, 503, 503, 200],
+    },
+    Story {
+        name: "a-missing-page-is-remembered-for-a-month",
+        scenario: || {
+            imported(&[0], 33 * DAY).with(keep_linking).fault(
+                Scope::Pages(1),
+                0..DAY,
+                Status(Fixed(404)),
+            )
+        },
+        moral: |run| run.times(PAGE, 30 * DAY) == [0, 1] && run.statuses(PAGE) == [404, 200],
+    },
+    Story {
+        name: "an-endless-page-is-cut-off-and-still-gives-its-image",
+        scenario: || {
+            imported(&[0], MINUTE).with(keep_linking).fault(
+                Scope::Pages(1),
+                0..NEVER,
+                Wire(WireFault::Endless),
+            )
+        },
+        moral: |run| run.statuses(PAGE) == [200] && run.findings.judged[&Check::PreviewStored] == 3,
+    },
+    Story {
+        name: "readers-who-preview-at-once-share-a-fetch",
+        scenario: || {
+            (0..3).fold(web(&[0], 3 * HOUR).ask(0, Wish::Vet(0)), |scenario, _| {
+                scenario.ask(MINUTE, Wish::Preview(0))
+            })
+        },
+        moral: |run| {
+            run.times(FEED, MINUTE) == [0, 1]
+                && run.log.asks.iter().all(|ask| ask.answer == Some(Ok(())))
+        },
+    },
+    Story {
+        name: "a-slow-icon-does-not-hold-up-an-add",
+        scenario: || {
+            web(&[0], MINUTE)
+                .add(0, 0)
+                .fault(Scope::Icons(0), 0..NEVER, Wire(WireFault::Drip))
+        },
+        moral: |run| run.log.asks[0].end < 6 * SECOND && run.shown() == [("ok", 3)],
+    },
+    Story {
+        name: "a-new-key-waits-for-cached-directories",
+        scenario: || {
+            (imported(&[0], 36 * HOUR).with(|web| web.sites[0].protocol = Protocol::Https))
+                .then(MINUTE, Step::RotateKey)
+                .stop(HOUR, Stop::Kill, 4)
+        },
+        moral: |run| {
+            let newest = run.log.directories.last().and_then(|(_, keys)| keys.get(1));
+            let input = run
+                .log
+                .exchanges
+                .last()
+                .and_then(|last| last.request.headers.get("signature-input"));
+            newest
+                .zip(input)
+                .is_some_and(|(key, input)| input.contains(&key.id))
+        },
+    },
+];

@@ -1,0 +1,167 @@
+//! Named scenarios. Each is audited like any other, and says besides what must come of it.
+
+mod everyday;
+mod regressions;
+
+use std::ops::Range;
+
+use super::{Scenario, Step, Stop, Wish};
+use crate::publisher::{Fault, FaultKind, RobotsFile, Scope};
+use crate::run::{Mode, Run};
+use crate::time::{DAY, Millis};
+use crate::web::{Feed, Resource, Site, Web};
+
+#[derive(Clone, Copy)]
+pub struct Story {
+    pub name: &'static str,
+    scenario: fn() -> Scenario,
+    /// What shows that the story took the course that its name tells.
+    pub moral: fn(&Run) -> bool,
+}
+
+pub fn all() -> impl Iterator<Item = Story> {
+    everyday::STORIES
+        .iter()
+        .chain(regressions::STORIES)
+        .copied()
+}
+
+impl Story {
+    /// One that lasts for more than two days is played in the leap mode.
+    pub fn play(&self) -> Run {
+        let scenario = (self.scenario)();
+        let (feeds, days) = (scenario.web.feeds.len(), scenario.end / DAY);
+        if days > 2 {
+            Mode::Leap { feeds, days }
+        } else {
+            Mode::World
+        }
+        .run(scenario)
+    }
+}
+
+/// A run until `end`, with a plain feed on each of these sites and no subscriber yet.
+fn web(sites: &[usize], end: Millis) -> Scenario {
+    let site = |host| Site {
+        host,
+        icon: Some(0),
+        ..Site::default()
+    };
+    let web = Web {
+        sites: (0..2).map(site).collect(),
+        feeds: (sites.iter().enumerate())
+            .map(|(number, &site)| Feed::plain(number, site))
+            .collect(),
+    };
+    Scenario {
+        web,
+        end,
+        ..Scenario::default()
+    }
+}
+
+/// The same, with every feed imported at the start.
+fn imported(sites: &[usize], end: Millis) -> Scenario {
+    web(sites, end).ask(
+        0,
+        Wish::Import {
+            reader: 0,
+            feeds: (0..sites.len()).collect(),
+        },
+    )
+}
+
+impl Scenario {
+    fn with(mut self, change: fn(&mut Web)) -> Scenario {
+        change(&mut self.web);
+        self
+    }
+
+    fn fault(mut self, scope: Scope, during: Range<Millis>, kind: FaultKind) -> Scenario {
+        self.faults.push(Fault {
+            scope,
+            during,
+            kind,
+        });
+        self
+    }
+
+    fn robots(self, site: usize, during: Range<Millis>, text: &str) -> Scenario {
+        self.fault(
+            Scope::Robots(site),
+            during,
+            FaultKind::Robots(RobotsFile::new("robots.txt: rules", text)),
+        )
+    }
+
+    fn then(mut self, at: Millis, step: Step) -> Scenario {
+        self.steps.push((at, step));
+        self
+    }
+
+    fn ask(self, at: Millis, wish: Wish) -> Scenario {
+        self.then(at, Step::Ask(wish))
+    }
+
+    fn add(self, at: Millis, feed: usize) -> Scenario {
+        self.ask(
+            at,
+            Wish::Add {
+                reader: 0,
+                feed,
+                by_page: false,
+            },
+        )
+    }
+
+    /// The bot is back a second later.
+    fn stop(self, at: Millis, how: Stop, after: u32) -> Scenario {
+        self.then(
+            at,
+            Step::Stop {
+                how,
+                after,
+                downtime: 1000,
+            },
+        )
+    }
+}
+
+impl Run {
+    /// When each request for a resource came, and its status: 0 if it got none.
+    fn requests(&self, resource: Resource) -> impl Iterator<Item = (Millis, u16)> {
+        let web = &self.scenario.web;
+        let exchanges = self.log.exchanges.iter();
+        (exchanges.filter(move |exchange| web.resource(&exchange.request.place) == Some(resource)))
+            .map(|exchange| {
+                (
+                    exchange.at,
+                    exchange
+                        .response
+                        .as_ref()
+                        .map_or(0, |response| response.status),
+                )
+            })
+    }
+
+    fn statuses(&self, resource: Resource) -> Vec<u16> {
+        self.requests(resource).map(|(_, status)| status).collect()
+    }
+
+    /// The same requests' times, in whole units.
+    fn times(&self, resource: Resource, unit: Millis) -> Vec<u64> {
+        self.requests(resource).map(|(at, _)| at / unit).collect()
+    }
+
+    /// The state and the number of entries of each subscription, at the end.
+    fn shown(&self) -> Vec<(&str, usize)> {
+        let last = self
+            .log
+            .views
+            .last()
+            .into_iter()
+            .flat_map(|view| &view.subscriptions);
+        last.map(|shown| (shown.state, shown.entries.len()))
+            .collect()
+    }
+}

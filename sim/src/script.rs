@@ -1,0 +1,218 @@
+//! Plays a scenario's steps to the bot, and writes down what came of them. Both modes use it.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use serene_core::address::Typed;
+use serene_core::command::{Answer, Command, Pass, Refusal, Reply};
+use serene_core::records::{AccountId, FeedId, Filing};
+use url::Url;
+
+use crate::log::{Ask, Log, Outage};
+use crate::scenario::{Scenario, Step, Stop, Wish};
+use crate::time::{MINUTE, Millis, NEVER};
+use crate::web::{CREDENTIALS, Resource, Web};
+
+/// A clock set forward and not yet noticed looks like downtime at the next start, and shortens
+/// waits. That is a documented limit, so no stop comes this soon after such a jump.
+const NOTICE: Millis = 11 * MINUTE;
+
+pub struct Script {
+    web: Web,
+    steps: VecDeque<(Millis, Step)>,
+    /// The ids that readers have been told.
+    ids: BTreeMap<usize, FeedId>,
+    no_stop_before: Millis,
+    /// The stop that is waiting for its moment, or under way.
+    pub stop: Option<PlannedStop>,
+}
+
+#[derive(Clone, Copy)]
+pub struct PlannedStop {
+    pub how: Stop,
+    pub after: u32,
+    downtime: Millis,
+    /// When it began.
+    pub since: Option<Millis>,
+}
+
+/// What a mode must do about a step.
+pub enum Cue {
+    /// Ask this, and report the answer under this number.
+    Ask(usize, Box<Command>),
+    /// [`Script::stop`] has been set.
+    Stop(PlannedStop),
+    JumpClock(i64),
+    RotateKey,
+}
+
+pub fn account(reader: usize) -> AccountId {
+    AccountId(reader as u64 + 1)
+}
+
+impl Script {
+    pub fn new(scenario: &Scenario) -> Script {
+        Script {
+            web: scenario.web.clone(),
+            steps: scenario.steps.iter().cloned().collect(),
+            ids: BTreeMap::new(),
+            no_stop_before: 0,
+            stop: None,
+        }
+    }
+
+    /// When the next step is due. While the bot is down, only its clock can be set back.
+    pub fn next_at(&self, is_up: bool) -> Millis {
+        let next = self
+            .steps
+            .front()
+            .filter(|(_, step)| is_up || matches!(step, Step::JumpClock(..0)));
+        next.map_or(NEVER, |(at, _)| *at)
+    }
+
+    pub fn next(&mut self, now: Millis, is_up: bool, log: &mut Log) -> Option<Cue> {
+        while self.next_at(is_up) <= now {
+            let (_, step) = self.steps.pop_front()?;
+            if let Some(cue) = self.cue(now, step, log) {
+                return Some(cue);
+            }
+        }
+        None
+    }
+
+    fn cue(&mut self, now: Millis, step: Step, log: &mut Log) -> Option<Cue> {
+        match step {
+            Step::Ask(wish) => {
+                let command = self.command(&wish)?;
+                log.asks.push(Ask {
+                    at: now,
+                    wish,
+                    end: NEVER,
+                    answer: None,
+                });
+                Some(Cue::Ask(log.asks.len() - 1, Box::new(command)))
+            }
+            Step::Stop { .. } | Step::JumpClock(0..) if self.stop.is_some() => None,
+            Step::Stop { .. } if now < self.no_stop_before => None,
+            Step::Stop {
+                how,
+                after,
+                downtime,
+            } => Some(Cue::Stop(*self.stop.insert(PlannedStop {
+                how,
+                after,
+                downtime,
+                since: None,
+            }))),
+            Step::JumpClock(jump) => {
+                log.fire(if jump < 0 {
+                    Step::CLOCK_BACK
+                } else {
+                    Step::CLOCK_FORWARD
+                });
+                log.clock_jumps.push((now, jump));
+                if jump > 0 {
+                    self.no_stop_before = now + NOTICE;
+                }
+                Some(Cue::JumpClock(jump))
+            }
+            Step::RotateKey => Some(Cue::RotateKey),
+        }
+    }
+
+    /// `None` if the wish names a feed that no reader has been shown.
+    fn command(&self, wish: &Wish) -> Option<Command> {
+        let id = |feed| self.ids.get(feed).copied();
+        let filing = Filing::default();
+        Some(match wish {
+            &Wish::Add {
+                reader,
+                feed,
+                by_page,
+            } => Command::Add {
+                account: account(reader),
+                typed: self.typed(if by_page {
+                    Resource::Home(feed)
+                } else {
+                    Resource::Feed(feed)
+                }),
+                filing,
+                offer_choices: false,
+            },
+            Wish::Import { reader, feeds } => {
+                let outline = |&feed| (self.typed(Resource::Feed(feed)).address, filing.clone());
+                Command::Import {
+                    account: account(*reader),
+                    feeds: feeds.iter().map(outline).collect(),
+                }
+            }
+            Wish::Remove { reader, feed } => Command::Unsubscribe {
+                account: account(*reader),
+                feeds: vec![id(feed)?],
+            },
+            Wish::Retry(feed) => Command::Retry(id(feed)?),
+            Wish::RefreshAll => Command::Refresh(Pass {
+                all: true,
+                feeds_only: false,
+                wait: Duration::from_mins(1),
+            }),
+            Wish::Vet(feed) => Command::Vet {
+                typed: self.typed(Resource::Feed(*feed)),
+                category: "Blogs".to_owned(),
+            },
+            Wish::Preview(feed) => Command::Preview(id(feed)?),
+        })
+    }
+
+    fn typed(&self, resource: Resource) -> Typed {
+        let mut url = self.web.url(&self.web.place(resource));
+        if matches!(resource, Resource::Feed(feed) if self.web.feeds[feed].private) {
+            url = url.replace("://", &format!("://{}:{}@", CREDENTIALS.0, CREDENTIALS.1));
+        }
+        Typed::parse(&url).expect("simulated addresses are valid")
+    }
+
+    pub fn answered(&mut self, now: Millis, number: usize, answer: Answer, log: &mut Log) {
+        let ask = &mut log.asks[number];
+        let ids = match &answer {
+            Ok(Reply::Subscribed(subscribed)) => subscribed.iter().map(|one| one.feed).collect(),
+            Ok(Reply::Listed(id)) => vec![*id],
+            // That says nothing about what was done before the stop.
+            Err(Refusal::Stopping) => return,
+            _ => Vec::new(),
+        };
+        self.ids.extend(ask.wish.feeds().iter().copied().zip(ids));
+        ask.end = now;
+        ask.answer = Some(answer.map(drop).map_err(|refusal| refusal.to_string()));
+    }
+
+    /// Notes a subscription that a reader is shown, and says which feed it is.
+    pub fn shown(&mut self, id: FeedId, url: &Url) -> Option<usize> {
+        let Resource::Feed(feed) = self.web.resource(&self.web.locate(url)?)? else {
+            return None;
+        };
+        self.ids.insert(feed, id);
+        Some(feed)
+    }
+
+    /// The planned stop has taken the bot down. Says when it comes back.
+    pub fn went_down(&mut self, now: Millis, log: &mut Log) -> Millis {
+        let PlannedStop {
+            how,
+            downtime,
+            since,
+            ..
+        } = self.stop.take().expect("a stop was planned");
+        for ask in log.asks.iter_mut().filter(|ask| ask.end == NEVER) {
+            ask.end = now;
+        }
+        log.fire(how.name());
+        log.outages.push(Outage {
+            how,
+            from: since.unwrap_or(now),
+            down: now,
+            up: now + downtime,
+        });
+        now + downtime
+    }
+}

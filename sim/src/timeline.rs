@@ -1,0 +1,193 @@
+//! A run in words. It leaves out keys, nonces and TLS bytes, which differ from run to run.
+
+use std::fmt::Write;
+
+use crate::audit::Violation;
+use crate::log::{ADMIN_SOURCE, Body, Delivery, Exchange, FIRST_ADD_SOURCE, Log, View};
+use crate::publisher::{Fault, Scope};
+use crate::scenario::{Scenario, Wish};
+use crate::time::{Millis, Stamp};
+use crate::web::{Web, host_name};
+
+pub fn timeline(scenario: &Scenario, log: &Log) -> String {
+    let web = &scenario.web;
+    let mut lines: Vec<(Millis, String)> = Vec::new();
+    for Fault {
+        scope,
+        during,
+        kind,
+    } in &scenario.faults
+    {
+        let (name, scope) = (kind.name(), describe_scope(web, *scope));
+        lines.push((
+            during.start,
+            format!("fault on {scope}, until {}: {name}", Stamp(during.end)),
+        ));
+    }
+    for ask in &log.asks {
+        let wish = describe_wish(&ask.wish);
+        lines.push((ask.at, wish.clone()));
+        lines.extend(ask.answer.as_ref().map(|answer| match answer {
+            Ok(()) => (ask.end, format!("done: {wish}")),
+            Err(refusal) => (ask.end, format!("refused: {wish}: {refusal}")),
+        }));
+    }
+    lines.extend(
+        log.exchanges
+            .iter()
+            .map(|exchange| (exchange.at, describe_exchange(web, exchange))),
+    );
+    for knock in &log.knocks {
+        let host = knock.host.map_or("no publisher".to_owned(), host_name);
+        lines.push((
+            knock.at,
+            format!("no request reaches {host} ({})", knock.cause),
+        ));
+    }
+    for outage in &log.outages {
+        lines.extend([
+            (outage.down, outage.how.name().to_owned()),
+            (outage.up, "bot: started".to_owned()),
+        ]);
+    }
+    for &(at, jump) in &log.clock_jumps {
+        let way = if jump < 0 { "back" } else { "forward" };
+        lines.push((
+            at,
+            format!(
+                "bot: wall clock set {way} by {}",
+                Stamp(jump.unsigned_abs())
+            ),
+        ));
+    }
+    let pairs = log.directories.iter().zip(log.directories.iter().skip(1));
+    for (_, (at, keys)) in pairs.filter(|((_, old), (_, new))| old.len() != new.len()) {
+        lines.push((*at, format!("keys in the directory: {}", keys.len())));
+    }
+    lines.extend(log.views.iter().flat_map(describe_view));
+    lines.sort_by_key(|(at, _)| *at);
+    lines.iter().fold(String::new(), |text, (at, line)| {
+        text + &format!("{:>16}  {line}\n", Stamp(*at).to_string())
+    })
+}
+
+pub fn describe_violation(web: &Web, log: &Log, violation: &Violation) -> String {
+    let Violation {
+        check,
+        at,
+        detail,
+        exchanges,
+    } = violation;
+    let mut text = format!(
+        "{} broken at {}: {}",
+        check.rule(),
+        Stamp(*at),
+        check.promise()
+    );
+    if !detail.is_empty() {
+        let _ = write!(text, " ({detail})");
+    }
+    for exchange in exchanges.iter().map(|&number| &log.exchanges[number]) {
+        let _ = write!(
+            text,
+            "\n  {}  {}",
+            Stamp(exchange.at),
+            describe_exchange(web, exchange)
+        );
+    }
+    text
+}
+
+fn describe_exchange(web: &Web, exchange: &Exchange) -> String {
+    let Exchange {
+        request, response, ..
+    } = exchange;
+    let lane = match request.source {
+        FIRST_ADD_SOURCE => "first-add",
+        ADMIN_SOURCE => "admin",
+        _ => "scheduled",
+    };
+    let mut text = format!("{lane:9} GET {}", web.url(&request.place));
+    let validator = request
+        .headers
+        .get("if-none-match")
+        .or(request.headers.get("if-modified-since"));
+    text.extend(validator.map(|validator| format!(" unless {validator}")));
+    let took = exchange.end - exchange.at;
+    let Some(response) = response else {
+        return format!("{text} -> nothing in {took} ms");
+    };
+    let _ = write!(text, " -> {}", response.status);
+    text += &match &response.body {
+        Body::Empty => String::new(),
+        Body::Feed(listing) => format!(
+            ", posts {:?}{}",
+            listing.numbers,
+            if listing.cut_short { " cut short" } else { "" }
+        ),
+        Body::WebPage(_) | Body::Article(_) => ", a web page".to_owned(),
+        Body::Image => ", an image".to_owned(),
+        Body::Robots(text) => format!(", {:?}", &text[..text.len().min(70)]),
+        Body::Bomb => ", a compression bomb".to_owned(),
+    };
+    for name in [
+        "location",
+        "retry-after",
+        "etag",
+        "cache-control",
+        "expires",
+    ] {
+        text.extend(
+            response
+                .headers
+                .get(name)
+                .map(|value| format!(", {name}: {value}")),
+        );
+    }
+    text += match response.delivery {
+        Delivery::Whole => "",
+        Delivery::Drip => ", dripping",
+        Delivery::Reset => ", reset halfway",
+        Delivery::Endless => ", without end",
+    };
+    text.extend((took >= 500).then(|| format!(" ({took} ms)")));
+    text
+}
+
+fn describe_scope(web: &Web, scope: Scope) -> String {
+    match scope {
+        Scope::Site(site) => web.authority(site),
+        Scope::Feed(feed) => format!("feed {feed}"),
+        Scope::Pages(site) => format!("the pages of {}", web.authority(site)),
+        Scope::Icons(site) => format!("the icons of {}", web.authority(site)),
+        Scope::Robots(site) => format!("the robots.txt of {}", web.authority(site)),
+    }
+}
+
+fn describe_wish(wish: &Wish) -> String {
+    match wish {
+        Wish::Add {
+            reader,
+            feed,
+            by_page: false,
+        } => format!("reader {reader} adds feed {feed}"),
+        Wish::Add { reader, feed, .. } => format!("reader {reader} adds the blog of feed {feed}"),
+        Wish::Import { reader, feeds } => format!("reader {reader} imports feeds {feeds:?}"),
+        Wish::Remove { reader, feed } => format!("reader {reader} removes feed {feed}"),
+        Wish::Retry(feed) => format!("a reader asks for feed {feed} now"),
+        Wish::RefreshAll => "the operator refreshes all feeds".to_owned(),
+        Wish::Vet(feed) => format!("the operator vets feed {feed}"),
+        Wish::Preview(feed) => format!("a reader previews feed {feed}"),
+    }
+}
+
+fn describe_view(view: &View) -> impl Iterator<Item = (Millis, String)> {
+    view.subscriptions.iter().map(|shown| {
+        let (reader, feed, state, entries) =
+            (shown.reader, shown.feed, shown.state, shown.entries.len());
+        (
+            view.at,
+            format!("reader {reader} sees feed {feed}: {state}, entries: {entries}"),
+        )
+    })
+}

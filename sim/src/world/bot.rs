@@ -1,0 +1,185 @@
+//! The bot's process: the production node, and the readers and verifiers who talk to it.
+
+use std::error::Error;
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use serene_core::command::Command;
+use serene_transport::env::Env;
+use serene_transport::identity::{AgentForm, Identity};
+use serene_transport::node::{Egress, Node, NodeConfig};
+use serene_transport::service::{EntryQuery, Filter, Scope};
+use serene_transport::store::open_backend;
+use tokio::sync::mpsc;
+
+use super::machine::PUBLISHER_NETWORKS;
+use super::{Stage, State};
+use crate::log::{
+    ADMIN_SOURCE, FIRST_ADD_SOURCE, PublicKey, SCHEDULED_SOURCES, Subscription, View,
+};
+use crate::scenario::{READERS, Step};
+use crate::script::account;
+use crate::time::HOUR;
+use crate::web::Post;
+
+pub const HOST: &str = "bot";
+
+type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
+
+pub enum Order {
+    Ask(usize, Box<Command>),
+    RotateKey,
+    Stop,
+    /// Take the last view, and end.
+    Finish,
+}
+
+/// One life of the process, from opening the database until it ends by itself.
+pub async fn live(stage: Stage) -> turmoil::Result {
+    let (orders, inbox) = mpsc::unbounded_channel();
+    stage.state().orders = Some(orders);
+    let ending = run(&stage, inbox).await;
+    stage.state().ending = Some(ending.map_err(|error| error.to_string()));
+    Ok(())
+}
+
+async fn run(stage: &Stage, inbox: mpsc::UnboundedReceiver<Order>) -> Result {
+    let machine = Arc::new(stage.clone());
+    let env = Env {
+        dial: machine.clone(),
+        clock: Arc::new(stage.clock.clone()),
+        offload: machine,
+    };
+    let seed = stage.state().rng.u64(..);
+    let (node, running) = Node::start(config(seed)?, env, open_backend(stage.disk.open())?).await?;
+    look(stage, &node).await?;
+    let service = node.service.clone();
+    tokio::spawn(async move { service.keep_house().await });
+    tokio::select! {
+        biased;
+        ended = running => Ok(ended?),
+        failed = verify(stage, &node) => failed,
+        finished = obey(stage, &node, inbox) => finished,
+
+    }
+}
+
+fn config(seed: u64) -> Result<NodeConfig> {
+    let agent_form = [AgentForm::String, AgentForm::Dictionary][seed as usize % 2];
+    Ok(NodeConfig {
+        seed,
+        identity: Identity {
+            agent_form,
+            ..Identity::default()
+        },
+        allow_networks: vec![
+            PUBLISHER_NETWORKS[0].parse()?,
+            PUBLISHER_NETWORKS[1].parse()?,
+        ],
+        egress: Egress {
+            scheduled: SCHEDULED_SOURCES.into(),
+            first_add: vec![FIRST_ADD_SOURCE],
+            admin: vec![ADMIN_SOURCE],
+        },
+        ..NodeConfig::default()
+    })
+}
+
+async fn obey(stage: &Stage, node: &Node, mut inbox: mpsc::UnboundedReceiver<Order>) -> Result {
+    while let Some(order) = inbox.recv().await {
+        if matches!(order, Order::Finish) {
+            break;
+        }
+        tokio::task::spawn_local(carry_out(stage.clone(), node.clone(), order));
+    }
+    look(stage, node).await
+}
+
+async fn carry_out(stage: Stage, node: Node, order: Order) -> Result {
+    match order {
+        Order::Ask(number, command) => {
+            let answer = node.bot.ask(*command).await;
+            let (now, State { script, log, .. }) = (stage.clock.now(), &mut *stage.state());
+            script.answered(now, number, answer, log);
+        }
+        Order::RotateKey => {
+            // The last copy without the new key is the one that stays cached the longest.
+            read_directory(&stage, &node).await?;
+            node.rotate_key().await?;
+            stage.state().log.fire(Step::ROTATION);
+            read_directory(&stage, &node).await?;
+        }
+        Order::Stop | Order::Finish => node.bot.stop().await,
+    }
+    Ok(())
+}
+
+/// Publishers' verifiers read the key directory now and then.
+async fn verify(stage: &Stage, node: &Node) -> Result {
+    loop {
+        read_directory(stage, node).await?;
+        stage.clock.sleep(3 * HOUR).await;
+    }
+}
+
+async fn read_directory(stage: &Stage, node: &Node) -> Result {
+    let directory = node.keyring.directory(node.now()).await;
+    let directory: serde_json::Value = serde_json::from_str(&directory.body)?;
+    let key = |key: &serde_json::Value| {
+        let bytes = BASE64_URL_SAFE_NO_PAD.decode(key["x"].as_str()?).ok()?;
+        Some(PublicKey {
+            id: key["kid"].as_str()?.to_owned(),
+            bytes: bytes.try_into().ok()?,
+        })
+    };
+    let keys = directory["keys"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(key);
+    let at = stage.clock.now();
+    stage.state().log.directories.push((at, keys.collect()));
+    Ok(())
+}
+
+/// Every reader opens every subscription.
+async fn look(stage: &Stage, node: &Node) -> Result {
+    let at = stage.clock.now();
+    let mut subscriptions = Vec::new();
+    for reader in 0..READERS {
+        for shown in node.service.subscriptions(account(reader)).await? {
+            let feed = stage.state().script.shown(shown.id, &shown.url);
+            let filter = Filter {
+                scope: Scope::Feed(shown.id),
+                ..Filter::default()
+            };
+            let query = EntryQuery {
+                filter,
+                limit: EntryQuery::MAX_ENTRIES,
+                ..EntryQuery::default()
+            };
+            let entries = node.service.entries(account(reader), query).await?.items;
+            let entries = entries.iter().map(|entry| {
+                Some((
+                    Post::from_title(entry.title.as_ref()?)?,
+                    entry.image.is_some(),
+                ))
+            });
+            subscriptions.push(Subscription {
+                reader,
+                feed: feed.ok_or("a subscription that nobody made")?,
+                state: shown.state.name(),
+                entries: entries
+                    .collect::<Option<_>>()
+                    .ok_or("an entry that nobody wrote")?,
+            });
+        }
+    }
+    let until = stage.clock.now();
+    stage.state().log.views.push(View {
+        at,
+        until,
+        subscriptions,
+    });
+    Ok(())
+}

@@ -1,0 +1,144 @@
+//! The named scenarios, a fixed batch of seeds in each mode, and the command.
+
+use std::process::{Command, Output};
+
+use fastrand::Rng;
+use serene_sim::publisher::{Fault, FaultKind, Scope};
+use serene_sim::run::{Mode, Tally};
+use serene_sim::scenario::stories::Story;
+use serene_sim::scenario::{Scenario, Shape, Step, Wish, shrink, stories};
+use serene_sim::time::MINUTE;
+use serene_sim::web::{Feed, Protocol, Site, Web};
+
+const MONTHS: Mode = Mode::Leap {
+    feeds: 12,
+    days: 90,
+};
+const DAYS: Mode = Mode::Leap { feeds: 3, days: 3 };
+
+fn sweep(mode: Mode, seeds: u64) -> Tally {
+    let tally = mode.sweep(0..seeds);
+    if let Some((&seed, violation)) = tally.failures.first_key_value() {
+        panic!("{violation}\nreplay: {}", mode.replay_command(seed));
+    }
+    tally
+}
+
+fn sim(arguments: &[&str]) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_serene-sim"))
+        .args(arguments)
+        .output()
+        .unwrap()
+}
+
+/// Each must keep every rule, and end as told.
+fn play_stories() -> Tally {
+    let play = |story: Story| {
+        let run = story.play();
+        let passed = run.findings.violations.is_empty() && (story.moral)(&run);
+        assert!(passed, "{}\n{}", story.name, run.report());
+        Tally::of(run)
+    };
+    stories::all()
+        .map(play)
+        .fold(Tally::default(), Tally::merge)
+}
+
+/// A short run in which one fault strikes a feed or its pages, and passes.
+fn alone(kind: FaultKind, scope: Scope) -> Scenario {
+    let site = |host| Site {
+        host,
+        protocol: [Protocol::Https, Protocol::Http2][host],
+        icon: Some(0),
+    };
+    let feeds = vec![Feed {
+        articles: Some(1),
+        window: 1,
+        ..Feed::plain(0, 0)
+    }];
+    let import = Wish::Import {
+        reader: 0,
+        feeds: vec![0],
+    };
+    Scenario {
+        seed: 0,
+        web: Web {
+            sites: vec![site(0), site(1)],
+            feeds,
+        },
+        faults: vec![Fault {
+            scope,
+            during: 0..10 * MINUTE,
+            kind,
+        }],
+        steps: vec![(0, Step::Ask(import))],
+        end: 18 * MINUTE,
+    }
+}
+
+#[test]
+fn each_fault_alone_crosses_the_wire_and_breaks_no_rule() {
+    for kind in FaultKind::families(&mut Rng::with_seed(0), 2)
+        .into_iter()
+        .flatten()
+    {
+        let scopes: &[Scope] = match kind {
+            FaultKind::Robots(_) => &[Scope::Robots(0)],
+            FaultKind::Wire(_) => &[Scope::Feed(0), Scope::Pages(1)],
+            _ => &[Scope::Site(0)],
+        };
+        for &scope in scopes {
+            let run = Mode::World.run(alone(kind.clone(), scope));
+            let passed =
+                run.log.fired.contains_key(kind.name()) && run.findings.violations.is_empty();
+            assert!(passed, "{}", run.report());
+        }
+    }
+}
+
+#[test]
+fn the_stories_and_a_batch_of_seeds_pass_and_use_every_fault_and_check() {
+    let told = play_stories();
+    let tallies = [sweep(Mode::World, 40), sweep(DAYS, 200), sweep(MONTHS, 5)];
+    let tally = tallies.into_iter().fold(told, Tally::merge);
+    let mut unused = tally.coverage(Mode::World);
+    unused.retain(|_, count| *count == 0);
+    assert!(unused.is_empty(), "{:#?}", unused.keys());
+}
+
+#[test]
+fn a_seed_prints_the_same_in_any_process() {
+    for arguments in [
+        &["--seed", "1"][..],
+        &["--seed", "2"],
+        &["--seed", "3", "--leap", "--feeds", "9", "--days", "4"],
+    ] {
+        let (first, second) = (sim(arguments), sim(arguments));
+        let text = String::from_utf8(first.stdout).unwrap();
+        assert!(
+            first.status.success() && text.contains(" GET ") && text.contains("\ndigest "),
+            "{text}"
+        );
+        assert_eq!(text, String::from_utf8(second.stdout).unwrap());
+    }
+}
+
+#[test]
+fn a_range_without_seeds_is_refused() {
+    let output = sim(&["--seeds", "9..3"]);
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("such as 0..1000"));
+}
+
+#[test]
+fn shrinking_keeps_only_what_the_failure_needs() {
+    let scenario = Scenario::generate(1, Shape::long(9, 9));
+    let culprit = scenario.faults[3].kind.name();
+    let smallest = shrink(scenario, |scenario| {
+        scenario
+            .faults
+            .iter()
+            .any(|fault| fault.kind.name() == culprit)
+    });
+    assert_eq!((smallest.faults.len(), smallest.steps.len()), (1, 0));
+}
