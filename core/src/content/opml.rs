@@ -207,7 +207,11 @@ fn feed_address(text: &str) -> Result<Address, BadAddress> {
         ));
     }
     // Some exporters escape twice.
-    Ok(Typed::parse(&text.replace("&amp;", "&"))?.address)
+    let address = Typed::parse(&text.replace("&amp;", "&"))?.address;
+    // What is imported must import again once it is exported.
+    has_plausible_host(address.expose().as_str())
+        .then_some(address)
+        .ok_or(BadAddress::TooLong)
 }
 
 /// An OPML 2.0 document that [`read`] gives back with the same titles and folders.

@@ -14,8 +14,8 @@ use crate::time::Wall;
 /// them. Together they may touch or produce this many bytes.
 const BUDGET: usize = 2 * FEED_MAX_BYTES;
 
-/// A host name has 253 bytes at most, which leaves as many again and more for credentials.
-const AUTHORITY_MAX_BYTES: usize = 1024;
+/// A host name has 253 bytes at most, and takes up to four times that before it is punycode.
+const HOST_MAX_BYTES: usize = 1024;
 
 #[derive(Default)]
 pub(super) struct Reading {
@@ -96,23 +96,26 @@ pub(super) fn address_cost(base: Option<&Url>, text: &str, url: Option<&Url>) ->
         None => base.map_or(0, |base| base.as_str().len()),
     };
     // Punycode takes quadratic time.
-    let host_length = authority(text).len().min(AUTHORITY_MAX_BYTES);
+    let host_length = host(text).len().min(HOST_MAX_BYTES);
     32 + added + host_length * host_length / 16
 }
 
 pub(super) fn has_plausible_host(text: &str) -> bool {
-    authority(text).len() <= AUTHORITY_MAX_BYTES
+    host(text).len() <= HOST_MAX_BYTES
 }
 
-/// The host, with its port and credentials, if `text` has one; else some short start of it.
-fn authority(text: &str) -> &str {
+/// The host and port, if `text` has them; else its first segment.
+fn host(text: &str) -> &str {
     let is_slash = |c| matches!(c, '/' | '\\');
     let (start, rest) = text.split_once(is_slash).unwrap_or((text, ""));
-    let has_slashes = start.ends_with(':') || (start.is_empty() && rest.starts_with(is_slash));
+    let rest = rest.trim_ascii_start();
+    let has_slashes =
+        start.trim_ascii_end().ends_with(':') || (start.is_empty() && rest.starts_with(is_slash));
     let rest = if has_slashes {
-        rest.trim_start_matches(is_slash)
+        rest.trim_start_matches(|c: char| is_slash(c) || c.is_ascii_whitespace())
     } else {
         start
     };
-    rest.split(['/', '?', '#']).next().unwrap_or(rest)
+    let authority = rest.split(['/', '\\', '?', '#']).next().unwrap_or(rest);
+    authority.rsplit('@').next().unwrap_or(authority)
 }

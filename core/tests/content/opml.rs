@@ -108,6 +108,22 @@ fn an_address_needs_a_host_but_no_scheme() {
 }
 
 #[test]
+fn long_credentials_survive_an_export() {
+    let file = format!(
+        "<opml><outline xmlUrl='https://{}@a.example/'/></opml>",
+        "é".repeat(300)
+    );
+    let feeds = opml::read(file.as_bytes()).unwrap().feeds;
+    assert_eq!(feeds.len(), 1);
+    assert_eq!(
+        opml::read(opml::write("", &feeds).as_bytes())
+            .unwrap()
+            .feeds,
+        feeds
+    );
+}
+
+#[test]
 fn what_is_skipped_says_where_and_why() {
     let file = "<opml><body>\n<outline text='A' xmlUrl='ftp://a.example/'/>\n<outline text='B' htmlUrl='http://b.example/'/>
         <outline xmlUrl='http://c.example'/>\n<outline text='http://ann:secret@c' xmlUrl='HTTP://C.example:80/#a'/><outline xmlUrl='http://d.exa";
