@@ -28,7 +28,7 @@ fn the_demo_signs_you_in_to_a_stocked_reader_and_leaves_nothing_behind() {
     };
 
     let origin = word("/bot").trim_end_matches("/bot").to_owned();
-    let demo = Daemon { process, origin };
+    let mut demo = Daemon { process, origin };
     let link = word("http://").strip_prefix(&demo.origin).unwrap();
     let mut visitor = Visitor::new(&demo);
     visitor.get(link);
@@ -71,7 +71,8 @@ fn the_demo_signs_you_in_to_a_stocked_reader_and_leaves_nothing_behind() {
             .contains("Night Train")
     );
 
-    demo.stop();
+    demo.process.signal("HUP");
+    demo.process.exits_with(0);
     assert_eq!(fs::read_dir(&scratch).unwrap().count(), 0);
     assert!(!real_data.exists());
 }

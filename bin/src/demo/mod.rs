@@ -11,6 +11,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use anyhow::{Context, Result};
 use serene_transport::service::OWNER;
 use tokio::net::TcpListener;
+use tokio::signal::unix::{SignalKind, signal};
 use tracing::level_filters::LevelFilter;
 
 use self::publishers::Sites;
@@ -40,7 +41,11 @@ pub fn run(sources: &Sources) -> Result<()> {
         settings.apply(given)?;
     }
     log::start(&settings);
-    daemon::block_on(serve(settings))
+    let data = settings.data_dir.clone();
+    daemon::block_on(serve(settings))?;
+    // The search index may still be at work. Under another name, it can add no file meanwhile.
+    std::fs::rename(data, folder.path().join("spent"))?;
+    folder.close().context("cannot delete the demo's data")
 }
 
 async fn serve(settings: Settings) -> Result<()> {
@@ -50,6 +55,12 @@ async fn serve(settings: Settings) -> Result<()> {
 
     let daemon = Daemon::start(settings).await?;
     let app = daemon.app.clone();
+    // Closing the terminal must clean up as Ctrl-C does.
+    let (mut hangup, shutdown) = (signal(SignalKind::hangup())?, app.shutdown.clone());
+    tokio::spawn(async move {
+        hangup.recv().await;
+        shutdown.cancel();
+    });
     let welcome = welcome(&daemon, &sites);
     let prepare = async {
         let stocked = app
