@@ -22,12 +22,6 @@ struct Story<'a> {
     content: &'a SafeHtml,
 }
 
-#[derive(PartialEq)]
-enum Player {
-    Audio,
-    Video,
-}
-
 pub async fn show(reader: Reader, Path(id): Path<EntryId>, Query(place): Query<Place>) -> Result {
     let article = reader.service().article(reader.id(), id).await?;
     let story = Story::new(&reader, &place, &article).await?;
@@ -53,31 +47,16 @@ impl<'a> Story<'a> {
 
     /// The entry's image, unless the text or a video shows pictures of its own.
     fn cover(&self) -> Option<&Url> {
-        let has_video = self
-            .enclosures()
-            .any(|(_, player)| player == Some(Player::Video));
+        let has_video = self.enclosures().any(|enclosure| enclosure.is("video"));
         let has_pictures = has_video || self.content.as_str().contains("<img");
         self.item.image().filter(|_| !has_pictures)
     }
 
-    fn enclosures(&self) -> impl Iterator<Item = (&Enclosure, Option<Player>)> {
+    fn enclosures(&self) -> impl Iterator<Item = &Enclosure> {
         let enclosures = self.item.entry.enclosures.iter();
         enclosures
             .filter(|it| words::web_address(Some(&it.url)).is_some())
             .filter(|it| Some(&it.url) != self.item.image())
-            .map(|it| (it, player(it)))
-    }
-}
-
-fn player(enclosure: &Enclosure) -> Option<Player> {
-    let media_type = enclosure.media_type.as_deref().unwrap_or_default();
-    let family = media_type.split('/').next().unwrap_or_default();
-    let extension = enclosure.url.path().rsplit('.').next().unwrap_or_default();
-    match (&*family.to_lowercase(), &*extension.to_lowercase()) {
-        ("audio", _) => Some(Player::Audio),
-        ("video", _) | (_, "mp4" | "m4v" | "webm") => Some(Player::Video),
-        (_, "mp3" | "m4a" | "ogg" | "opus") => Some(Player::Audio),
-        _ => None,
     }
 }
 
