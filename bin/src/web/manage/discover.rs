@@ -144,7 +144,7 @@ async fn preview_page(reader: &Reader, id: FeedId, error: Option<Problem>) -> Re
         .service()
         .resolve_listing(reader.id(), &id.to_string())
         .await?;
-    let entries = reader.service().preview(reader.id(), id).await?;
+    let entries = reader.service().stored_preview(reader.id(), id).await?;
     let place = Place {
         preview: Some(id),
         ..Place::default()
