@@ -148,7 +148,7 @@ fn the_owner_stocks_discover_and_a_reader_subscribes_from_a_preview() {
         "[name=address]",
         &(site.serve("/feed", feed(&[item("Soup")])) + ENTER),
     );
-    browser.shows(".card h3", &["Blog"]);
+    browser.shows(".card h2", &["Blog"]);
     browser.visit("/settings");
     browser.click("[action='/sign-out'] button");
     browser.shows("h1", &["Sign in"]);

@@ -204,6 +204,6 @@ fn only_the_preview_button_fetches_a_catalogue_feed() {
     assert_eq!(site.count("/feed"), 2);
 
     owner
-        .post(&format!("{preview}/remove"), &[])
+        .post(&format!("{preview}/remove"), &[("back", "/discover")])
         .says(200, "Nothing here yet");
 }

@@ -49,13 +49,6 @@ pub struct Candidate {
 }
 
 impl Discover<'_> {
-    fn by_category(&self) -> impl Iterator<Item = &[Listing]> {
-        let groups = self
-            .listings
-            .chunk_by(|one, next| one.category == next.category);
-        groups.filter(|group| self.chosen.is_empty() || group[0].category == self.chosen)
-    }
-
     fn href(&self) -> String {
         format!(
             "/discover{}",

@@ -37,9 +37,11 @@ struct Start<'a> {
 
 pub async fn show(
     reader: Reader,
-    Query(place): Query<Place>,
+    Query(mut place): Query<Place>,
     Query(position): Query<Position>,
 ) -> Result {
+    // This page offers to mark its whole scope as read, so it must not show just a search's hits.
+    place.q = None;
     let scope = place.filter().scope;
     let is_in_scope = |feed: &&Subscription| match &scope {
         Scope::All => true,

@@ -16,10 +16,11 @@ pub struct Plot {
 }
 
 impl Plot {
-    /// A place for each request that is remembered, with the newest last.
+    /// A place for each request that can be remembered, filled from the start.
     fn places(&self) -> impl Iterator<Item = Option<&Attempt>> {
         let vacant = History::LENGTH.saturating_sub(self.attempts.len());
-        std::iter::repeat_n(None, vacant).chain(self.attempts.iter().map(Some))
+        let taken = self.attempts.iter().map(Some);
+        taken.chain(std::iter::repeat_n(None, vacant))
     }
 
     fn failures(&self) -> usize {
