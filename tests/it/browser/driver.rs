@@ -137,6 +137,9 @@ impl Browser {
     #[track_caller]
     fn act(&self, selector: &str, action: &str, body: Value) {
         let attempt = || {
+            // WebDriver takes an element behind the tab bar to be in view already.
+            let element = format!("document.querySelector({selector:?})");
+            self.value(&format!("{element}.scrollIntoView({{block: 'center'}})"));
             let found = self.call(
                 "/element",
                 json!({"using": "css selector", "value": selector}),
