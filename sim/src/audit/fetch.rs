@@ -185,7 +185,12 @@ impl<'a> Fetch<'a> {
                 && (log.outages.iter())
                     .any(|outage| hop.at < outage.up && outage.from < hop.end + DISPATCH);
             fetch.sure = hop.is_sure(log) && !is_put_off;
-            if let Some(next) = &fetch.pending {
+            // An icon's hop that an add gave up waiting for is sent again.
+            let given_up = resource.is_icon()
+                && hop.lane() == Lane::FirstAdd
+                && !hop.complete
+                && fetch.hops.len() > 1;
+            if let Some(next) = fetch.pending.as_ref().or(given_up.then_some(hop.place())) {
                 expected
                     .entry((next.clone(), queue))
                     .or_default()

@@ -13,6 +13,8 @@ pub enum StatusFault {
     Throttle(u16, RetryAfter),
     /// Every other request gets a 502.
     Flapping,
+    /// Every fourth request gets a 503 that asks for this wait, and the others a 500.
+    Collapsing(Millis),
     /// A request that comes sooner than this after the last gets a 429, which counts as one.
     RateLimit(Millis),
 }
@@ -52,7 +54,11 @@ impl StatusFault {
             RetryAfter::Junk,
         ];
         let throttles = forms.map(|form| Self::Throttle([429, 429, 503][rng.usize(..3)], form));
-        let others = [Self::Flapping, Self::RateLimit(rng.u64(2..120) * SECOND)];
+        let others = [
+            Self::Flapping,
+            Self::Collapsing(wait),
+            Self::RateLimit(rng.u64(2..120) * SECOND),
+        ];
         let fixed = [403, 404, 408, 410, 500].map(Self::Fixed);
         [&throttles[..], &others, &fixed].concat()
     }
@@ -71,6 +77,7 @@ impl StatusFault {
             Self::Throttle(_, RetryAfter::UnixTime) => "status: Retry-After as a Unix time",
             Self::Throttle(_, RetryAfter::Junk) => "status: Retry-After is junk",
             Self::Flapping => "status: flapping",
+            Self::Collapsing(_) => "status: a 503 among 500s",
             Self::RateLimit(_) => "status: a rate limiter",
         }
     }
@@ -86,6 +93,10 @@ impl StatusFault {
             Self::Fixed(status) => Some(Response::bare(status)),
             Self::Throttle(status, form) => Some(form.respond(status, visit.wall)),
             Self::Flapping => count.is_multiple_of(2).then(|| Response::bare(502)),
+            Self::Collapsing(wait) if count.is_multiple_of(4) => {
+                Some(RetryAfter::Seconds(wait).respond(503, visit.wall))
+            }
+            Self::Collapsing(_) => Some(Response::bare(500)),
             Self::RateLimit(gap) => {
                 let hasty = last.is_some_and(|last| visit.now < last + gap);
                 hasty.then(|| RetryAfter::Seconds(2 * gap).respond(429, visit.wall))

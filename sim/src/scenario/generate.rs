@@ -94,7 +94,7 @@ impl Draw {
         let mut web = Web::default();
         let sites = self.rng.usize(1..=3).max(self.shape.feeds / 3);
         for number in 0..sites {
-            let shares = number > 0 && self.one_in(6);
+            let shares = number > 0 && self.one_in(4);
             web.sites.push(Site {
                 host: if shares { web.host(number - 1) } else { number },
                 protocol: self.pick(&[Http, Http, Http, HttpClose, Https, Http2]),
@@ -162,6 +162,31 @@ impl Draw {
                 kind,
             });
         }
+        for feed in 0..feeds {
+            if self.scenario.web.feeds[feed].private && self.rng.bool() {
+                self.lure(feed);
+            }
+        }
+    }
+
+    /// Redirects a private feed to a neighbouring site, which is often another port on its host.
+    fn lure(&mut self, feed: usize) {
+        let web = &self.scenario.web;
+        let site = web.feeds[feed].site;
+        let neighbour = if web.host(site) == site {
+            (site + 1) % web.sites.len()
+        } else {
+            web.host(site)
+        };
+        let hops = vec![(self.pick(&[301, 302]), Some(neighbour))];
+        self.scenario.faults.push(Fault {
+            scope: Scope::Feed(feed),
+            during: 0..self.shape.storm,
+            kind: FaultKind::Redirect(Redirect {
+                hops,
+                landing: Landing::Content,
+            }),
+        });
     }
 
     fn scope(&mut self, kind: &FaultKind) -> Scope {

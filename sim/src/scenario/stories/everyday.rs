@@ -148,13 +148,16 @@ pub const STORIES: &[Story] = &[
     Story {
         name: "a-busy-page-gets-four-tries-and-a-week-of-rest",
         scenario: || {
-            imported(&[0], 9 * DAY).with(keep_linking).fault(
-                Scope::Pages(1),
-                0..DAY,
-                Status(Throttle(503, RetryAfter::Absent)),
-            )
+            imported(&[0], 9 * DAY)
+                .with(keep_linking)
+                .fault(Scope::Pages(1), 0..DAY, Status(Fixed(500)))
+                .fault(
+                    Scope::Pages(1),
+                    0..MINUTE,
+                    Status(Throttle(503, RetryAfter::Absent)),
+                )
         },
-        moral: |run| run.statuses(PAGE) == [503, 503, 503, 503, 200],
+        moral: |run| run.statuses(PAGE) == [503, 503, 500, 500, 200],
     },
     Story {
         name: "a-missing-page-is-remembered-for-a-month",
