@@ -2,7 +2,9 @@
 //! in *packs*. A pack is stored in pieces of one page, since redb rounds a longer value up to a
 //! power of two.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::io;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -147,7 +149,7 @@ impl Pack {
                 }
                 count += 1;
             }
-            let mut compressed = zstd::bulk::compress(&plain, COMPRESSION_LEVEL)?;
+            let mut compressed = compress(&plain)?;
             compressed.shrink_to_fit();
             packs.push(Pack {
                 count,
@@ -162,6 +164,17 @@ impl Pack {
     pub fn open(&self) -> Result<Opened> {
         Opened::new(&self.compressed, self.bytes)
     }
+}
+
+fn compress(plain: &[u8]) -> io::Result<Vec<u8>> {
+    thread_local! {
+        /// Setting one up costs a tenth of what compressing a pack does.
+        static COMPRESSOR: RefCell<zstd::bulk::Compressor<'static>> = RefCell::default();
+    }
+    COMPRESSOR.with_borrow_mut(|compressor| {
+        compressor.set_compression_level(COMPRESSION_LEVEL)?;
+        compressor.compress(plain)
+    })
 }
 
 /// A pack, decompressed.
