@@ -3,6 +3,7 @@
 use std::fs::{File, OpenOptions};
 use std::io;
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::panic::catch_unwind;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
@@ -24,6 +25,15 @@ const CACHE_BYTES: usize = 32 << 20;
 
 /// Opens or creates a database file, for its owner's eyes only. Blocks.
 pub fn open_file(path: &Path) -> Result<Database> {
+    catch_unwind(|| open_trusted_file(path)).unwrap_or_else(|_| Err(unopenable()))
+}
+
+/// redb trusts its file, and panics at some damage that only reading every page would find first.
+pub(super) fn unopenable() -> StoreError {
+    StoreError::damaged("its first pages make no sense")
+}
+
+fn open_trusted_file(path: &Path) -> Result<Database> {
     let mut options = OpenOptions::new();
     options.read(true).write(true).create(true).mode(0o600);
     let file = options.open(path)?;

@@ -81,7 +81,8 @@ impl Store {
             let state = transact(&database, |edit| resume(edit, wall))?;
             Ok((database, state, elapsed))
         };
-        let (database, state, elapsed) = env.run(Pool::Write, start).await??;
+        let started = env.run(Pool::Write, start).await;
+        let (database, state, elapsed) = started.map_err(|_| file::unopenable())??;
         let shared = Arc::new(Shared {
             database: RwLock::new(Some(database)),
             env,

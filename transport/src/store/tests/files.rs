@@ -197,6 +197,26 @@ async fn check_finds_a_changed_byte() {
 }
 
 #[tokio::test]
+async fn a_file_that_is_junk_cut_short_or_overwritten_is_called_damaged() {
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join(FILE_NAME);
+    let world = open_in(directory.path(), START).await.unwrap();
+    world.store.close().await.unwrap();
+    let whole = fs::read(&path).unwrap();
+    let mut overwritten = whole.clone();
+    overwritten[4096..]
+        .as_chunks_mut()
+        .0
+        .fill([1, 0, 0xff, 0xff]);
+
+    for bytes in [b"junk", &whole[..whole.len() / 2], &overwritten] {
+        fs::write(&path, bytes).unwrap();
+        let error = open_in(directory.path(), START).await.err();
+        assert!(matches!(error, Some(StoreError::Damaged(_))), "{error:?}");
+    }
+}
+
+#[tokio::test]
 async fn compacting_gives_space_back_and_work_goes_on() {
     let directory = tempfile::tempdir().unwrap();
     let size = || {
