@@ -107,3 +107,30 @@ impl Drop for Turn {
         self.cx.notify(Event::Progress);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::policy::Policy;
+    use crate::records::{FeedId, FeedState, Slot};
+
+    #[test]
+    fn a_host_costs_no_memory_once_its_work_is_gone() {
+        let cx = Cx::new(Policy::default(), 0);
+        let slot = |due| Slot {
+            host: HostKey::named("blog.example"),
+            due,
+            state: FeedState::New,
+            subscribed: true,
+            icon_host: None,
+        };
+        cx.schedule
+            .borrow_mut()
+            .place(FeedId(1), slot(Some(Time(0))));
+        let turn = Turn::take(&cx).unwrap();
+        cx.schedule.borrow_mut().place(FeedId(1), slot(None));
+        assert_eq!(cx.schedule.borrow().gates.len(), 1);
+        drop(turn);
+        assert!(cx.schedule.borrow().gates.is_empty());
+    }
+}
