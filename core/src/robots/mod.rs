@@ -14,13 +14,6 @@ pub struct Rules {
     delay_millis: Option<u64>,
 }
 
-impl Rules {
-    /// Roughly the memory that these rules hold, for a cache's budget.
-    pub fn size(&self) -> usize {
-        size_of::<Rules>() + self.rules.len()
-    }
-}
-
 /// Appends the one spelling that patterns and addresses are compared in (RFC 9309, 2.2.2).
 /// `*` and `$` come out escaped, so that only a pattern's own operators are ever bare.
 fn normalize(text: &str, out: &mut String) {
