@@ -149,6 +149,7 @@ impl<'a> Fetch<'a> {
     pub fn all(web: &Web, log: &'a Log) -> Vec<Fetch<'a>> {
         let mut fetches: Vec<Fetch> = Vec::new();
         let mut expected = BTreeMap::<(Place, Lane), Vec<usize>>::new();
+        let mut latest = BTreeMap::new();
         for hop in Hop::all(log) {
             let Some(resource) = web.resource(hop.place()) else {
                 continue;
@@ -165,8 +166,11 @@ impl<'a> Fetch<'a> {
             let number = waiting
                 .filter(|_| may_follow)
                 .and_then(Vec::pop)
+                // A redirect that was never followed lapses when its fetch begins afresh.
+                .filter(|&number| latest[&(fetches[number].resource, queue)] == number)
                 .unwrap_or_else(|| {
                     let (lane, hops) = (hop.lane(), Vec::new());
+                    latest.insert((resource, queue), fetches.len());
                     fetches.push(Fetch {
                         resource,
                         lane,
