@@ -133,7 +133,8 @@ pub struct Policy {
     pub previews: bool,
     /// H1: hosts that may have more than one scheduled request in flight.
     pub host_concurrency: BTreeMap<HostKey, usize>,
-    /// The most scheduled jobs at once. Each needs one open file.
+    /// The most scheduled jobs at once. Each needs an open file. The default leaves room for
+    /// work while 5,000 hosts hang.
     pub max_jobs: usize,
 }
 
@@ -152,7 +153,7 @@ impl Default for Policy {
             background: true,
             previews: true,
             host_concurrency: BTreeMap::new(),
-            max_jobs: 512,
+            max_jobs: 8192,
         }
     }
 }

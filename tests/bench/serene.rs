@@ -112,9 +112,8 @@ impl Serene {
 
     pub fn spawn(&self, arguments: &[&str]) -> Result<Process> {
         let mut command = self.program(&self.binary);
-        Ok(Process(
-            command.args(arguments).stdout(Stdio::null()).spawn()?,
-        ))
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        Ok(Process(command.args(arguments).spawn()?))
     }
 
     /// Starts the daemon, and waits until its scheduler answers.

@@ -20,10 +20,6 @@ use crate::daemon::ACCEPT_RETRY;
 /// How long commands get to hear the outcome, once the bot has stopped.
 const FAREWELL: Duration = Duration::from_secs(1);
 
-/// The most scheduled jobs at once, however many files we may open: room for a million hourly feeds
-/// with a tenth of their hosts hanging.
-const MAX_JOBS: usize = 4096;
-
 /// SIGXFSZ.
 const FILE_TOO_LARGE: SignalKind = SignalKind::from_raw(25);
 
@@ -140,7 +136,7 @@ fn node_config(settings: &Settings, role: Role, files: OpenFiles) -> Result<Node
                 .map(|(host, most)| (HostKey::named(host), *most))
                 .collect(),
             // The node lowers this to what `open_files` affords.
-            max_jobs: MAX_JOBS,
+            ..Policy::default()
         },
         seed: getrandom::u64()?,
         identity: settings.identity(),

@@ -1,7 +1,7 @@
 //! Sharing out the files that the process may have open.
 
 /// More than the bot and the web server can put to use.
-const WANTED: u64 = 16_384;
+const WANTED: u64 = 32_768;
 /// For the database, the search index, name look-ups and the runtimes.
 const RESERVE: usize = 64;
 

@@ -169,7 +169,7 @@ impl Fetch {
                 .open_wire(cx, lane, (host, &record), pace, within_host)
                 .await?;
             self.declare_intent(host);
-            cx.committed().await;
+            cx.held_up_by(cx.committed()).await;
 
             // The world went on during the commit.
             if !wanted() {

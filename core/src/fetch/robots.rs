@@ -106,7 +106,7 @@ async fn read(
         match trail.follow(&response.head) {
             Some(Ok(next)) => trail = next,
             Some(Err(_)) => return Ok(Reading::Unreadable),
-            None => return Ok(judge(response).await),
+            None => return Ok(cx.held_up_by(judge(response)).await),
         }
     }
 }

@@ -88,6 +88,24 @@ impl Turn {
     }
 }
 
+impl Cx {
+    /// Waits for our own disk or parsers before a request. However long that takes, it is not
+    /// the network's latency, so it makes no room for another job.
+    pub(crate) async fn held_up_by<T>(&self, work: impl Future<Output = T>) -> T {
+        struct HeldUp<'a>(&'a Cx);
+
+        impl Drop for HeldUp<'_> {
+            fn drop(&mut self) {
+                self.0.schedule.borrow_mut().window.held_up -= 1;
+            }
+        }
+
+        self.schedule.borrow_mut().window.held_up += 1;
+        let _held_up = HeldUp(self);
+        work.await
+    }
+}
+
 impl Drop for Turn {
     fn drop(&mut self) {
         self.free_host(false);

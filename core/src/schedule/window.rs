@@ -18,6 +18,8 @@ pub struct Window {
     slow_jobs: usize,
     /// Jobs that began lately, by when they stop counting as busy.
     young: BTreeSet<(Time, u64)>,
+    /// Jobs, young or not, whose request waits for our own disk or parsers.
+    pub held_up: usize,
     /// Jobs that have their response.
     digesting: usize,
     issued: u64,
@@ -38,14 +40,18 @@ impl Window {
             jobs: 0,
             slow_jobs: 0,
             young: BTreeSet::new(),
+            held_up: 0,
             digesting: 0,
             issued: 0,
         }
     }
 
-    /// When there is room for a job at a host that is `slow` or not; `None` if one must end first.
+    /// When there is room for a job at a host that is `slow` or not; `None` if one must move on first.
     pub fn room_at(&self, slow: bool) -> Option<Time> {
         if self.jobs >= self.max_jobs || slow && self.slow_jobs >= self.max_jobs.div_ceil(2) {
+            return None;
+        }
+        if self.held_up + self.digesting >= BUSY_JOBS {
             return None;
         }
         match (self.young.len() + self.digesting).checked_sub(BUSY_JOBS) {

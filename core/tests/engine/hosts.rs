@@ -122,6 +122,18 @@ fn a_slow_disk_slows_the_start_of_new_jobs() {
 }
 
 #[test]
+fn waiting_for_the_disk_is_not_taken_for_latency() {
+    let mut world = World::new();
+    follow_hosts(&mut world, "site", 600, 1, &status(500));
+    world.commit_millis = MINUTE;
+    world.run_for(10 * SECOND);
+    assert_eq!(world.log.len(), 512, "only these have read robots.txt");
+    world.commit_millis = 1;
+    world.run_for(2 * MINUTE);
+    assert_eq!(world.log.len(), 2 * 600);
+}
+
+#[test]
 fn s3_no_job_starts_while_the_budget_for_bodies_is_spent() {
     let mut world = World::new();
     world.handle(Input::Congested(true));

@@ -10,6 +10,8 @@ use std::future::pending;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::stream::FuturesUnordered;
+use futures_util::{FutureExt, StreamExt};
 use serene_core::Engine;
 use serene_core::command::{Answer, Command};
 use serene_core::protocol::{Input, Output, Restored, Ticket};
@@ -20,9 +22,9 @@ use tokio::task::JoinSet;
 use self::bodies::Bodies;
 pub use self::bot::Bot;
 use self::bot::Question;
-use self::work::{Done, Worker};
+use self::work::{Done, Outcome, Worker};
 use crate::client::Client;
-use crate::env::Env;
+use crate::env::{BoxFuture, Env};
 use crate::node::NodeError;
 use crate::store::{Scan, Store};
 
@@ -34,7 +36,9 @@ const GRACE: Duration = Duration::from_secs(3);
 pub(crate) struct Driver {
     engine: Engine,
     worker: Arc<Worker>,
-    tasks: JoinSet<Result<Done, NodeError>>,
+    tasks: JoinSet<Outcome>,
+    /// Not tasks, which would queue behind hundreds of requests while a reader waits for an answer.
+    loads: FuturesUnordered<BoxFuture<Outcome>>,
     bodies: Bodies,
     questions: mpsc::UnboundedReceiver<Question>,
     askers: BTreeMap<Ticket, oneshot::Sender<Answer>>,
@@ -50,6 +54,7 @@ impl Driver {
             engine,
             worker: Arc::new(Worker { env, store, client }),
             tasks: JoinSet::new(),
+            loads: FuturesUnordered::new(),
             bodies: Bodies::default(),
             questions,
             askers: BTreeMap::new(),
@@ -113,7 +118,7 @@ impl Driver {
     fn perform(&mut self, output: Output) {
         let worker = self.worker.clone();
         match output {
-            Output::Load(keys) => drop(self.tasks.spawn(worker.load(keys))),
+            Output::Load(keys) => self.loads.push(Box::pin(worker.load(keys))),
             Output::Fetch(permit) => drop(self.tasks.spawn(worker.fetch(permit))),
             Output::Digest(id, recipe) => {
                 let body = self.bodies.lend(id);
@@ -145,6 +150,7 @@ impl Driver {
         tokio::select! {
             biased;
             Some(question) = self.questions.recv() => self.ask(question),
+            Some(done) = self.loads.next() => self.finish(done?),
             Some(done) = self.tasks.join_next() => self.finish(done??),
             () = alarm => {}
         }
@@ -156,6 +162,8 @@ impl Driver {
         for _ in 0..TURN {
             if let Ok(question) = self.questions.try_recv() {
                 self.ask(question);
+            } else if let Some(done) = self.loads.next().now_or_never().flatten() {
+                self.finish(done?);
             } else if let Some(done) = self.tasks.try_join_next() {
                 self.finish(done??);
             } else {

@@ -31,7 +31,7 @@ pub(super) enum Done {
 }
 
 /// An error stops the node.
-type Outcome = Result<Done, NodeError>;
+pub(super) type Outcome = Result<Done, NodeError>;
 
 impl Worker {
     pub(super) async fn scan(self: Arc<Self>, from: Scan) -> Outcome {

@@ -182,7 +182,10 @@ pub(super) struct Opened(Vec<u8>);
 
 impl Opened {
     fn new(compressed: &[u8], bytes: usize) -> Result<Opened> {
-        let plain = zstd::bulk::decompress(compressed, bytes);
+        thread_local! {
+            static DECOMPRESSOR: RefCell<zstd::bulk::Decompressor<'static>> = RefCell::default();
+        }
+        let plain = DECOMPRESSOR.with_borrow_mut(|it| it.decompress(compressed, bytes));
         plain.map(Opened).map_err(StoreError::damaged)
     }
 
