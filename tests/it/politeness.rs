@@ -75,6 +75,7 @@ fn f5_h3_a_429_holds_the_feed_and_its_host() {
     let asked = site.url(&site.requests("/feed")[0].path);
     assert!(serene.refused(&["retry", &asked]).contains("Retry-After"));
     assert_eq!(site.count("/feed"), 1);
+    assert_eq!(serene.json(&["status"])["hosts_on_hold"], 1);
     let rule = |id| serene.json(&["why", id])["rule"].clone();
     assert!([rule("1"), rule("2")].contains(&"H3".into()));
 }
