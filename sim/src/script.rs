@@ -10,11 +10,12 @@ use url::Url;
 
 use crate::log::{Ask, Log, Outage};
 use crate::scenario::{Scenario, Step, Stop, Wish};
-use crate::time::{MINUTE, Millis, NEVER};
+use crate::time::{MINUTE, Millis, NEVER, SECOND};
 use crate::web::{CREDENTIALS, Resource, Web};
 
 /// A clock set forward and not yet noticed looks like downtime at the next start, and shortens
-/// waits. That is a documented limit, so no stop comes this soon after such a jump.
+/// waits. That is a documented limit, so no stop comes this soon after such a jump, and no such
+/// jump comes while the bot is down or starting.
 const NOTICE: Millis = 11 * MINUTE;
 
 pub struct Script {
@@ -23,6 +24,8 @@ pub struct Script {
     /// The ids that readers have been told.
     ids: BTreeMap<usize, FeedId>,
     no_stop_before: Millis,
+    /// By when the bot has read its clocks, after its latest start.
+    running_from: Millis,
     /// The stop that is waiting for its moment, or under way.
     pub stop: Option<PlannedStop>,
 }
@@ -57,6 +60,7 @@ impl Script {
             steps: scenario.steps.iter().cloned().collect(),
             ids: BTreeMap::new(),
             no_stop_before: 0,
+            running_from: 0,
             stop: None,
         }
     }
@@ -94,6 +98,7 @@ impl Script {
             }
             Step::Stop { .. } | Step::JumpClock(0..) if self.stop.is_some() => None,
             Step::Stop { .. } if now < self.no_stop_before => None,
+            Step::JumpClock(0..) if now < self.running_from => None,
             Step::Stop {
                 how,
                 after,
@@ -206,6 +211,7 @@ impl Script {
         for ask in log.asks.iter_mut().filter(|ask| ask.end == NEVER) {
             ask.end = now;
         }
+        self.running_from = now + downtime + SECOND;
         log.fire(how.name());
         log.outages.push(Outage {
             how,

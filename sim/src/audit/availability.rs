@@ -69,7 +69,7 @@ impl<'a> Availability<'a> {
             let beliefs = origins.flat_map(|site| {
                 self.evidence
                     .robots
-                    .during(site, free.saturating_sub(DAY)..free)
+                    .during(site, free.saturating_sub(DAY)..free + REACTION)
             });
             let delay = beliefs
                 .map(|belief| belief.delay(resource))
