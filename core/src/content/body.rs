@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::html::sanitize::sanitize;
 use super::{SafeHtml, html};
 
+/// Sanitising is paid for at every showing, so one entry must not be able to take seconds.
+const SHOWN_MAX_BYTES: usize = 4 << 20;
+
 /// Untrusted HTML and the address that its links are relative to.
 ///
 /// It is stored as it came and sanitised when shown, so a better sanitiser also improves old
@@ -27,21 +30,10 @@ impl Content {
         self.html.is_empty()
     }
 
-    /// Appends the stored form to `out`.
-    pub fn write_to(&self, out: &mut Vec<u8>) {
-        out.reserve(self.base.len() + 1 + self.html.len());
-        out.extend_from_slice(self.base.as_bytes());
-        out.push(b'\n');
-        out.extend_from_slice(self.html.as_bytes());
-    }
-
-    /// Reads what [`Content::write_to`] wrote; `None` if the bytes are anything else.
-    pub fn from_bytes(bytes: &[u8]) -> Option<Content> {
-        let (base, html) = str::from_utf8(bytes).ok()?.split_once('\n')?;
-        Some(Content {
-            base: base.to_owned(),
-            html: html.to_owned(),
-        })
+    /// The markup that is shown and searched, and whether that is all of it.
+    pub(super) fn shown(&self) -> (&str, bool) {
+        let end = self.html.floor_char_boundary(SHOWN_MAX_BYTES);
+        (&self.html[..end], end == self.html.len())
     }
 
     /// HTML that is safe to show, with every address absolute.
@@ -57,12 +49,12 @@ impl Content {
 
     /// The words on one line, for search. This is text: escape it to show it.
     pub fn text(&self) -> String {
-        html::words(&self.html, usize::MAX)
+        html::words(self.shown().0, usize::MAX)
     }
 
     /// The start of [`Content::text`], at most `max_chars` long, with `…` if there is more.
     /// It reads no further than it needs to.
     pub fn excerpt(&self, max_chars: usize) -> String {
-        html::words(&self.html, max_chars)
+        html::words(self.shown().0, max_chars)
     }
 }

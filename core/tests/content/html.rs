@@ -171,10 +171,10 @@ fn text_and_excerpts() {
 }
 
 #[test]
-fn content_is_stored_as_it_came() {
-    let (content, mut bytes) = (content("a\n<script>"), Vec::new());
-    content.write_to(&mut bytes);
-    assert_eq!(Content::from_bytes(&bytes), Some(content));
+fn only_the_start_of_an_enormous_entry_is_shown() {
+    let safe = content(&format!("<p>start<!--{}--><p>end", "é".repeat(3 << 20))).sanitize();
+    let note = "<p><em>This entry is too long to show in full. The rest is on its site.</em></p>";
+    assert_eq!(safe.as_str(), format!("<p>start</p>{note}"));
 }
 
 #[test]

@@ -151,12 +151,19 @@ fn own_fragment(address: &str) -> Option<Cow<'_, str>> {
 
 /// `scope` follows [`ID_PREFIX`] in every id.
 pub(in crate::content) fn sanitize(content: &Content, scope: &str) -> SafeHtml {
+    let (html, is_whole) = content.shown();
     let tame = rewrite(
-        &content.html,
+        html,
         content.base.parse().ok(),
         &format!("{ID_PREFIX}{scope}"),
     );
-    SafeHtml(SANITIZER.clean(&tame).to_string())
+    let mut safe = SANITIZER.clean(&tame).to_string();
+    if !is_whole {
+        safe.push_str(
+            "<p><em>This entry is too long to show in full. The rest is on its site.</em></p>",
+        );
+    }
+    SafeHtml(safe)
 }
 
 /// HTML without scripts, styles, handlers or forms. Only the sanitiser can make one.
