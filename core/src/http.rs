@@ -144,8 +144,8 @@ fn seconds(text: &str) -> Option<Duration> {
     is_number.then(|| Duration::from_secs(text.parse().unwrap_or(u64::MAX)))
 }
 
+/// One of HTTP's three forms, or a near miss such as `+0000` for `GMT`, if it has a time of day.
 fn http_date(text: &str) -> Option<Wall> {
-    let date = httpdate::parse_http_date(text.trim()).ok()?;
-    let since_epoch = date.duration_since(std::time::UNIX_EPOCH).ok()?;
-    Some(Wall(i64::try_from(since_epoch.as_millis()).ok()?))
+    text.contains(':')
+        .then(|| crate::content::parse_date(text))?
 }

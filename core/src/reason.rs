@@ -151,7 +151,7 @@ fn meaning(status: u16) -> &'static str {
     match status {
         304 => "not modified, though we did not ask",
         300..=399 => "a redirect that cannot be followed",
-        401 => "a name and password are needed",
+        401 => "a name and password are needed, as in https://name:password@host/feed",
         403 => "access is forbidden",
         404 => "not found",
         408 => "it timed out",

@@ -4,6 +4,7 @@
 mod pacing;
 mod patience;
 mod redirect;
+mod retry_after;
 mod robots;
 mod validators;
 mod wire;
@@ -113,7 +114,9 @@ impl Fetch {
             if matches!(self.errand.patience, Patience::Turn(home) if home != host) {
                 return Err(self.step_aside(Reason::Redirected));
             }
+            self.heed_retry_after().await?;
             let response = self.hop(host, last_host == Some(host), &wanted).await?;
+            self.note_retry_after(&response.head).await;
             match self.trail.follow(&response.head) {
                 Some(next) => self.trail = next.map_err(Setback::Failed)?,
                 None => return Ok(response),

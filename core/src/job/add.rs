@@ -8,6 +8,7 @@ use super::subscribe::subscribe;
 use crate::address::{self, Address, Typed};
 use crate::command::{Answer, FeedLink, Refusal, Reply, Subscribed};
 use crate::lane::Lane;
+use crate::reason::Outcome;
 use crate::records::{AccountId, FeedState, Filing};
 use crate::runtime::Cx;
 
@@ -39,6 +40,11 @@ pub async fn add(
         {
             result = add_address(cx, account, &feed, &filing).await;
         }
+    }
+    if let Err(Rejection::Fault(fault)) = &mut result
+        && fault.outcome == Outcome::NotAFeed
+    {
+        fault.message += "; look on the site for its RSS or Atom link, and add that";
     }
     Ok(Reply::Subscribed(vec![result?]))
 }

@@ -133,14 +133,12 @@ impl Candidate {
         // Vetting stores nothing, so it has no use for what is stored.
         let known = self.feed.as_ref().filter(|_| lane == Lane::FirstAdd);
         known.inspect(|feed| refresh::expire_preview(cx, feed));
-        // A preview queued no article pages, and a 304 would not name them.
-        let current = known.filter(|feed| feed.get().preview_expires.is_none());
         let errand = Errand {
             subject: Subject::Candidate,
             lane,
             patience: Patience::Until(cx.time() + policy::FEED_TIME_LIMIT),
-            validators: current
-                .map(|feed| feed.get().validators.clone())
+            validators: known
+                .map(|feed| feed.get().validators_for_subscriber())
                 .unwrap_or_default(),
             address: Some(self.address.clone()),
         };

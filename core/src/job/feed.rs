@@ -56,7 +56,7 @@ impl Feed {
     pub fn create(cx: &Cx, address: Address, row: &Held<AddressRecord>) -> Feed {
         let id = cx.schedule.borrow().unused_id();
         let mut row = row.edit();
-        let record = FeedRecord::new(address, row.retry_after.take());
+        let record = FeedRecord::new(address, row.retry_after);
         row.feed = Some(id);
         cx.schedule.borrow_mut().place(id, record.slot);
         let (cx, row) = (cx.clone(), cx.create(id, record));
@@ -203,6 +203,15 @@ impl FeedRecord {
         self.next_fetch = until.max(backoff);
         (self.slot.state, self.reason) = (FeedState::Blocked, Reason::Blocked);
         self.last_error = Some(Reason::Blocked.to_string());
+    }
+
+    /// For a feed that gains its first subscriber. A preview queued no article pages, and a 304
+    /// would not name them.
+    pub(crate) fn validators_for_subscriber(&self) -> Validators {
+        match self.preview_expires {
+            Some(_) => Validators::default(),
+            None => self.validators.clone(),
+        }
     }
 
     /// D1: without subscribers, a catalogue feed's entries are kept only for previews.

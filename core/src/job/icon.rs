@@ -29,16 +29,16 @@ pub fn queue_if_due(record: &mut FeedRecord, now: Time) {
 pub async fn take_turn(cx: Cx, mut turn: Turn, id: FeedId) {
     let stored = cx.load(id).ready().await;
     let feed = Feed::of(&cx, id, &stored).expect("every slot comes from a feed's row");
-    let mut next = next_to_check(&cx, &feed).await;
+    let mut next = next_to_check(&cx, &feed, Lane::Scheduled).await;
     if let Some(icon) = next.as_ref().filter(|icon| host_of(icon) == turn.host) {
         let _lock = cx.lock(Key::Icon(key_of(icon))).await;
-        if icon.get().next_check <= cx.time() {
+        if icon.get().is_due(Lane::Scheduled, cx.time()) {
             let mut fetch = begin(&cx, icon, Lane::Scheduled, Patience::Turn(turn.host));
             let result = fetch.run_in(&mut turn, || feed.is_subscribed()).await;
             cx.passes.borrow_mut().count_request(Kind::Icon, fetch.sent);
             settle(&cx, icon, &fetch, result).await;
         }
-        next = next_to_check(&cx, &feed).await;
+        next = next_to_check(&cx, &feed, Lane::Scheduled).await;
     }
     let host = next.as_ref().map(host_of);
     if feed.get().slot.icon_host != host {
@@ -51,10 +51,10 @@ pub async fn take_turn(cx: Cx, mut turn: Turn, id: FeedId) {
 pub async fn at_first_add(cx: &Cx, feed: &Feed) {
     let deadline = cx.time() + policy::ICON_ADD_PATIENCE;
     let patience = Patience::Until(deadline);
-    while let Some(icon) = next_to_check(cx, feed).await {
+    while let Some(icon) = next_to_check(cx, feed, Lane::FirstAdd).await {
         let lock = cx.until(deadline, cx.lock(Key::Icon(key_of(&icon)))).await;
         let mut goes_on = lock.is_some() && cx.time() < deadline;
-        if goes_on && icon.get().next_check <= cx.time() {
+        if goes_on && icon.get().is_due(Lane::FirstAdd, cx.time()) {
             let mut fetch = begin(cx, &icon, Lane::FirstAdd, patience);
             let result = fetch.run(|| cx.time() < deadline).await;
             goes_on = match &result {
@@ -75,7 +75,7 @@ pub async fn at_first_add(cx: &Cx, feed: &Feed) {
 }
 
 /// The first address that is due for a check. If what is stored decides the search, stores that.
-async fn next_to_check(cx: &Cx, feed: &Feed) -> Option<Held<IconRecord>> {
+async fn next_to_check(cx: &Cx, feed: &Feed, lane: Lane) -> Option<Held<IconRecord>> {
     let addresses = feed.get().icon_addresses();
     let loads: Vec<_> = addresses
         .iter()
@@ -88,7 +88,7 @@ async fn next_to_check(cx: &Cx, feed: &Feed) -> Option<Held<IconRecord>> {
             .await
             .or_insert_with(|| IconRecord::unchecked(url));
         let (is_image, next_check) = (icon.get().found, icon.get().next_check);
-        if next_check <= cx.time() {
+        if icon.get().is_due(lane, cx.time()) {
             return Some(icon);
         }
         if is_image {
@@ -175,6 +175,13 @@ impl IconRecord {
             trail: None,
             history: History::default(),
         }
+    }
+
+    /// C2: a miss that robots.txt caused says nothing to a lane that does not consult it.
+    fn is_due(&self, lane: Lane, now: Time) -> bool {
+        let last = self.history.0.last().map(|attempt| attempt.outcome);
+        let is_untried = !self.found && last == Some(Outcome::Disallowed);
+        self.next_check <= now || is_untried && !lane.consults_robots(Kind::Icon)
     }
 
     pub(crate) fn next_hop(&self) -> Trail {

@@ -112,7 +112,7 @@ pub struct Validators {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AddressRecord {
     pub feed: Option<FeedId>,
-    /// F9: the `Retry-After` of a failed add.
+    /// F5, F9: the end of its last `Retry-After`, which binds an add and a redirect to it.
     pub retry_after: Option<Time>,
 }
 

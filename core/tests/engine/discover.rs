@@ -165,3 +165,16 @@ fn a_subscriber_makes_a_catalogue_feed_an_ordinary_one() {
     world.ask(Command::Unlist(id)).unwrap();
     assert_eq!(world.ask(Command::Preview(id)), Err(Refusal::Unknown));
 }
+
+#[test]
+fn p1_a_previewed_feed_that_is_imported_is_read_in_full() {
+    let mut world = World::new();
+    let id = listed(&mut world);
+    world.ask(Command::Preview(id)).unwrap();
+    world.import(&[FEED]);
+    world.run_for(MINUTE);
+    assert_eq!(
+        (world.count(FEED), &world.last(FEED).if_none_match),
+        (3, &None)
+    );
+}

@@ -290,6 +290,7 @@ fn f5_retry_after_lengthens_the_wait_in_every_form() {
         ),
         (dated("Sun, 06 Nov 1994 11:00:00 GMT"), 3 * HOUR),
         (dated("Sunday, 06-Nov-94 11:00:00 GMT"), 3 * HOUR),
+        (dated("Sun, 6 Nov 1994 12:00:00 +0100"), 3 * HOUR),
         (dated("Sun Nov  6 11:00:00 1994"), 3 * HOUR),
         (dated("Sun, 06 Nov 1994 07:00:00 GMT"), 15 * MINUTE),
     ] {

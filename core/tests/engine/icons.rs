@@ -148,3 +148,18 @@ fn r6_an_icon_s_redirect_is_followed_to_another_host() {
     );
     assert!(shows(&world, id, ICONS[0]));
 }
+
+#[test]
+fn c2_a_first_add_fetches_an_icon_that_was_disallowed_to_the_schedule() {
+    let mut world = World::new();
+    world.serve(
+        "https://cdn.example/robots.txt",
+        robots("User-agent: *\nDisallow: /"),
+    );
+    world.serve(ICONS[0], image());
+    world.follow(FEED, declaring(ICONS[0]));
+    world.run_for(MINUTE);
+    world.serve("https://feeds.example/other", declaring(ICONS[0]));
+    let id = world.add("https://feeds.example/other");
+    assert!(shows(&world, id, ICONS[0]));
+}

@@ -124,3 +124,23 @@ fn s3_ten_redirects_are_followed_and_no_more() {
             .contains("10 redirects")
     );
 }
+
+#[test]
+fn f5_a_redirect_does_not_get_round_a_retry_after() {
+    for first in [NEW, OLD] {
+        let mut world = World::new();
+        world.serve(OLD, redirect(301, NEW));
+        world.serve(NEW, status(503).retry_after(80_000));
+        world.import(&[first]);
+        world.run_for(HOUR);
+        let other = if first == NEW { OLD } else { NEW };
+        assert!(
+            world
+                .add_as(BEN, other)
+                .unwrap_err()
+                .to_string()
+                .contains("Retry-After")
+        );
+        assert_eq!(world.count(NEW), 1);
+    }
+}
