@@ -32,8 +32,14 @@ pub struct Sent {
 }
 
 enum Event {
-    Input(Input),
+    Input(Box<Input>),
     Durable(Vec<Change>),
+}
+
+impl Event {
+    fn input(input: Input) -> Event {
+        Event::Input(Box::new(input))
+    }
 }
 
 pub struct World {
@@ -184,7 +190,7 @@ impl World {
         assert!(self.counter < 500_000, "the engine never goes idle");
         if event == Some(next) {
             match self.events.pop_first().unwrap().1 {
-                Event::Input(input) => self.handle(input),
+                Event::Input(input) => self.handle(*input),
                 Event::Durable(changes) => {
                     changes.into_iter().for_each(|change| self.apply(change));
                     self.handle(Input::Committed);
@@ -205,7 +211,7 @@ impl World {
             match output {
                 Output::Load(keys) => {
                     let rows = keys.into_iter().map(|key| (key, self.load(key))).collect();
-                    self.after(0, Event::Input(Input::Loaded(rows)));
+                    self.after(0, Event::input(Input::Loaded(rows)));
                 }
                 Output::Commit(changes) => self.after(self.commit_millis, Event::Durable(changes)),
                 Output::Reply(ticket, answer) => drop(self.answers.insert(ticket, answer)),
@@ -213,7 +219,7 @@ impl World {
                 Output::Digest(id, _) => {
                     self.after(
                         1,
-                        Event::Input(Input::Digested(id, self.bodies[&id].clone())),
+                        Event::input(Input::Digested(id, self.bodies[&id].clone())),
                     );
                 }
                 Output::Discard(id) => drop(self.bodies.remove(&id).unwrap()),
@@ -244,7 +250,7 @@ impl World {
         }
         self.after(
             script.millis,
-            Event::Input(Input::Fetched(id, script.result.clone())),
+            Event::input(Input::Fetched(id, script.result.clone())),
         );
         let (at, ended, heard) = (self.now, self.now + script.millis, true);
         self.log.push(Sent {
