@@ -50,11 +50,15 @@ pub enum Missing {
     #[error("that is not one of your feeds, nor a page or icon of theirs; check the address")]
     Address,
     #[error(
-        "the bot has no record of that address, so check it; a page is read only for a feed's \
-         newest entries that have no image of their own, and only if previews are on"
+        "the bot has no record of that address, so check it in your list of feeds; if it is an \
+         article's page, those are read only for a feed's newest entries that have no image of \
+         their own, and only if previews are on"
     )]
     Record,
-    #[error("there is no such session or token; it may have been revoked, so reload the list")]
+    #[error(
+        "that is not one of this account's sessions or tokens; it may have been revoked, so check \
+         the account's list"
+    )]
     Credential,
     #[error(
         "this set-up link is wrong or has been used; sign in, or restart the server for a new one"
