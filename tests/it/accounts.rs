@@ -63,3 +63,18 @@ fn a_token_opens_the_api_until_it_is_revoked() {
     serene.run(&["token", "revoke", &listed["id"].to_string()]);
     assert_eq!(status(), 401);
 }
+
+#[test]
+fn what_is_not_found_points_to_the_right_list() {
+    let serene = Serene::new();
+    let unknown = serene.refused(&["why", "http://127.0.0.1/feed"]);
+    assert!(unknown.find("list of feeds").unwrap() < unknown.find("previews").unwrap());
+    serene.run_with_input(&["user", "add", "ann"], "a long password\n");
+    serene.run(&["token", "create", "--user", "ann"]);
+    let id = serene.column(&["token", "list", "--user", "ann"], "id")[0].to_string();
+    assert!(
+        serene
+            .refused(&["token", "revoke", &id])
+            .contains("not one of this account's")
+    );
+}

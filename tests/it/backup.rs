@@ -69,14 +69,15 @@ fn a_restore_never_overwrites_and_a_cut_backup_leaves_nothing() {
 #[test]
 fn a_mistaken_backup_replaces_nothing() {
     let serene = Serene::new();
-    serene.write("backup", "last night's");
+    let older = b"SereneReader backup\nlast night's";
+    serene.write("backup", older);
     assert!(
         serene
             .refused(&["backup", "backup"])
             .contains("no database")
     );
     assert!(serene.refused(&["check"]).contains("no database"));
-    assert_eq!(fs::read(serene.path("backup")).unwrap(), b"last night's");
+    assert_eq!(fs::read(serene.path("backup")).unwrap(), older);
 
     serene.run(&["status"]);
     assert!(
@@ -90,7 +91,27 @@ fn a_mistaken_backup_replaces_nothing() {
             .refused(&["backup", "missing/backup"])
             .contains("missing/backup")
     );
+    serene.write("feeds.opml", "<opml/>");
+    assert!(
+        serene
+            .refused(&["backup", "feeds.opml"])
+            .contains("not a backup")
+    );
+    assert_eq!(fs::read(serene.path("feeds.opml")).unwrap(), b"<opml/>");
+    serene.write("empty", "");
+    for file in ["empty", "backup"] {
+        serene.run(&["backup", file]);
+    }
     serene.run(&["check"]);
+}
+
+#[test]
+fn a_redirected_backup_is_private() {
+    let serene = Serene::new();
+    serene.run(&["status"]);
+    serene.shell("umask 022; $0 backup - > file").succeeds();
+    let mode = serene.path("file").metadata().unwrap().permissions().mode();
+    assert_eq!(mode & 0o777, 0o600);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Every command works, whatever else is running on the same data.
 
-use crate::harness::{Process, Publisher, Serene, feed, item, wait_until};
+use crate::harness::{Daemon, Process, Publisher, Serene, feed, item, wait_until};
 
 /// A `refresh` that holds the data until the site resumes.
 fn long_refresh(serene: &Serene, site: &Publisher) -> Process {
@@ -48,16 +48,39 @@ fn a_command_outlasts_those_that_it_serves() {
 }
 
 #[test]
-fn serve_waits_for_a_command_but_not_for_another_daemon() {
+fn serve_waits_for_an_add_which_is_not_sent_again() {
     let (serene, site) = (Serene::new(), Publisher::start());
-    let mut refresh = long_refresh(&serene, &site);
+    site.stall("/feed");
+    let mut add = serene.start(&["add", &site.serve("/feed", feed(&[item("a")]))]);
+    wait_until("the add is under way", || site.count("/feed") == 1);
     let serve = serene.start(&["serve"]);
     wait_until("serve waits", || serve.stderr().contains("waiting for"));
     site.resume();
-    refresh.succeeds();
-    wait_until("serve has taken over", || {
-        serve.stderr().contains("serving")
+    add.succeeds();
+    let _daemon = Daemon::once_ready(serve);
+    assert_eq!((serene.titles().len(), site.count("/feed")), (1, 1));
+}
+
+#[test]
+fn serve_takes_over_from_a_refresh_but_not_from_another_daemon() {
+    let (serene, slow, quick) = (Serene::new(), Publisher::start(), Publisher::on_host(2));
+    slow.stall("/slow");
+    serene.subscribe(&[
+        slow.serve("/slow", feed(&[item("slow")])),
+        quick.serve("/feed", feed(&[item("quick")])),
+    ]);
+    let mut refresh = serene.start(&["refresh", "--all", "--feeds-only"]);
+    wait_until("only the slow feed is left", || {
+        slow.count("/slow") == 1 && quick.count("/feed") == 1
     });
+    let mut joined = serene.start(&["refresh", "--feeds-only"]);
+    wait_until("the quick feed is stored", || serene.titles() == ["quick"]);
+    let _daemon = serene.serve();
+    slow.resume();
+    refresh.succeeds();
+    joined.succeeds();
+    assert!(refresh.stderr().contains("taking over"));
+    assert_eq!(quick.count("/feed"), 1);
     assert_eq!(serene.json(&["status"])["serving"], true);
     assert!(serene.refused(&["serve"]).contains("already serving"));
 }

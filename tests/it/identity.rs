@@ -249,11 +249,23 @@ fn the_example_settings_make_a_page_in_each_language() {
         .env
         .insert("SERENE_EGRESS_PUBLISHED", addresses.into());
     let daemon = serene.serve();
-    for (path, accepted, tag, interval) in [
-        ("/bot", "de", "en", "15\u{a0}minutes"),
-        ("/bot", "de, nl-BE;q=0.8, en;q=0.5", "nl", "15\u{a0}minuten"),
-        ("/bot?lang=fr", "nl", "fr", "15\u{a0}minutes"),
-        ("/bot?lang=xx", "zh-CN", "zh-Hans", "15\u{a0}分钟"),
+    for (path, accepted, tag, interval, by_hand) in [
+        ("/bot", "de", "en", "15\u{a0}minutes", "ask by hand"),
+        (
+            "/bot",
+            "de, nl-BE;q=0.8, en;q=0.5",
+            "nl",
+            "15\u{a0}minuten",
+            "met de hand",
+        ),
+        ("/bot?lang=fr", "nl", "fr", "15\u{a0}minutes", "à la main"),
+        (
+            "/bot?lang=xx",
+            "zh-CN",
+            "zh-Hans",
+            "15\u{a0}分钟",
+            "手动刷新",
+        ),
     ] {
         let page = daemon.get(path, &[("Accept-Language", accepted)]);
         assert_eq!(page.headers["content-language"], tag);
@@ -262,6 +274,7 @@ fn the_example_settings_make_a_page_in_each_language() {
         let block = "User-agent: SereneReader\nDisallow: /";
         for fact in [
             interval,
+            by_hand,
             block,
             "mailto:bot@serenereader.com",
             "152.55.180.243",

@@ -136,3 +136,27 @@ fn the_manual_covers_every_setting() {
         assert!(manual.contains(&format!("| `{name}` |")), "{name}");
     }
 }
+
+#[test]
+fn only_a_named_directory_needs_a_database_to_export() {
+    let mut serene = Serene::new();
+    assert!(serene.refused(&["export"]).contains("no database"));
+    serene.json(&["feeds"]);
+    serene.run(&["export"]);
+    serene.env.remove("SERENE_DATA_DIR");
+    assert!(
+        serene
+            .refused(&["export", "--data-dir", "dtaa"])
+            .contains("no database")
+    );
+    assert!(serene.run(&["export"]).contains("<opml"));
+}
+
+#[test]
+fn a_tilde_in_a_file_is_the_home_directory() {
+    let mut serene = Serene::new();
+    serene.env.remove("SERENE_DATA_DIR");
+    serene.write("etc/my.toml", "data_dir = '~/x'");
+    serene.run(&["status", "--config", "etc/my.toml"]);
+    assert!(serene.path("x/serene.redb").exists());
+}

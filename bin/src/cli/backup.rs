@@ -1,8 +1,10 @@
 //! `backup`, `restore` and `check`.
 
-use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::PathBuf;
+use std::fs::{File, Permissions};
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
@@ -10,17 +12,19 @@ use indicatif::HumanBytes;
 use serde::{Deserialize, Serialize};
 use serene_core::command::Refusal;
 use serene_transport::service::OWNER;
-use serene_transport::store::{self, BackupReport, StoreError};
+use serene_transport::store::{self, BACKUP_MAGIC, BackupReport, StoreError};
 use tokio::sync::mpsc;
 
 use super::{Context, Task, files, print, show};
 use crate::config::{Settings, Sources};
 use crate::control::{self, DataDir};
+use crate::terminal;
 
 /// Write a consistent copy of the data and keys to one file
 ///
 /// The copy is of one moment, even while `serve` runs. It holds the signing keys and the feeds'
-/// passwords, so keep it private. An older file is replaced only once the new one is whole.
+/// passwords, so keep it private. An older backup is replaced only once the new one is whole,
+/// and any other file never.
 #[derive(Args, Serialize, Deserialize)]
 #[command(after_help = "\
 Examples:
@@ -40,6 +44,12 @@ impl Backup {
                 !io::stdout().is_terminal(),
                 "a backup is not text; send it to a file or a pipe"
             );
+            // The file may be another user's, as under sudo, and the backup is still wanted.
+            if let Err(error) = make_output_private() {
+                terminal::note(&format!(
+                    "warning: others may read this backup, which holds the keys ({error}); run chmod 600 on it"
+                ));
+            }
             let sent = control::run(Task::Backup(self), Vec::new(), sources, io::stdout());
             // As text, so that a closed pipe counts as the failure that it is here.
             return sent.map_err(|error| anyhow::anyhow!("{error:#}"));
@@ -60,6 +70,10 @@ impl Backup {
         ensure!(
             sources.data_dir.canonicalize().ok().as_ref() != Some(&folder),
             "{failed}: that is the data directory itself; choose a place outside it"
+        );
+        ensure!(
+            is_replaceable(&path).context(failed.clone())?,
+            "{failed}: that file exists and is not a backup; choose another name, or remove it first"
         );
         let partial = (tempfile::Builder::new()
             .prefix(".serene-backup-")
@@ -90,6 +104,27 @@ impl Backup {
         let (report, ()) = outcome.ok_or(Refusal::Stopping)??;
         cx.note(format!("Backed up {}", contents(report))).await
     }
+}
+
+/// Whether `path` holds nothing, or an older backup.
+fn is_replaceable(path: &Path) -> io::Result<bool> {
+    let mut start = Vec::new();
+    if path.exists() {
+        File::open(path)?
+            .take(BACKUP_MAGIC.len() as u64)
+            .read_to_end(&mut start)?;
+    }
+    Ok(start.is_empty() || start == BACKUP_MAGIC)
+}
+
+/// A shell makes the file of `> file` readable by everyone.
+fn make_output_private() -> io::Result<()> {
+    let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    let metadata = output.metadata()?;
+    if metadata.is_file() && metadata.permissions().mode() & 0o077 != 0 {
+        output.set_permissions(Permissions::from_mode(0o600))?;
+    }
+    Ok(())
 }
 
 /// Carries bytes from the store's thread to the command, at the command's pace.

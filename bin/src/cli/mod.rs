@@ -153,9 +153,14 @@ impl Task {
         )
     }
 
-    /// Whether an answer about a database made on the spot would mislead.
-    pub fn needs_stored_data(&self) -> bool {
-        matches!(self, Task::Check(_) | Task::Backup(_))
+    /// Whether an answer about a database made on the spot would mislead. A directory that is
+    /// named by a flag or variable may be mistyped.
+    pub fn needs_stored_data(&self, dir_is_named: bool) -> bool {
+        match self {
+            Task::Check(_) | Task::Backup(_) => true,
+            Task::Export(_) => dir_is_named,
+            _ => false,
+        }
     }
 
     pub async fn run(self, cx: &mut Context, input: Vec<u8>) -> Result<()> {

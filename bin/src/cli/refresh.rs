@@ -13,7 +13,8 @@ use serene_core::records::FeedState;
 use serene_transport::service::OWNER;
 
 use super::{Context, Who, feeds, show};
-use crate::control::Progress;
+use crate::control::{HandedOver, Progress};
+use crate::terminal;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 const RETRIES_AT_ONCE: usize = 32;
@@ -46,7 +47,17 @@ pub struct Refresh {
 }
 
 impl Refresh {
+    /// Readies it to be sent again. A second `--all` would fetch feeds twice, so it is dropped.
+    pub fn resume(&mut self, handed: HandedOver) {
+        if handed.begun && std::mem::take(&mut self.all) && !self.quiet {
+            terminal::note(&format!(
+                "{handed}; feeds that --all has not reached keep their schedule"
+            ));
+        }
+    }
+
     pub async fn run(self, cx: &mut Context) -> Result<()> {
+        ensure!(!cx.handover.is_cancelled(), HandedOver { begun: false });
         let pass = Pass {
             all: self.all,
             feeds_only: self.feeds_only,
@@ -58,6 +69,7 @@ impl Refresh {
             if let Ok(report) = tokio::time::timeout(PROGRESS_INTERVAL, &mut work).await {
                 break report?;
             }
+            ensure!(!cx.handover.is_cancelled(), HandedOver { begun: true });
             if let Ok(status) = service.status().await
                 && let Some(so_far) = status.bot.pass
             {

@@ -42,8 +42,12 @@ pub fn read(path: &Path) -> Result<Vec<Given>> {
             "{name} in {source} is not UTF-8; save the file as UTF-8"
         );
         if name == "data_dir" && !text.is_empty() {
-            // Relative to the file, so that it means the same wherever a command is run.
-            text = path.with_file_name("").join(text).display().to_string();
+let dir = match Path::new(&text).strip_prefix("~") {
+Ok(rest) => std::env::home_dir().with_context(|| format!("{name} in {source} starts with ~, but there is no home directory; give the whole path"))?.join(rest),
+// Relative to the file, so that it means the same wherever a command is run.
+Err(_) => path.with_file_name("").join(&text),
+};
+text = dir.display().to_string();
         }
         Ok(Given {
             name,

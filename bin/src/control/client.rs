@@ -4,10 +4,10 @@ use std::io::{self, BufReader, Write};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::wire::{Block, Event, Greeting, Progress, Request, Role, VERSION};
+use super::wire::{Ask, Block, Event, Greeting, Progress, Request, Role, VERSION};
 use crate::terminal;
 
 /// A connection that the holder has greeted.
@@ -31,11 +31,17 @@ impl Connection {
             self.holder,
             self.holder.version
         );
-        let request = Block::message(request)?;
+        let request = Block::message(&Ask::Run(request))?;
         // If this fails, the holder has refused or gone, and the answer says which.
         let _ = (request.write(&mut self.stream)).and_then(|()| self.stream.write_all(&input));
         drop(input);
         self.show(output)
+    }
+
+    /// A holder that does not hear this is ending anyway, or is asked again.
+    pub fn ask_to_hand_over(&mut self) {
+        let ask = Block::message(&Ask::<Request>::HandOver);
+        let _ = ask.and_then(|ask| ask.write(&mut self.stream));
     }
 
     fn show(&self, output: &mut dyn Write) -> Result<()> {
@@ -61,6 +67,7 @@ impl Connection {
                     }
                     Event::Progress(progress) => bar.show(progress),
                     Event::End(outcome) => return outcome.map_err(anyhow::Error::msg),
+                    Event::HandedOver(handed) => bail!(handed),
                 },
             }
         }

@@ -28,6 +28,8 @@ pub struct Holder {
     pub files: OpenFiles,
     /// Cancelled by SIGTERM or Ctrl-C, and when the node fails.
     pub shutdown: CancellationToken,
+    /// Cancelled when `serve` asks for the data.
+    handover: CancellationToken,
     settings: Arc<Settings>,
     role: Role,
     thread: NodeThread,
@@ -49,6 +51,7 @@ impl Holder {
             node,
             files,
             shutdown: on_signal()?,
+            handover: CancellationToken::new(),
             settings,
             role,
             thread,
@@ -65,6 +68,7 @@ impl Holder {
             settings,
             self.role,
             self.shutdown.clone(),
+            self.handover.clone(),
         ));
     }
 

@@ -16,4 +16,4 @@ pub use holder::Holder;
 pub use limits::OpenFiles;
 pub use route::{lock_alone, lock_for_serving, run};
 pub use session::Context;
-pub use wire::{Progress, Role, Screen};
+pub use wire::{HandedOver, Progress, Role, Screen};

@@ -10,7 +10,7 @@ use serene_transport::env::Panicked;
 use tokio::sync::oneshot;
 
 use super::client::Connection;
-use super::wire::{Request, Role};
+use super::wire::{HandedOver, Request, Role};
 use super::{DataDir, Holder, Lock};
 use crate::cli::Task;
 use crate::config::{Settings, Sources};
@@ -23,6 +23,8 @@ const QUIET_WAIT: Duration = Duration::from_secs(3);
 const RETRY_PAUSE: Duration = Duration::from_millis(10);
 /// How often `serve` looks whether the commands that hold the data have ended.
 const SERVE_RETRY_PAUSE: Duration = Duration::from_millis(200);
+/// How long a `refresh` that has made way for `serve` waits for it, before going on alone.
+const HANDOVER_WAIT: Duration = Duration::from_secs(10);
 /// How long output that nobody reads may delay the end of an interrupted command.
 const LAST_OUTPUT: Duration = Duration::from_millis(500);
 const INTERRUPTED: &str = "interrupted; what was stored is kept, so run the command again to go on";
@@ -32,14 +34,15 @@ enum Route {
     Free(Lock),
 }
 
+fn greet(dir: &DataDir) -> std::io::Result<Connection> {
+    Connection::open(dir.connect()?, Some(QUIET_WAIT))
+}
+
 fn find(dir: &DataDir) -> Result<Route> {
     let began = Instant::now();
     let mut said = false;
     loop {
-        let greeted = dir
-            .connect()
-            .and_then(|it| Connection::open(it, Some(QUIET_WAIT)));
-        if let Ok(connection) = greeted {
+        if let Ok(connection) = greet(dir) {
             return Ok(Route::Held(connection));
         }
         if let Some(lock) = dir.try_lock()? {
@@ -64,11 +67,12 @@ pub fn run(
     task: Task,
     input: Vec<u8>,
     sources: Sources,
-    mut output: impl Write + Send + 'static,
+    output: impl Write + Send + 'static,
 ) -> Result<()> {
     let settings = sources.settings()?;
+    let is_named = sources.winner("data_dir").is_some_and(|it| !it.in_file);
     ensure!(
-        !task.needs_stored_data()
+        !task.needs_stored_data(is_named)
             || DataDir::database_in(&settings.data_dir)
                 .try_exists()
                 .unwrap_or(true),
@@ -81,24 +85,70 @@ pub fn run(
         screen: terminal::screen(),
         input_bytes: input.len() as u64,
     };
-    let converse = move |connection: Connection| connection.run(&request, input, &mut output);
-    match find(&DataDir::prepare(&settings.data_dir)?)? {
-        Route::Held(connection) => converse(connection),
-        Route::Free(lock) => {
-            let mut runtime = tokio::runtime::Builder::new_current_thread();
-            let runtime = runtime.enable_all().build()?;
-            runtime.block_on(hold(&lock, settings, converse))
+    let dir = DataDir::prepare(&settings.data_dir)?;
+    let errand = Errand {
+        dir,
+        settings,
+        request,
+        input,
+        output: Box::new(output),
+    };
+    errand.run()
+}
+
+/// A request on its way to whoever holds the data.
+struct Errand {
+    dir: DataDir,
+    settings: Settings,
+    request: Request,
+    input: Vec<u8>,
+    output: Box<dyn Write + Send>,
+}
+
+impl Errand {
+    fn run(self) -> Result<()> {
+        match find(&self.dir)? {
+            Route::Held(connection) => self.converse(connection),
+            Route::Free(lock) => {
+                let mut runtime = tokio::runtime::Builder::new_current_thread();
+                let runtime = runtime.enable_all().build()?;
+                runtime.block_on(hold(lock, self))
+            }
         }
+    }
+
+    fn converse(mut self, connection: Connection) -> Result<()> {
+        let input = std::mem::take(&mut self.input);
+        let Err(error) = connection.run(&self.request, input, &mut self.output) else {
+            return Ok(());
+        };
+        let handed: HandedOver = error.downcast()?;
+        let Task::Refresh(refresh) = &mut self.request.task else {
+            bail!(handed);
+        };
+        refresh.resume(handed);
+        wait_for_daemon(&self.dir);
+        self.run()
+    }
+}
+
+/// Leaves the lock to the `serve` that asked for it, unless that never comes.
+fn wait_for_daemon(dir: &DataDir) {
+    let mut last_held = Instant::now();
+    while last_held.elapsed() < HANDOVER_WAIT {
+        match greet(dir).map(|connection| connection.holder.role) {
+            Ok(Role::Daemon) => return,
+            Ok(Role::Command) => last_held = Instant::now(),
+            Err(_) => {}
+        }
+        std::thread::sleep(SERVE_RETRY_PAUSE);
     }
 }
 
 /// Holds the data for our own command, and for as long as others that came meanwhile need it.
-async fn hold(
-    lock: &Lock,
-    settings: Settings,
-    converse: impl FnOnce(Connection) -> Result<()> + Send + 'static,
-) -> Result<()> {
-    let mut holder = Holder::open(lock, Arc::new(settings), Role::Command).await?;
+async fn hold(lock: Lock, errand: Errand) -> Result<()> {
+    let settings = Arc::new(errand.settings.clone());
+    let mut holder = Holder::open(&lock, settings, Role::Command).await?;
     let shutdown = holder.shutdown.clone();
     let (ours, theirs) = UnixStream::pair()?;
     theirs.set_nonblocking(true)?;
@@ -107,9 +157,11 @@ async fn hold(
     let (report, outcome) = oneshot::channel();
     std::thread::spawn(move || {
         let connection = Connection::open(ours, None).map_err(anyhow::Error::from);
-        drop(report.send(connection.and_then(converse)));
+        drop(report.send(connection.and_then(|it| errand.converse(it))));
     });
     holder.run().await?;
+    // Our own command may go on through the daemon, which needs the lock.
+    drop(lock);
     let overdue = async {
         shutdown.cancelled().await;
         tokio::time::sleep(LAST_OUTPUT).await;
@@ -123,7 +175,7 @@ async fn hold(
     }
 }
 
-/// The lock for `serve`, which waits for commands but not for another daemon.
+/// The lock for `serve`, which commands hand over and another daemon does not.
 pub async fn lock_for_serving(dir: DataDir) -> Result<Lock> {
     let mut said = false;
     loop {
@@ -134,9 +186,10 @@ pub async fn lock_for_serving(dir: DataDir) -> Result<Lock> {
             Route::Held(Connection { holder, .. }) if holder.role == Role::Daemon => {
                 bail!("{holder} is already serving {path}; stop it, or use another data directory")
             }
-            Route::Held(Connection { holder, .. }) => {
+            Route::Held(mut connection) => {
+                connection.ask_to_hand_over();
                 if !std::mem::replace(&mut said, true) {
-                    tracing::info!("waiting for {holder} to end");
+                    tracing::info!("waiting for {} to hand it over", connection.holder);
                 }
             }
         }

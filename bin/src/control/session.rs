@@ -9,7 +9,9 @@ use tokio::io::AsyncReadExt;
 use tokio::net::UnixStream;
 use tokio_util::sync::CancellationToken;
 
-use super::wire::{Block, Event, Greeting, Progress, Request, Role, Screen, VERSION};
+use super::wire::{
+    Ask, Block, Event, Greeting, HandedOver, Progress, Request, Role, Screen, VERSION,
+};
 use crate::config::{Given, Setting, Settings};
 
 /// A command sends its request as soon as it is greeted.
@@ -24,6 +26,8 @@ pub struct Context {
     pub role: Role,
     /// Cancelled when the holder is told to stop.
     pub shutdown: CancellationToken,
+    /// Cancelled when `serve` asks for the data, which it gets once no task is left.
+    pub handover: CancellationToken,
     pub screen: Screen,
     stream: UnixStream,
     output: Vec<u8>,
@@ -35,19 +39,29 @@ pub async fn serve(
     settings: Arc<Settings>,
     role: Role,
     shutdown: CancellationToken,
+    handover: CancellationToken,
 ) {
     let mut cx = Context {
         node,
         settings,
         role,
         shutdown,
+        handover,
         screen: Screen::default(),
         stream,
         output: Vec::new(),
     };
-    let outcome = cx.run().await.map_err(|error| format!("{error:#}"));
+    let last = match cx
+        .run()
+        .await
+        .map_err(anyhow::Error::downcast::<HandedOver>)
+    {
+        Ok(()) => Event::End(Ok(())),
+        Err(Ok(handed)) => Event::HandedOver(handed),
+        Err(Err(error)) => Event::End(Err(format!("{error:#}"))),
+    };
     // This fails only if the command has gone, and then there is nobody to tell.
-    let _ = cx.tell(&Event::End(outcome)).await;
+    let _ = cx.tell(&last).await;
 }
 
 impl Context {
@@ -59,8 +73,14 @@ impl Context {
         };
         Block::message(&greeting)?.send(&mut self.stream).await?;
         let block = tokio::time::timeout(REQUEST_TIME_LIMIT, Block::receive(&mut self.stream));
-        let request: Request = (block.await??.decode())
+        let ask: Ask<Request> = (block.await??.decode())
             .with_context(|| format!("{greeting} is another build of serene; restart it"))?;
+        let Ask::Run(request) = ask else {
+            if self.role == Role::Command {
+                self.handover.cancel();
+            }
+            return Ok(());
+        };
         let mut input = Vec::new();
         let mut rest = (&mut self.stream).take(request.input_bytes);
         rest.read_to_end(&mut input).await?;

@@ -2,7 +2,7 @@
 //!
 //! The holder greets, the command sends its request and input, and the holder sends output and
 //! events up to [`Event::End`]. Nothing is sent before the greeting, so a command that got none
-//! may safely try again, and one that got it never does.
+//! may safely try again, and one that got it does so only after [`Event::HandedOver`].
 
 use std::io::{self, Read, Write};
 
@@ -30,6 +30,27 @@ pub enum Role {
     Command,
 }
 
+/// The answer to a greeting.
+#[derive(Serialize, Deserialize)]
+pub enum Ask<R> {
+    Run(R),
+    /// From `serve`, to a command that holds the data.
+    HandOver,
+}
+
+/// How a `refresh` ends when its holder makes way for `serve`.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct HandedOver {
+    /// Whether its pass had begun.
+    pub begun: bool,
+}
+
+impl std::fmt::Display for HandedOver {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("`serene serve` is taking over the data")
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     pub task: Task,
@@ -53,6 +74,8 @@ pub enum Event {
     Note(String),
     Progress(Progress),
     End(Result<(), String>),
+    /// In place of the end: the request is to be sent again, to the daemon.
+    HandedOver(HandedOver),
 }
 
 #[derive(Serialize, Deserialize)]

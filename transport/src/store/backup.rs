@@ -18,7 +18,8 @@ use super::table::{Rows, Snapshot, transact};
 use super::{FILE_NAME, FORMAT_VERSION, Store, open_file};
 use crate::env::Pool;
 
-const MAGIC: &[u8; 20] = b"SereneReader backup\n";
+/// How every backup starts.
+pub const MAGIC: &[u8; 20] = b"SereneReader backup\n";
 /// Most of the bytes are compressed already.
 const COMPRESSION_LEVEL: i32 = 1;
 /// No row is longer, so a damaged length is refused before it is believed.

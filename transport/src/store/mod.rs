@@ -35,7 +35,7 @@ use serene_core::time::{Now, Time};
 use tokio::sync::{mpsc, oneshot, watch};
 
 pub(crate) use self::accounts::{CredentialKind, SESSION_LIFETIME, SecretHash};
-pub use self::backup::{BackupReport, restore};
+pub use self::backup::{BackupReport, MAGIC as BACKUP_MAGIC, restore};
 pub use self::batch::{Batch, Prepared};
 pub use self::check::CheckReport;
 pub use self::crawl::{Payload, Scan};
