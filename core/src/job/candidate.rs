@@ -138,7 +138,7 @@ impl Candidate {
             lane,
             patience: Patience::Until(cx.time() + policy::FEED_TIME_LIMIT),
             validators: known
-                .map(|feed| feed.get().validators_for_subscriber())
+                .map(|feed| feed.get().validators_for_add())
                 .unwrap_or_default(),
             address: Some(self.address.clone()),
         };

@@ -205,9 +205,9 @@ impl FeedRecord {
         self.last_error = Some(Reason::Blocked.to_string());
     }
 
-    /// For a feed that gains its first subscriber. A preview queued no article pages, and a 304
-    /// would not name them.
-    pub(crate) fn validators_for_subscriber(&self) -> Validators {
+    /// A preview queued no article pages, and a 304 would not name them. After an import the first
+    /// request is a refresh, so F2 binds it, and the pages wait for the next 200.
+    pub(crate) fn validators_for_add(&self) -> Validators {
         match self.preview_expires {
             Some(_) => Validators::default(),
             None => self.validators.clone(),

@@ -56,7 +56,6 @@ pub async fn import(cx: &Cx, account: AccountId, feeds: Vec<(Address, Filing)>) 
             feed.edit(|record| {
                 (record.next_fetch, record.reason) = (cx.time(), Reason::Imported);
                 record.wait_at_least(None);
-                record.validators = record.validators_for_subscriber();
             });
         }
         subscribed.push(subscribe(cx, account, &feed, filing)?);

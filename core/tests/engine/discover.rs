@@ -167,7 +167,7 @@ fn a_subscriber_makes_a_catalogue_feed_an_ordinary_one() {
 }
 
 #[test]
-fn p1_a_previewed_feed_that_is_imported_is_read_in_full() {
+fn f2_a_previewed_feed_that_is_imported_is_refreshed_conditionally() {
     let mut world = World::new();
     let id = listed(&mut world);
     world.ask(Command::Preview(id)).unwrap();
@@ -175,6 +175,6 @@ fn p1_a_previewed_feed_that_is_imported_is_read_in_full() {
     world.run_for(MINUTE);
     assert_eq!(
         (world.count(FEED), &world.last(FEED).if_none_match),
-        (3, &None)
+        (3, &Some(b"one".to_vec()))
     );
 }

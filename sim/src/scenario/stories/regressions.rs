@@ -38,4 +38,18 @@ pub const STORIES: &[Story] = &[
                 && run.shown().iter().all(|(_, entries)| *entries == 3)
         },
     },
+    Story {
+        name: "a-previewed-feed-that-is-imported-is-refreshed-conditionally",
+        scenario: || {
+            let feeds = vec![0];
+            web(&[0], 10 * MINUTE)
+                .ask(0, Wish::Vet(0))
+                .ask(MINUTE, Wish::Preview(0))
+                .ask(2 * MINUTE, Wish::Import { reader: 0, feeds })
+        },
+        moral: |run| {
+            run.statuses(Resource::Feed(0))
+                .starts_with(&[200, 200, 304])
+        },
+    },
 ];
