@@ -2,6 +2,7 @@
 
 mod api;
 mod app;
+mod body;
 mod bot;
 mod cli;
 mod config;
@@ -11,6 +12,7 @@ mod demo;
 mod greader;
 mod limit;
 mod log;
+mod plural;
 mod search;
 mod terminal;
 mod web;

@@ -1,9 +1,9 @@
-//! Keeping other people's text from steering the terminal, and passwords out of sight.
+//! Writing to the terminal, so that other people's text cannot steer it and no password shows.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use crate::control::Screen;
+use serde::{Deserialize, Serialize};
 
 /// Characters that move the cursor, begin an escape sequence or reorder the rest of the line.
 fn is_steering(c: char) -> bool {
@@ -43,7 +43,7 @@ fn replace_steering(text: &str, with: impl Fn(char) -> String) -> Cow<'_, str> {
 }
 
 /// Drops the name and password from every address in a message that may quote what was typed.
-pub fn without_credentials(message: &str) -> String {
+fn without_credentials(message: &str) -> String {
     let mut parts = message.split("://");
     let mut safe = parts.next().unwrap_or_default().to_owned();
     for part in parts {
@@ -59,6 +59,21 @@ pub fn without_credentials(message: &str) -> String {
 pub fn note(line: &str) {
     let line = format!("{}\n", plain(&without_credentials(line)));
     let _ = io::stderr().write_all(line.as_bytes());
+}
+
+/// Unlike `print!`, this does not panic when the reader has gone.
+pub fn print(text: impl AsRef<[u8]>) -> anyhow::Result<()> {
+    let mut output = io::stdout().lock();
+    output.write_all(text.as_ref())?;
+    Ok(output.flush()?)
+}
+
+/// Where the output will be shown.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Screen {
+    /// Its width, if it is a terminal.
+    pub columns: Option<usize>,
+    pub colour: bool,
 }
 
 /// Standard output, as tables see it.

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixListener;
 
 use crate::harness::{Publisher, Serene, feed, heavy_feed, item, wait_until};
 
@@ -103,6 +104,18 @@ fn a_mistaken_backup_replaces_nothing() {
         serene.run(&["backup", file]);
     }
     serene.run(&["check"]);
+}
+
+#[test]
+fn a_killed_backup_leaves_nothing_behind() {
+    let serene = Serene::new();
+    serene.run(&["status"]);
+    serene.write("vault/backup", "");
+    let silent_holder = UnixListener::bind(serene.path("data/control.sock")).unwrap();
+    let backup = serene.start(&["backup", "vault/backup"]);
+    let _under_way = silent_holder.accept().unwrap();
+    drop(backup);
+    assert_eq!(serene.path("vault").read_dir().unwrap().count(), 1);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! I1 to I4: what a publisher needs to recognise the bot, and to check that it is really ours.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::{Read, Write};
+use std::net::TcpStream;
 
 use serde_json::{Value, json};
 use web_bot_auth::WebBotAuthVerifier;
@@ -276,7 +278,7 @@ fn the_example_settings_make_a_page_in_each_language() {
             interval,
             by_hand,
             block,
-            "mailto:bot@serenereader.com",
+            "mailto:bot@reader.example",
             "152.55.180.243",
         ] {
             assert!(page.body.contains(fact), "{tag}: {fact}");
@@ -328,7 +330,31 @@ fn the_robots_tester_gives_each_verdict_and_fetches_nothing() {
     let page = submit(&late_rule, "/feed").body;
     assert!(page.contains("its end has no effect") && !page.contains("do not fetch it"));
     assert!(page.len() < late_rule.len() / 10);
-    // One byte too many, so that the upload is complete when it is refused.
-    let too_large = submit(&"a".repeat((2 << 20) + 1 - "robots=&path=".len()), "");
+    let too_large = submit(&"a".repeat(20 << 20), "");
     assert!(too_large.status == 413 && too_large.body.contains("too much text"));
+}
+
+#[test]
+fn slow_uploads_do_not_close_the_robots_tester() {
+    let serene = install();
+    let daemon = serene.serve();
+    let stalled = |length| {
+        let mut upload = TcpStream::connect(&daemon.origin["http://".len()..]).unwrap();
+        let head = format!(
+            "POST /bot HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: {length}\r\n\r\n"
+        );
+        upload.write_all(head.as_bytes()).unwrap();
+        let mut status = [0; 12];
+        upload.read_exact(&mut status).unwrap();
+        (upload, String::from_utf8_lossy(&status[9..]).into_owned())
+    };
+    let uploads = [[1_000_000; 9], [100; 9]].map(|lengths| lengths.map(stalled));
+    let refused = uploads
+        .iter()
+        .flatten()
+        .filter(|(_, status)| status != "100");
+    assert_eq!(Vec::from_iter(refused.map(|(_, status)| status)), ["503"]);
+
+    let page = daemon.request("POST", "/bot", &[], b"robots=&path=/feed");
+    assert!(page.status == 200 && page.body.contains("may fetch it"));
 }

@@ -105,6 +105,7 @@ pub async fn subscribe_to_listing(
     Path(id): Path<u64>,
     Body(Placing { folder }): Body<Placing>,
 ) -> Result<Json<Feed>> {
+    caller.take_turn(&app.limits.adds)?;
     let feed = app
         .service
         .subscribe_listed(caller.id(), FeedId(id), folder);

@@ -4,7 +4,7 @@
 //! there only when its connection takes more.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::Extension;
@@ -24,6 +24,7 @@ use super::problem::{Problem, Result};
 use super::token::Caller;
 use super::wire::Entry;
 use crate::app::App;
+use crate::limit::lock;
 
 const MAX_STREAMS_PER_ACCOUNT: usize = 8;
 /// The most that a stalled consumer keeps in our memory.
@@ -37,7 +38,7 @@ pub struct Streams(Arc<Mutex<BTreeMap<AccountId, Arc<Semaphore>>>>);
 
 impl Streams {
     fn open(&self, account: AccountId) -> Result<OwnedSemaphorePermit> {
-        let mut accounts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut accounts = lock(&self.0);
         let fresh = || Arc::new(Semaphore::new(MAX_STREAMS_PER_ACCOUNT));
         let places = Arc::clone(accounts.entry(account).or_insert_with(fresh));
         places.try_acquire_owned().map_err(|_| {

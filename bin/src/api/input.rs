@@ -3,18 +3,14 @@
 use std::time::Duration;
 
 use axum::extract::{FromRequest, FromRequestParts, Request};
-use axum::http::StatusCode;
 use axum::http::request::Parts;
-use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
 
 use super::problem::{Problem, Result};
+use crate::body::{self, Unread};
 
 const MAX_JSON_BYTES: usize = 1 << 20;
 const BODY_TIME_LIMIT: Duration = Duration::from_mins(1);
-/// A client that is still sending when we hang up sees a reset in place of our answer, so this
-/// much of a body's excess is read and dropped.
-const MAX_DROPPED_BYTES: usize = 64 << 20;
 
 pub struct Path<T>(pub T);
 
@@ -58,32 +54,17 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
 }
 
 pub async fn read_body(request: Request, max_bytes: usize) -> Result<Vec<u8>> {
-    let mut chunks = request.into_body().into_data_stream();
-    let (mut body, mut length) = (Vec::new(), 0);
-    let read = async {
-        while length <= max_bytes + MAX_DROPPED_BYTES
-            && let Some(chunk) = chunks.next().await
-        {
-            let chunk = chunk?;
-            length += chunk.len();
-            if length <= max_bytes {
-                body.extend_from_slice(&chunk);
+    let body = body::read(request.into_body(), max_bytes, BODY_TIME_LIMIT).await;
+    body.map_err(|unread| {
+        let detail = match &unread {
+            Unread::TooLarge => {
+                format!("the body is longer than {max_bytes} bytes; send less at a time")
             }
-        }
-        Ok::<(), axum::Error>(())
-    };
-    match tokio::time::timeout(BODY_TIME_LIMIT, read).await {
-        _ if length > max_bytes => Err(Problem::new(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            format!("the body is longer than {max_bytes} bytes; send less at a time"),
-        )),
-        Ok(Ok(())) => Ok(body),
-        Ok(Err(error)) => Err(Problem::bad_request(format!("the body broke off: {error}"))),
-        Err(_) => Err(Problem::new(
-            StatusCode::REQUEST_TIMEOUT,
-            format!("the body took more than {BODY_TIME_LIMIT:?} to arrive"),
-        )),
-    }
+            Unread::TooSlow => format!("the body took more than {BODY_TIME_LIMIT:?} to arrive"),
+            Unread::BrokeOff(error) => format!("the body broke off: {error}"),
+        };
+        Problem::new(unread.status(), detail)
+    })
 }
 
 /// The size of a page.

@@ -32,7 +32,7 @@ pub fn router(app: App) -> Router {
     ));
     let ips = async move || ([(CACHE_CONTROL, CACHING)], ips);
     Router::new()
-        .route("/bot", get(bot_page).merge(tester::route()))
+        .route("/bot", get(bot_page).post(tester::submit))
         .route("/bot/ips.json", get(ips))
         .route(DIRECTORY_PATH, get(directory))
         .with_state(app)

@@ -3,40 +3,41 @@
 
 use std::time::Duration;
 
-use axum::Form;
-use axum::extract::{DefaultBodyLimit, FromRequest, Request, State};
+use axum::body::HttpBody;
+use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use axum::routing::{MethodRouter, post};
-use serde::Deserialize;
 use serene_core::lane::Kind;
 use serene_core::policy::ROBOTS_MAX_BYTES;
 use serene_core::robots::Rules;
 use tokio::sync::Semaphore;
-use url::Url;
+use url::{Url, form_urlencoded};
 
 use super::language::Language;
 use super::page::Page;
 use crate::app::App;
+use crate::body::{self, Unread};
 
 pub const PATH_MAX_BYTES: usize = 2000;
 /// Room for all that we read of a robots.txt, percent-encoded.
 const FORM_MAX_BYTES: usize = 4 * ROBOTS_MAX_BYTES;
+/// Nearly every robots.txt fits in this, and a connection may hold as much in headers anyway.
+const SMALL_FORM_MAX_BYTES: u64 = 64 << 10;
 /// A longer file is judged but not sent back, since a client that never reads holds its response.
 const ECHO_MAX_BYTES: usize = 32 << 10;
 const UPLOAD_TIME_LIMIT: Duration = Duration::from_secs(20);
 
-/// Anyone may use the form, so the memory and threads that it can take are bounded.
-static TRIALS: Semaphore = Semaphore::const_new(8);
+/// Anyone may use the form, so its memory is bounded. Only a large upload needs a place, or a few
+/// slow ones would shut everybody out.
+static LARGE_UPLOADS: Semaphore = Semaphore::const_new(8);
+/// Bounds the form's threads. No client can draw a turn out, so the others wait for theirs.
+static JUDGES: Semaphore = Semaphore::const_new(2);
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Trial {
     pub robots: String,
     pub path: String,
-    #[serde(skip)]
     pub verdicts: Vec<Verdict>,
-    #[serde(skip)]
     pub problem: Option<String>,
 }
 
@@ -46,11 +47,7 @@ pub struct Verdict {
     pub crawl_delay: Option<Duration>,
 }
 
-pub fn route() -> MethodRouter<App> {
-    post(submit).layer(DefaultBodyLimit::max(FORM_MAX_BYTES))
-}
-
-async fn submit(State(app): State<App>, language: Language, request: Request) -> Response {
+pub async fn submit(State(app): State<App>, language: Language, request: Request) -> Response {
     let words = &language.words().tester;
     let refuse = |status: StatusCode, problem: String| {
         let mut page = Page::new(&app.settings, language);
@@ -59,23 +56,25 @@ async fn submit(State(app): State<App>, language: Language, request: Request) ->
     };
     let unavailable = |status| refuse(status, words.unavailable.to_owned());
 
-    let Ok(turn) = TRIALS.try_acquire() else {
+    let form = request.into_body();
+    let is_large = (form.size_hint().upper()).is_none_or(|bytes| bytes > SMALL_FORM_MAX_BYTES);
+    let Ok(place) = is_large.then(|| LARGE_UPLOADS.try_acquire()).transpose() else {
         return unavailable(StatusCode::SERVICE_UNAVAILABLE);
     };
-    let upload = Form::<Trial>::from_request(request, &());
-    let trial = match tokio::time::timeout(UPLOAD_TIME_LIMIT, upload).await {
-        Ok(Ok(Form(trial))) => trial,
-        Ok(Err(error)) if error.status() == StatusCode::PAYLOAD_TOO_LARGE => {
-            return refuse(error.status(), with_limit(words.too_large, language));
+    let form = match body::read(form, FORM_MAX_BYTES, UPLOAD_TIME_LIMIT).await {
+        Ok(form) => form,
+        Err(unread @ Unread::TooLarge) => {
+            return refuse(unread.status(), with_limit(words.too_large, language));
         }
-        Ok(Err(error)) => return unavailable(error.status()),
-        Err(_) => return unavailable(StatusCode::REQUEST_TIMEOUT),
+        Err(unread) => return unavailable(unread.status()),
     };
+
+    let turn = JUDGES.acquire().await;
     let settings = app.settings.clone();
     let judged = tokio::task::spawn_blocking(move || {
-        let _turn = turn;
+        let _held = (place, turn);
         let mut page = Page::new(&settings, language);
-        page.trial = trial.judged(language);
+        page.trial = Trial::submitted(&form).judged(language);
         if page.trial.robots.len() + page.trial.path.len() > ECHO_MAX_BYTES {
             page.trial.robots.clear();
             let shown = page.trial.path.floor_char_boundary(PATH_MAX_BYTES);
@@ -87,6 +86,18 @@ async fn submit(State(app): State<App>, language: Language, request: Request) ->
 }
 
 impl Trial {
+    fn submitted(form: &[u8]) -> Trial {
+        let field = |wanted| {
+            let found = form_urlencoded::parse(form).find(|(name, _)| name == wanted);
+            found.unwrap_or_default().1.into_owned()
+        };
+        Trial {
+            robots: field("robots"),
+            path: field("path"),
+            ..Trial::default()
+        }
+    }
+
     fn judged(mut self, language: Language) -> Trial {
         let words = &language.words().tester;
         let Some(url) = target(self.path.trim()) else {

@@ -1,24 +1,24 @@
-//! `backup`, `restore` and `check`.
+//! `backup` and `restore`.
 
 use std::fs::{File, Permissions};
-use std::io::{self, BufWriter, IsTerminal, Read, Write};
-use std::os::fd::AsFd;
+use std::io::{self, BufWriter, IsTerminal, Read, Seek, Write};
+use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
-use indicatif::HumanBytes;
+use rustix::fs::{AtFlags, CWD, linkat};
 use serde::{Deserialize, Serialize};
 use serene_core::command::Refusal;
 use serene_transport::service::OWNER;
 use serene_transport::store::{self, BACKUP_MAGIC, BackupReport, StoreError};
 use tokio::sync::mpsc;
 
-use super::{Context, Task, files, print, show};
+use super::{Context, Task, input, show};
 use crate::config::{Settings, Sources};
 use crate::control::{self, DataDir};
-use crate::terminal;
+use crate::terminal::{self, print};
 
 /// Write a consistent copy of the data and keys to one file
 ///
@@ -75,17 +75,15 @@ impl Backup {
             is_replaceable(&path).context(failed.clone())?,
             "{failed}: that file exists and is not a backup; choose another name, or remove it first"
         );
-        let partial = (tempfile::Builder::new()
-            .prefix(".serene-backup-")
-            .tempfile_in(&folder))
-        .context(failed.clone())?;
-        control::run(Task::Backup(self), Vec::new(), sources, partial.reopen()?)?;
-        let finish = || {
-            partial.as_file().sync_all()?;
-            partial.persist(&path)?;
-            File::open(folder)?.sync_all()
-        };
-        finish().context(failed)
+        // It has no name until it is whole, so a kill leaves nothing behind.
+        let unnamed = tempfile::tempfile_in(&folder).context(failed.clone())?;
+        control::run(
+            Task::Backup(self),
+            Vec::new(),
+            sources,
+            unnamed.try_clone()?,
+        )?;
+        put_in_place(unnamed, &folder, &path).context(failed)
     }
 
     pub async fn run(self, cx: &mut Context) -> Result<()> {
@@ -104,6 +102,29 @@ impl Backup {
         let (report, ()) = outcome.ok_or(Refusal::Stopping)??;
         cx.note(format!("Backed up {}", contents(report))).await
     }
+}
+
+/// Makes `unnamed` the file at `path`, privately and durably, in one step.
+fn put_in_place(mut unnamed: File, folder: &Path, path: &Path) -> io::Result<()> {
+    unnamed.set_permissions(Permissions::from_mode(0o600))?;
+    unnamed.sync_all()?;
+    let mut names = tempfile::Builder::new();
+    names.prefix(".serene-backup-");
+    let open = format!("/proc/self/fd/{}", unnamed.as_raw_fd());
+    let link = |name: &Path| Ok(linkat(CWD, &open, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
+    let named = match names.make_in(folder, link) {
+        Ok(linked) => linked.into_temp_path(),
+        // Only Linux can name such a file, and not on every file system.
+        Err(_) => {
+            let mut copy = names.tempfile_in(folder)?;
+            unnamed.rewind()?;
+            io::copy(&mut unnamed, copy.as_file_mut())?;
+            copy.as_file().sync_all()?;
+            copy.into_temp_path()
+        }
+    };
+    named.persist(path)?;
+    File::open(folder)?.sync_all()
 }
 
 /// Whether `path` holds nothing, or an older backup.
@@ -167,7 +188,7 @@ pub struct Restore {
 
 impl Restore {
     pub fn run(self, settings: &Settings) -> Result<()> {
-        let backup = files::open(&self.file)?;
+        let backup = input::open(&self.file)?;
         let lock = control::lock_alone(&DataDir::prepare(&settings.data_dir)?)?;
         ensure!(lock.dir().is_empty()?, StoreError::NotEmpty);
         let dir = lock.dir().path();
@@ -180,46 +201,21 @@ impl Restore {
     }
 }
 
-/// Verify every page and row of the database
-///
-/// A running `serve` pauses meanwhile. The exit status is 1 if anything is damaged.
-#[derive(Args, Serialize, Deserialize)]
-#[command(after_help = "\
-Example:
-  serene check --compact")]
-pub struct Check {
-    /// If it is sound, give its free space back to the file system
-    #[arg(long)]
-    compact: bool,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl Check {
-    pub async fn run(self, cx: &mut Context) -> Result<()> {
-        let report = cx.node.service.check(OWNER).await?;
-        for problem in &report.problems {
-            cx.line(problem).await?;
-        }
-        ensure!(
-            report.problems.is_empty(),
-            "the database has {}; restore a backup into an empty data directory",
-            show::count(report.problems.len() as u64, "fault")
-        );
-        let counts = [
-            (report.feeds, "feed"),
-            (report.entries, "entry"),
-            (report.rows, "row"),
-        ];
-        let counts = counts.map(|(number, noun)| show::count(number, noun));
-        cx.line(format!("The database is sound: {}", counts.join(", ")))
-            .await?;
-        if self.compact {
-            let database = DataDir::database_in(&cx.settings.data_dir);
-            let before = HumanBytes(database.metadata()?.len());
-            cx.node.service.compact(OWNER).await?;
-            let after = HumanBytes(database.metadata()?.len());
-            cx.line(format!("Compacted it from {before} to {after}"))
-                .await?;
-        }
-        Ok(())
+    #[test]
+    fn a_file_that_cannot_be_given_a_name_is_copied() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("backup");
+        let mut deleted = tempfile::NamedTempFile::new_in(&folder)
+            .unwrap()
+            .into_file();
+        deleted.write_all(b"whole").unwrap();
+        put_in_place(deleted, folder.path(), &path).unwrap();
+        assert_eq!(std::fs::read(&path).unwrap(), b"whole");
+        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }
 }

@@ -2,10 +2,12 @@
 
 mod backup;
 mod catalog;
+mod check;
 mod entries;
 mod feeds;
-mod files;
 mod flags;
+mod input;
+mod inspect;
 mod key;
 mod opml;
 mod refresh;
@@ -18,7 +20,7 @@ mod user;
 mod verify;
 mod why;
 
-use std::io::{self, Write};
+use std::io;
 
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
@@ -27,6 +29,7 @@ use serene_core::records::AccountId;
 use serene_transport::service::OWNER;
 
 pub use crate::control::Context;
+use crate::terminal::print;
 use crate::{control, daemon, demo};
 
 /// A feed reader whose bot keeps exact, tested promises to publishers
@@ -65,8 +68,8 @@ Examples:
     #[command(flatten)]
     Task(Task),
     Restore(backup::Restore),
-    Parse(files::Parse),
-    Robots(files::Robots),
+    Parse(inspect::Parse),
+    Robots(inspect::Robots),
     Verify(verify::Verify),
     /// Show each setting, and where its value comes from
     Settings,
@@ -102,7 +105,7 @@ pub enum Task {
     Token(token::Token),
     #[command(subcommand)]
     Key(key::Key),
-    Check(backup::Check),
+    Check(check::Check),
     Backup(backup::Backup),
 }
 
@@ -200,11 +203,4 @@ impl Who {
             None => Ok(OWNER),
         }
     }
-}
-
-/// Unlike `print!`, this does not panic when the reader has gone.
-pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
-    let mut output = io::stdout().lock();
-    output.write_all(text.as_ref())?;
-    Ok(output.flush()?)
 }

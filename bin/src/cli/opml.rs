@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serene_transport::service::{self, ImportReport, ServiceError};
 use tokio::sync::watch;
 
-use super::{Context, Who, files, show};
+use super::{Context, Who, input, show};
 use crate::control::{Progress, Role};
 use crate::terminal;
 
@@ -33,7 +33,7 @@ pub struct Import {
 }
 
 pub fn read(file: &Path) -> Result<Vec<u8>> {
-    files::read_whole(file, MAX_FILE_BYTES)
+    input::read_whole(file, MAX_FILE_BYTES)
 }
 
 impl Import {

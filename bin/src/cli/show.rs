@@ -8,17 +8,8 @@ use serde::Serialize;
 use serene_core::time::Wall;
 
 use super::Context;
+pub use crate::plural::count;
 use crate::terminal;
-
-/// As in `1 entry` and `2,048 entries`.
-pub fn count(number: u64, noun: &str) -> String {
-    let number = HumanCount(number);
-    match (number.0, noun.strip_suffix('y')) {
-        (1, _) => format!("1 {noun}"),
-        (_, Some(stem)) => format!("{number} {stem}ies"),
-        (_, None) => format!("{number} {noun}s"),
-    }
-}
 
 /// In the largest unit that there are at least one and a half of.
 pub fn span(length: Duration) -> String {

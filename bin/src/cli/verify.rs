@@ -10,8 +10,8 @@ use jiff::Timestamp;
 use serene_core::time::Wall;
 use serene_transport::identity::{self, DIRECTORY_PATH, PublicKeys};
 
-use super::{files, print};
-use crate::terminal;
+use super::input;
+use crate::terminal::{self, print};
 
 const MAX_FILE_BYTES: usize = 1 << 20;
 
@@ -88,7 +88,7 @@ impl Verify {
 }
 
 fn read(path: &Path) -> Result<String> {
-    let bytes = files::read_whole(path, MAX_FILE_BYTES)?;
+    let bytes = input::read_whole(path, MAX_FILE_BYTES)?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 

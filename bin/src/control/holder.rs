@@ -13,9 +13,8 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use super::{Lock, OpenFiles, Role, session};
+use super::{ACCEPT_RETRY, Lock, OpenFiles, Role, session};
 use crate::config::Settings;
-use crate::daemon::ACCEPT_RETRY;
 
 /// How long commands get to hear the outcome, once the bot has stopped.
 const FAREWELL: Duration = Duration::from_secs(1);

@@ -6,14 +6,14 @@
 mod client;
 mod data_dir;
 mod holder;
-mod limits;
+mod open_files;
 mod route;
 mod session;
 mod wire;
 
 pub use data_dir::{DataDir, Lock};
 pub use holder::Holder;
-pub use limits::OpenFiles;
+pub use open_files::{ACCEPT_RETRY, OpenFiles};
 pub use route::{lock_alone, lock_for_serving, run};
 pub use session::Context;
-pub use wire::{HandedOver, Progress, Role, Screen};
+pub use wire::{HandedOver, Progress, Role};

@@ -9,10 +9,9 @@ use tokio::io::AsyncReadExt;
 use tokio::net::UnixStream;
 use tokio_util::sync::CancellationToken;
 
-use super::wire::{
-    Ask, Block, Event, Greeting, HandedOver, Progress, Request, Role, Screen, VERSION,
-};
+use super::wire::{Ask, Block, Event, Greeting, HandedOver, Progress, Request, Role, VERSION};
 use crate::config::{Given, Setting, Settings};
+use crate::terminal::{self, Screen};
 
 /// A command sends its request as soon as it is greeted.
 const REQUEST_TIME_LIMIT: Duration = Duration::from_secs(30);
@@ -139,7 +138,7 @@ impl Context {
 
     /// One line to standard output. Anyone's text may be in it.
     pub async fn line(&mut self, text: impl AsRef<str>) -> Result<()> {
-        self.write(&*crate::terminal::plain(text.as_ref())).await?;
+        self.write(&*terminal::plain(text.as_ref())).await?;
         self.write("\n").await
     }
 

@@ -12,6 +12,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
 use crate::cli::Task;
 use crate::config::Given;
+use crate::terminal::Screen;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 const MAX_BLOCK_BYTES: usize = 64 << 20;
@@ -58,14 +59,6 @@ pub struct Request {
     pub screen: Screen,
     /// The length of the file or password that follows the request, outside any block.
     pub input_bytes: u64,
-}
-
-/// Where the output will be shown.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Screen {
-    /// Its width, if it is a terminal.
-    pub columns: Option<usize>,
-    pub colour: bool,
 }
 
 #[derive(Serialize, Deserialize)]

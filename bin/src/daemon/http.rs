@@ -8,6 +8,7 @@ use std::time::Duration;
 use axum::Router;
 use axum::http::{HeaderMap, Request};
 use hyper::body::Incoming;
+use hyper::rt::Timer;
 use hyper::server::conn::http1;
 use hyper::service::{Service as _, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -17,6 +18,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 
 use crate::app::{App, ClientIp};
+use crate::control::ACCEPT_RETRY;
 
 /// How long a request's headers may take, and how long a connection may idle between requests.
 const HEADER_TIME_LIMIT: Duration = Duration::from_secs(20);
@@ -26,8 +28,6 @@ const STALL_TIME_LIMIT: Duration = Duration::from_mins(2);
 const MAX_HEADER_BYTES: usize = 128 << 10;
 /// How long responses that are under way get to finish when we stop.
 const DRAIN_TIME_LIMIT: Duration = Duration::from_secs(3);
-/// The pause after a failed accept, which usually means that files have run out.
-pub const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 
 /// Serves until the app shuts down. Connections past `max_connections` wait in the backlog.
 pub async fn serve(listener: TcpListener, router: Router, app: App, max_connections: usize) {
@@ -64,13 +64,8 @@ async fn converse(stream: TcpStream, peer: IpAddr, router: Router, app: App) {
         request.extensions_mut().insert(ClientIp(client));
         router.call(request)
     });
-    let mut connection = pin!(
-        http1::Builder::new()
-            .timer(TokioTimer::new())
-            .header_read_timeout(HEADER_TIME_LIMIT)
-            .max_buf_size(MAX_HEADER_BYTES)
-            .serve_connection(TokioIo::new(stream), service)
-    );
+    let mut connection =
+        pin!(protocol(TokioTimer::new()).serve_connection(TokioIo::new(stream), service));
     let ended = tokio::select! {
         ended = connection.as_mut() => ended,
         () = app.shutdown.cancelled() => {
@@ -81,6 +76,15 @@ async fn converse(stream: TcpStream, peer: IpAddr, router: Router, app: App) {
     if let Err(error) = ended {
         tracing::debug!(%peer, %error, "a connection ended badly");
     }
+}
+
+fn protocol(timer: impl Timer + Send + Sync + 'static) -> http1::Builder {
+    let mut protocol = http1::Builder::new();
+    protocol
+        .timer(timer)
+        .header_read_timeout(HEADER_TIME_LIMIT)
+        .max_buf_size(MAX_HEADER_BYTES);
+    protocol
 }
 
 /// The nearest hop that is not one of our proxies. What lies beyond it is the client's own word.
@@ -98,7 +102,39 @@ fn client_ip(peer: IpAddr, headers: &HeaderMap, proxies: &[IpNet]) -> IpAddr {
 
 #[cfg(test)]
 mod tests {
+    use std::pin::Pin;
+    use std::time::Instant;
+
+    use hyper::rt::Sleep;
+    use tokio::io::AsyncWriteExt;
+
     use super::*;
+
+    /// Every deadline comes this much sooner.
+    struct Hastened(Duration);
+
+    impl Timer for Hastened {
+        fn sleep(&self, duration: Duration) -> Pin<Box<dyn Sleep>> {
+            TokioTimer::new().sleep(duration.saturating_sub(self.0))
+        }
+
+        fn sleep_until(&self, deadline: Instant) -> Pin<Box<dyn Sleep>> {
+            self.sleep(deadline - Instant::now())
+        }
+    }
+
+    #[tokio::test]
+    async fn a_client_that_falls_silent_is_dropped_after_twenty_seconds() {
+        for sent in ["", "GET / HTTP/1.1\r\n", "GET / HTTP/1.1\r\n\r\n"] {
+            let (mut client, server) = tokio::io::duplex(1 << 10);
+            client.write_all(sent.as_bytes()).await.unwrap();
+            let service = TowerToHyperService::new(Router::new());
+            let protocol = protocol(Hastened(Duration::from_secs(20)));
+            let connection = protocol.serve_connection(TokioIo::new(server), service);
+            let ended = tokio::time::timeout(Duration::from_secs(5), connection).await;
+            assert!(ended.expect(sent).unwrap_err().is_timeout(), "{sent}");
+        }
+    }
 
     #[test]
     fn only_trusted_proxies_may_name_the_client() {

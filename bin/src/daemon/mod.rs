@@ -12,7 +12,6 @@ use axum::Router;
 use axum::routing::get;
 use tokio::net::TcpListener;
 
-pub use self::http::ACCEPT_RETRY;
 use crate::app::App;
 use crate::config::Settings;
 use crate::control::{self, DataDir, Holder, Lock, Role};
@@ -20,8 +19,8 @@ use crate::search::Search;
 use crate::web::Web;
 use crate::{api, bot, greader, log};
 
-/// How long the search index gets to finish a step when we stop. It catches up at the next start.
-const INDEX_GRACE: Duration = Duration::from_secs(2);
+/// How long blocking work, such as a search that nobody waits for, may delay a stop.
+const BLOCKING_GRACE: Duration = Duration::from_secs(2);
 
 pub fn serve(settings: Settings) -> Result<()> {
     log::start(&settings);
@@ -44,7 +43,7 @@ pub fn serve(settings: Settings) -> Result<()> {
 pub fn block_on(work: impl Future<Output = Result<()>>) -> Result<()> {
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(work);
-    runtime.shutdown_timeout(INDEX_GRACE);
+    runtime.shutdown_timeout(BLOCKING_GRACE);
     outcome
 }
 

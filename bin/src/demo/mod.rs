@@ -17,7 +17,7 @@ use tracing::level_filters::LevelFilter;
 use self::publishers::Sites;
 use crate::config::{Settings, Sources};
 use crate::daemon::{self, Daemon};
-use crate::{cli, log};
+use crate::{log, terminal};
 
 const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 const ANY_PORT: SocketAddr = SocketAddr::new(LOOPBACK, 0);
@@ -69,7 +69,7 @@ async fn serve(settings: Settings) -> Result<()> {
         let Some(stocked) = stocked.await else {
             return Ok(());
         };
-        let announced = stocked.and_then(|()| cli::print(welcome));
+        let announced = stocked.and_then(|()| terminal::print(welcome));
         announced.inspect_err(|_| app.shutdown.cancel())
     };
     let (served, prepared) = tokio::join!(daemon.run(), prepare);

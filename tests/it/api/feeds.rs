@@ -103,3 +103,18 @@ fn a_guest_previews_and_subscribes_to_what_the_owner_listed() {
         [json!([false]), json!([true])]
     );
 }
+
+#[test]
+fn subscribing_from_the_catalogue_counts_as_an_add() {
+    let (serene, site) = (Serene::new(), Publisher::start());
+    let url = site.serve("/feed", feed(&[]));
+    serene.run(&["catalog", "add", &url]);
+    let (token, daemon) = (owner_token(&serene), serene.serve());
+    let client = Client::new(&daemon, &token);
+    let id = client.get("/catalog")["items"][0]["id"].take();
+    let subscribe = || client.send("POST", &format!("/catalog/{id}/subscribe"), json!({}));
+    let mut answers = std::iter::repeat_with(subscribe).take(60);
+    let refusal = answers.find(|answer| answer.status != 200).unwrap();
+    assert!(problem(refusal, 429).contains("too quickly"));
+    problem(client.send("POST", "/feeds", json!({"url": url})), 429);
+}

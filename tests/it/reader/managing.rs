@@ -105,7 +105,7 @@ fn an_import_shows_its_progress_and_exports_again() {
         .says(200, "1 line left out");
     owner.import("Dear diary").says(422, "not an OPML file");
     owner
-        .import(&" ".repeat(8 << 20))
+        .import(&" ".repeat(40 << 20))
         .says(413, "limit of 8 MiB");
 }
 

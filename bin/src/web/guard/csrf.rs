@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use axum::body::{Body, Bytes, to_bytes};
+use axum::body::{Body, Bytes};
 use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
@@ -10,6 +10,7 @@ use axum::http::request::Parts;
 use axum::middleware::Next;
 
 use super::secret;
+use crate::body::{self, Unread};
 use crate::web::problem::{Problem, Result};
 use crate::web::reader::Reader;
 use crate::web::view::words;
@@ -30,14 +31,18 @@ pub async fn check(request: Request, expected: &str, max_bytes: usize) -> Result
         return Ok(request);
     }
     let (parts, body) = request.into_parts();
-    let body = tokio::time::timeout(SEND_TIME_LIMIT, to_bytes(body, max_bytes))
-        .await
-        .map_err(|_| Problem::new(StatusCode::REQUEST_TIMEOUT, "Sending that took too long."))?
-        .map_err(|_| {
-            let limit = words::size(max_bytes as u64);
-            let detail = format!("That is larger than the limit of {limit}. Nothing was changed.");
-            Problem::new(StatusCode::PAYLOAD_TOO_LARGE, detail)
-        })?;
+    let body = body::read(body, max_bytes, SEND_TIME_LIMIT).await;
+    let body = Bytes::from(body.map_err(|unread| {
+        let cause = match unread {
+            Unread::TooLarge => format!(
+                "That is larger than the limit of {}",
+                words::size(max_bytes as u64)
+            ),
+            Unread::TooSlow => "Sending that took too long".into(),
+            Unread::BrokeOff(_) => "Only a part of that arrived".into(),
+        };
+        Problem::new(unread.status(), format!("{cause}. Nothing was changed."))
+    })?);
     // A sibling subdomain can plant cookies, but cannot forge this header.
     let site = parts.headers.get("sec-fetch-site");
     let is_ours = site.is_none_or(|site| site == "same-origin" || site == "none");

@@ -3,24 +3,14 @@
 use std::fmt::Display;
 use std::time::Duration;
 
+use indicatif::HumanCount;
 use url::Url;
+
+pub use crate::plural::count;
 
 /// As in `12,345`.
 pub fn number(value: u64) -> String {
-    match value / 1000 {
-        0 => value.to_string(),
-        thousands => format!("{},{:03}", number(thousands), value % 1000),
-    }
-}
-
-/// As in `1 feed` and `2 entries`.
-pub fn count(value: u64, noun: &str) -> String {
-    let value_text = number(value);
-    match noun.strip_suffix("ry") {
-        _ if value == 1 => format!("1 {noun}"),
-        Some(stem) => format!("{value_text} {stem}ries"),
-        None => format!("{value_text} {noun}s"),
-    }
+    HumanCount(value).to_string()
 }
 
 /// In its largest whole unit.

@@ -1,10 +1,8 @@
 //! `parse` and `robots`, which read a file and touch neither the data nor the network.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 use serene_core::address::Typed;
@@ -13,8 +11,9 @@ use serene_core::lane::Kind;
 use serene_core::policy;
 use serene_core::robots::Rules;
 
-use super::{print, show};
-use crate::terminal;
+use super::input::{read_up_to, read_whole};
+use super::show;
+use crate::terminal::{self, print};
 
 /// Read a feed file as the bot would, and print it as JSON
 #[derive(Args)]
@@ -92,38 +91,4 @@ impl Robots {
             ),
         })
     }
-}
-
-/// A file, or standard input for `-`.
-pub fn open(path: &Path) -> Result<Box<dyn Read>> {
-    if path == "-" {
-        return Ok(Box::new(io::stdin()));
-    }
-    Ok(Box::new(
-        File::open(path).map_err(|error| unreadable(path, error))?,
-    ))
-}
-
-pub fn read_whole(path: &Path, max_bytes: usize) -> Result<Vec<u8>> {
-    let bytes = read_up_to(path, max_bytes + 1)?;
-    let (path, limit) = (path.display(), max_bytes >> 20);
-    ensure!(
-        bytes.len() <= max_bytes,
-        "{path} is larger than the limit of {limit} MiB"
-    );
-    Ok(bytes)
-}
-
-fn read_up_to(path: &Path, max_bytes: usize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = open(path)?.take(max_bytes as u64).read_to_end(&mut bytes);
-    read.map_err(|error| unreadable(path, error))?;
-    Ok(bytes)
-}
-
-fn unreadable(path: &Path, error: io::Error) -> anyhow::Error {
-    anyhow::anyhow!(
-        "cannot read {}: {error}; give the path of a file on this machine",
-        path.display()
-    )
 }

@@ -1,5 +1,9 @@
 //! Sharing out the files that the process may have open.
 
+use std::time::Duration;
+
+/// The pause after a failed accept, which usually means that files have run out.
+pub const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 /// More than the bot and the web server can put to use.
 const WANTED: u64 = 32_768;
 /// For the database, the search index, name look-ups and the runtimes.
