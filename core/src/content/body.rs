@@ -26,10 +26,6 @@ impl Content {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.html.is_empty()
-    }
-
     /// The markup that is shown and searched, and whether that is all of it.
     pub(super) fn shown(&self) -> (&str, bool) {
         let end = self.html.floor_char_boundary(SHOWN_MAX_BYTES);

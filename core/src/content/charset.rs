@@ -1,98 +1,77 @@
-//! Choosing among a document's labels, which may be missing, stale or at odds.
+//! Bytes to text, as RFC 7303 has it: by the byte order mark, else by the labels, else as UTF-8.
 
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 use memchr::memmem;
+use url::Url;
 
 /// How far into a document its own label is looked for.
 const HEAD_BYTES: usize = 4096;
 /// How much the detector is shown, from the first byte that is not ASCII.
-const SAMPLE_BYTES: usize = 256 << 10;
+const SAMPLE_BYTES: usize = 32 << 10;
 
-/// The text, and whether the bytes fitted what they were said to be.
+/// The text of an XML or JSON document, and whether all its bytes fitted the encoding.
 pub(super) fn decode<'a>(
     body: &'a [u8],
     content_type: Option<&str>,
-    domain: Option<&str>,
+    url: Option<&Url>,
 ) -> (Cow<'a, str>, bool) {
-    let sent = content_type.and_then(|header| label_after("charset", header.as_bytes()));
-    let head = &body[..body.len().min(HEAD_BYTES)];
-    let labels = [sent, declared(head)];
-    let encoding = match (Encoding::for_bom(body), body) {
-        (Some((marked, _)), _) => marked,
-        (_, [1..=127, 0, 1..=127, 0, ..]) => UTF_16LE,
-        (_, [0, 1..=127, 0, 1..=127, ..]) => UTF_16BE,
-        _ if labels.contains(&Some(ISO_2022_JP)) && body.is_ascii() => ISO_2022_JP,
-        // Text in a legacy encoding is next to never valid UTF-8, so a label that says so is stale.
-        _ => match UTF_8.decode_without_bom_handling_and_without_replacement(body) {
-            Some(text) => return (text, true),
-            None => {
-                let sample = &body[Encoding::ascii_valid_up_to(body)..];
-                settle(&sample[..sample.len().min(SAMPLE_BYTES)], labels, domain)
-            }
-        },
-    };
-    let (text, _, had_errors) = encoding.decode(body);
-    let stated = sent.or(labels[1]).unwrap_or(UTF_8);
-    (
-        text,
-        !had_errors && (stated == encoding || !encoding.is_ascii_compatible()),
-    )
+    // Any later declaration, like any `<meta>`, is part of an entry.
+    let declared = tags(body, "<?xml").next();
+    let declared = declared.and_then(|tag| label_after("encoding", tag));
+    let (text, _, had_errors) = choose(body, content_type, declared, url).decode(body);
+    (text, !had_errors)
 }
 
-/// The encoding of bytes that are not valid UTF-8.
-fn settle(
-    sample: &[u8],
-    labels: [Option<&'static Encoding>; 2],
-    domain: Option<&str>,
+/// The text of a web page.
+pub(super) fn decode_page<'a>(
+    body: &'a [u8],
+    content_type: Option<&str>,
+    url: &Url,
+) -> Cow<'a, str> {
+    let declared = tags(body, "<meta").find_map(|tag| label_after("charset", tag));
+    choose(body, content_type, declared, Some(url))
+        .decode(body)
+        .0
+}
+
+/// The encoding of a document without a byte order mark.
+fn choose(
+    body: &[u8],
+    content_type: Option<&str>,
+    declared: Option<&'static Encoding>,
+    url: Option<&Url>,
 ) -> &'static Encoding {
-    let legacy = labels.map(|label| label.filter(|e| *e != UTF_8 && e.is_ascii_compatible()));
-    let (mut whole, mut broken) = (0, 0);
-    for chunk in sample.utf8_chunks() {
-        whole += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        broken += usize::from(!chunk.invalid().is_empty());
-    }
-    // A summary cut in mid-character does not make the rest any less UTF-8.
-    let margin = if legacy == [None, None] { 1 } else { 4 };
-    if whole >= broken * margin {
-        return UTF_8;
-    }
-    let guess = || {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(sample, false);
-        let tld = domain.and_then(|domain| domain.rsplit('.').next());
-        let tld = tld.filter(|tld| tld.bytes().all(|byte| byte.is_ascii_lowercase()));
-        detector.guess(tld.map(str::as_bytes), Utf8Detection::Deny)
-    };
-    let read_as = |encoding: &'static Encoding| encoding.decode_without_bom_handling(sample).0;
-    // Latin-1 is what servers and templates say by default, but no Western word is all accents.
-    let is_not_western = || {
-        sample
-            .windows(6)
-            .any(|run| run.iter().all(|byte| !byte.is_ascii()))
-    };
-    match legacy {
-        [Some(sent), Some(declared)] if sent != declared => {
-            let likely = read_as(guess());
-            let is_stale =
-                read_as(sent) != likely && (sent == WINDOWS_1252 || read_as(declared) == likely);
-            if is_stale { declared } else { sent }
-        }
-        [Some(label), _] | [_, Some(label)] if label != WINDOWS_1252 || !is_not_western() => label,
-        _ => guess(),
+    let sent = content_type.and_then(|header| label_after("charset", header.as_bytes()));
+    // A label that could be read as ASCII is not in UTF-16, whatever it says.
+    match (sent, declared.map(Encoding::output_encoding)) {
+        (Some(sent), Some(declared)) if sent != declared => detect(body, url),
+        (sent, declared) => sent.or(declared).unwrap_or(UTF_8),
     }
 }
 
-/// The label in an XML declaration or else an HTML `<meta>`.
-fn declared(head: &[u8]) -> Option<&'static Encoding> {
-    let head = head.to_ascii_lowercase();
-    let label = |opener: &str, key: &str| {
-        memmem::find_iter(&head, opener)
-            .find_map(|start| label_after(key, head[start..].split(|&byte| byte == b'>').next()?))
-    };
-    label("<?xml", "encoding").or_else(|| label("<meta", "charset"))
+fn detect(body: &[u8], url: Option<&Url>) -> &'static Encoding {
+    let sample_end = Encoding::ascii_valid_up_to(body) + SAMPLE_BYTES;
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
+    detector.feed(&body[..body.len().min(sample_end)], false);
+    let tld = url.and_then(|url| url.domain()?.rsplit('.').next());
+    // The detector panics at anything but lower case.
+    let tld = tld.filter(|tld| tld.bytes().all(|byte| byte.is_ascii_lowercase()));
+    detector.guess(tld.map(str::as_bytes), Utf8Detection::Allow)
+}
+
+/// The tags in a document's head that start with `opener`, in any letter case.
+fn tags<'a>(body: &'a [u8], opener: &'static str) -> impl Iterator<Item = &'a [u8]> {
+    let head = &body[..body.len().min(HEAD_BYTES)];
+    let starts = memchr::memchr_iter(b'<', head).map(|at| &head[at..]);
+    starts
+        .filter(move |rest| {
+            let start = rest.get(..opener.len());
+            start.is_some_and(|start| start.eq_ignore_ascii_case(opener.as_bytes()))
+        })
+        .filter_map(|rest| rest.split(|&byte| byte == b'>').next())
 }
 
 fn label_after(key: &str, text: &[u8]) -> Option<&'static Encoding> {

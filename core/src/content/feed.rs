@@ -5,7 +5,7 @@ use url::Url;
 use super::format::{atom, json, rss};
 use super::html::page;
 use super::reading::Reading;
-use super::xml::{Document, Ns};
+use super::xml::{Document, Element, Ns};
 use super::{Feed, Format, Warning, charset, text};
 use crate::command::FeedLink;
 use crate::policy::{FEED_MAX_BYTES, FEED_MAX_DEPTH, FEED_MAX_ENTRIES};
@@ -42,7 +42,7 @@ pub fn parse_feed(body: &[u8], url: &Url, content_type: Option<&str>) -> Result<
         return Err(FeedError::TooLarge);
     }
     let reading = Reading::default();
-    let (decoded, fits) = charset::decode(body, content_type, url.domain());
+    let (decoded, fits) = charset::decode(body, content_type, Some(url));
     reading.warn_if(!fits, Warning::Encoding);
     let source = text::without_controls(&decoded);
     reading.warn_if(source.len() != decoded.len(), Warning::ControlCharacters);
@@ -50,7 +50,16 @@ pub fn parse_feed(body: &[u8], url: &Url, content_type: Option<&str>) -> Result<
     let feed = match start {
         "" => Err(FeedError::Empty),
         _ if json::opens_object(start) => json::read(&source, url, &reading),
-        _ => read_markup(&source, url, &reading),
+        _ => {
+            let mut xml = Document::new(&source, Some(url), &reading);
+            match xml.root(&["rss", "rdf", "feed", "opml"]) {
+                Some(root) => read_xml(xml, &root, url),
+                None => match page::feed_links(body, url, content_type) {
+                    links if xml.is_html() || !links.is_empty() => Err(FeedError::WebPage(links)),
+                    _ => read_json_after_junk(&source, url, &reading),
+                },
+            }
+        }
     };
     let mut feed = match (feed, reading.exceeded()) {
         (Err(page @ FeedError::WebPage(_)), _) => return Err(page),
@@ -65,17 +74,11 @@ pub fn parse_feed(body: &[u8], url: &Url, content_type: Option<&str>) -> Result<
     Ok(feed)
 }
 
-fn read_markup(source: &str, url: &Url, reading: &Reading) -> Result<Feed, FeedError> {
-    let mut xml = Document::new(source, Some(url), reading);
-    let Some(root) = xml.root(&["rss", "rdf", "feed", "opml"]) else {
-        return read_other(source, url, reading, xml.is_html());
-    };
+fn read_xml<'a>(mut xml: Document<'a>, root: &Element<'a>, url: &Url) -> Result<Feed, FeedError> {
     let mut feed = match (root.ns, &*root.name) {
-        (_, "rss" | "channel") => rss::read(&mut xml, &root, Format::Rss, url),
-        (_, "rdf") => rss::read(&mut xml, &root, Format::Rdf, url),
-        (Ns::Atom | Ns::Plain, "feed") | (Ns::Atom, "entry") => {
-            Ok(atom::read(&mut xml, &root, url))
-        }
+        (_, "rss" | "channel") => rss::read(&mut xml, root, Format::Rss, url),
+        (_, "rdf") => rss::read(&mut xml, root, Format::Rdf, url),
+        (Ns::Atom | Ns::Plain, "feed") | (Ns::Atom, "entry") => Ok(atom::read(&mut xml, root, url)),
         (_, "opml") => Err(FeedError::Opml),
         _ => Err(FeedError::Unknown),
     }?;
@@ -83,17 +86,8 @@ fn read_markup(source: &str, url: &Url, reading: &Reading) -> Result<Feed, FeedE
     Ok(feed)
 }
 
-/// A body with no feed element: JSON Feed behind a server's warnings, or no feed at all.
-fn read_other(
-    source: &str,
-    url: &Url,
-    reading: &Reading,
-    is_html: bool,
-) -> Result<Feed, FeedError> {
-    let links = page::feed_links(source, url);
-    if is_html || !links.is_empty() {
-        return Err(FeedError::WebPage(links));
-    }
+/// A server's warnings may come before a JSON Feed.
+fn read_json_after_junk(source: &str, url: &Url, reading: &Reading) -> Result<Feed, FeedError> {
     reading.warn(Warning::Junk);
     match source.contains(json::VERSION_HOST) {
         true => json::read(source, url, reading),

@@ -191,29 +191,6 @@ fn agreeing<V: Ord>(
 }
 
 impl Mark {
-    /// The length of the stored form.
-    pub const BYTES: usize = 28;
-
-    pub fn to_bytes(self) -> [u8; Mark::BYTES] {
-        let mut bytes = [0; Mark::BYTES];
-        let (fingerprint, rest) = bytes.split_at_mut(8);
-        fingerprint.copy_from_slice(&self.fingerprint.to_le_bytes());
-        let words = self.traits.into_iter().chain([self.rank]);
-        for (chunk, word) in rest.as_chunks_mut().0.iter_mut().zip(words) {
-            *chunk = word.to_le_bytes();
-        }
-        bytes
-    }
-
-    pub fn from_bytes(bytes: [u8; Mark::BYTES]) -> Mark {
-        let word = |index: usize| u32::from_le_bytes(bytes.as_chunks().0[index]);
-        Mark {
-            fingerprint: u64::from_le_bytes(bytes.as_chunks().0[0]),
-            traits: [word(2), word(3), word(4), word(5)],
-            rank: word(6),
-        }
-    }
-
     fn only(&self, traits: &[usize]) -> [u32; 4] {
         std::array::from_fn(|i| {
             if traits.contains(&i) {

@@ -18,6 +18,7 @@ mod format;
 mod html;
 mod icon;
 mod identity;
+mod link;
 mod model;
 pub mod opml;
 mod reading;

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use quick_xml::escape::escape;
 use url::Url;
 
-use super::reading::{Reading, has_plausible_host, web_url};
+use super::link::{has_plausible_host, web_url};
+use super::reading::Reading;
 use super::xml::{Document, Element};
 use super::{FeedError, charset, text};
 use crate::address::{Address, BadAddress, Typed};

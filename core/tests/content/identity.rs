@@ -35,7 +35,7 @@ impl Store {
         let Ok(sightings) = match_entries(&entries, stored);
         let words = sightings.into_iter().zip(entries).map(|(sighting, entry)| {
             let marks = self.marks.entry(sighting.key).or_default();
-            let mark = Mark::from_bytes(sighting.mark.to_bytes());
+            let mark = sighting.mark;
             match sighting.verdict {
                 Match::New => {
                     marks.push((self.entries.len(), mark));

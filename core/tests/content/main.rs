@@ -1,12 +1,17 @@
 //! Everything that reads a publisher's bytes. The files under `cases/` were written for this
 //! project, and their answers are model-labelled.
 
+mod damage;
 mod dates;
-mod feeds;
+mod encodings;
+mod expect;
+mod fields;
+mod formats;
 mod html;
 mod identity;
 mod limits;
 mod opml;
+mod order;
 mod pages;
 mod properties;
 mod robots;

@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::tokens::{Tag, Token, tokens};
-use crate::content::reading::web_url;
+use crate::content::link::web_url;
 use crate::content::text;
 
 /// An article with this many images that are no pictures has none.
@@ -211,7 +211,6 @@ pub fn is_invisible(img: &Tag) -> bool {
 
 fn is_emoji(img: &Tag) -> bool {
     let class = img.get("class").unwrap_or_default();
-
     // An `alt` of nothing but pictographs, with whatever joins and varies them.
     let is_pictograph = |c| matches!(c, '\u{200d}' | '\u{2600}'..='\u{27bf}' | '\u{fe0f}' | '\u{1f000}'..='\u{1faff}');
     let is_emoji_class =

@@ -4,7 +4,7 @@ use url::Url;
 
 use super::tokens::{Tag, Token, tokens};
 use crate::command::FeedLink;
-use crate::content::reading::web_url;
+use crate::content::link::web_url;
 use crate::content::{charset, text};
 use crate::policy::PAGE_MAX_BYTES;
 
@@ -25,11 +25,7 @@ pub fn og_image(body: &[u8], url: &Url, content_type: Option<&str>) -> Option<Ur
     if stated.is_some_and(|name| !name.contains("html")) {
         return None;
     }
-    let (html, _) = charset::decode(
-        &body[..body.len().min(PAGE_MAX_BYTES)],
-        content_type,
-        url.domain(),
-    );
+    let html = charset::decode_page(&body[..body.len().min(PAGE_MAX_BYTES)], content_type, url);
     let mut base = None;
     let mut found = Vec::new();
     let mut in_body = false;
@@ -57,9 +53,10 @@ pub fn og_image(body: &[u8], url: &Url, content_type: Option<&str>) -> Option<Ur
 }
 
 /// I5: the feeds that a page declares, in its order but with comment feeds last.
-pub fn feed_links(html: &str, url: &Url) -> Vec<FeedLink> {
+pub fn feed_links(body: &[u8], url: &Url, content_type: Option<&str>) -> Vec<FeedLink> {
+    let html = charset::decode_page(body, content_type, url);
     let mut base = None;
-    let declared: Vec<Tag> = tags(html, url, &mut base)
+    let declared: Vec<Tag> = tags(&html, url, &mut base)
         .filter(declares_feed)
         .take(FEED_LINKS_MAX)
         .collect();

@@ -10,7 +10,7 @@ use super::balance::Balanced;
 use super::image;
 use super::sanitize::{COMMON_ATTRIBUTES, allowed, is_inline_image};
 use super::tokens::{Tag, Token, tokens, visible_tokens};
-use crate::content::reading::{address_cost, web_url};
+use crate::content::link::{address_cost, web_url};
 use crate::content::text;
 
 /// What an entry's addresses may add up to, since each relative one repeats the base.

@@ -236,7 +236,7 @@ impl<'a> Document<'a> {
             (None, None) => Ns::Plain,
             (None, Some(prefix)) => {
                 self.reading.warn(Warning::UndeclaredPrefix);
-                Ns::by_custom(prefix)
+                Ns::of_usual_prefix(prefix)
             }
         };
         (!self.reading.is_over()).then_some(element)

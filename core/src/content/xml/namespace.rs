@@ -68,7 +68,7 @@ impl Ns {
     }
 
     /// What a prefix that was never declared is taken to mean.
-    pub fn by_custom(prefix: &str) -> Ns {
+    pub fn of_usual_prefix(prefix: &str) -> Ns {
         let known = KNOWN
             .iter()
             .find(|(_, usual, _)| usual.eq_ignore_ascii_case(prefix));
