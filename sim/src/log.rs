@@ -19,6 +19,14 @@ pub const SCHEDULED_SOURCES: [IpAddr; 3] = [
 pub const FIRST_ADD_SOURCE: IpAddr = IpAddr::V4(Ipv4Addr::new(192, 0, 2, 10));
 pub const ADMIN_SOURCE: IpAddr = IpAddr::V4(Ipv4Addr::new(192, 0, 2, 20));
 
+/// The lane that a source address claims. The audit of demand checks the claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lane {
+    Scheduled,
+    FirstAdd,
+    Admin,
+}
+
 /// Each list is in order of time.
 #[derive(Clone, Debug, Default)]
 pub struct Log {
@@ -83,7 +91,7 @@ pub enum Body {
     Feed(Listing),
     /// A web page that declares this feed, or none.
     WebPage(Option<usize>),
-    /// An article page, which names a preview image if the post's number is even.
+    /// The article page of this post.
     Article(Post),
     Image,
     Robots(Arc<str>),
@@ -173,6 +181,12 @@ impl Log {
             .extend(breakdowns.into_iter().map(|what| (end, what)));
     }
 
+    /// How far ahead the bot's wall clock was.
+    pub fn skew_at(&self, at: Millis) -> i64 {
+        let jumps = self.clock_jumps.iter().filter(|(when, _)| *when <= at);
+        jumps.map(|(_, jump)| jump).sum()
+    }
+
     pub fn fire(&mut self, fault: &'static str) {
         *self.fired.entry(fault).or_default() += 1;
     }
@@ -189,6 +203,23 @@ impl Exchange {
             complete: false,
             poured: 0,
             impostor: false,
+        }
+    }
+}
+
+impl Request {
+    pub fn is_conditional(&self) -> bool {
+        let validators = ["if-none-match", "if-modified-since"];
+        validators
+            .iter()
+            .any(|name| self.headers.get(name).is_some())
+    }
+
+    pub fn lane(&self) -> Lane {
+        match self.source {
+            FIRST_ADD_SOURCE => Lane::FirstAdd,
+            ADMIN_SOURCE => Lane::Admin,
+            _ => Lane::Scheduled,
         }
     }
 }

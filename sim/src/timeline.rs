@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::audit::Violation;
-use crate::log::{ADMIN_SOURCE, Body, Delivery, Exchange, FIRST_ADD_SOURCE, Log, View};
+use crate::log::{Body, Delivery, Exchange, Lane, Log, View};
 use crate::publisher::{Fault, Scope};
 use crate::scenario::{Scenario, Wish};
 use crate::time::{Millis, Stamp};
@@ -102,10 +102,10 @@ fn describe_exchange(web: &Web, exchange: &Exchange) -> String {
     let Exchange {
         request, response, ..
     } = exchange;
-    let lane = match request.source {
-        FIRST_ADD_SOURCE => "first-add",
-        ADMIN_SOURCE => "admin",
-        _ => "scheduled",
+    let lane = match request.lane() {
+        Lane::Scheduled => "scheduled",
+        Lane::FirstAdd => "first-add",
+        Lane::Admin => "admin",
     };
     let mut text = format!("{lane:9} GET {}", web.url(&request.place));
     let validator = request

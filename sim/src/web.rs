@@ -146,6 +146,11 @@ impl Feed {
 }
 
 impl Post {
+    /// Whether its article page names an `og:image`. Half of them do.
+    pub fn has_preview(self) -> bool {
+        self.number.is_multiple_of(2)
+    }
+
     pub fn from_title(title: &str) -> Option<Post> {
         let (blog, number) = title.strip_prefix("Post ")?.split_once('.')?;
         Some(Post {

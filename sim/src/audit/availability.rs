@@ -31,9 +31,9 @@ impl<'a> Availability<'a> {
         });
         let mut busy = vec![down.collect::<Vec<_>>(); web.sites.len()];
         for knock in &log.knocks {
-            busy.get_mut(knock.host.unwrap_or(usize::MAX))
-                .into_iter()
-                .for_each(|spans| spans.push(knock.at..knock.at + 10 * SECOND));
+            if let Some(host) = knock.host {
+                busy[host].push(knock.at..knock.at + 10 * SECOND);
+            }
         }
         for fetch in &evidence.fetches {
             for &hop in &fetch.hops {

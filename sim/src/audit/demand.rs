@@ -1,9 +1,9 @@
 //! I4, I5, F1, F9, D1 and D2: somebody wanted each request, in the lane that it came in.
 
 use super::evidence::Evidence;
-use super::fetch::{Fetch, Hop, Lane};
+use super::fetch::{Fetch, Hop};
 use super::{Check, DISPATCH, Findings};
-use crate::log::{Ask, SCHEDULED_SOURCES};
+use crate::log::{Ask, Lane, SCHEDULED_SOURCES};
 use crate::scenario::Wish;
 use crate::time::{DAY, MINUTE};
 use crate::web::Resource;

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::evidence::Evidence;
-use super::fetch::{Fetch, Lane, Outcome};
+use super::fetch::{Fetch, Outcome};
 use super::validators::Validators;
 use super::{Check, DISPATCH, Findings};
-use crate::log::{Listing, Subscription, View};
+use crate::log::{Lane, Listing, Subscription, View};
 use crate::time::Millis;
 use crate::web::{Post, Resource};
 

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::DISPATCH;
-use super::fetch::{Fetch, Hop, Lane};
+use super::fetch::{Fetch, Hop};
 use super::readers::Readers;
 use super::robots::Knowledge;
-use crate::log::{Log, Outage};
+use crate::log::{Lane, Log, Outage};
 use crate::scenario::{Stop, Wish};
 use crate::time::{MINUTE, Millis};
 use crate::web::{Resource, Web};
@@ -38,10 +38,9 @@ impl<'a> Evidence<'a> {
         let mut mishaps =
             vec![crashes.map(|outage| outage.down).collect::<Vec<_>>(); web.sites.len()];
         for knock in &log.knocks {
-            mishaps
-                .get_mut(knock.host.unwrap_or(usize::MAX))
-                .into_iter()
-                .for_each(|times| times.push(knock.at));
+            if let Some(host) = knock.host {
+                mishaps[host].push(knock.at);
+            }
         }
         mishaps.iter_mut().for_each(|times| times.sort_unstable());
         let mut evidence = Evidence {

@@ -7,21 +7,11 @@ use url::Url;
 
 use super::DISPATCH;
 use super::evidence::is_orderly;
-use crate::log::{
-    ADMIN_SOURCE, Body, Delivery, Exchange, FIRST_ADD_SOURCE, Listing, Log, Response,
-};
+use crate::log::{Body, Delivery, Exchange, Lane, Listing, Log, Response};
 use crate::time::{DAY, Millis, SECOND};
 use crate::web::{Place, Resource, Web};
 
 pub const MAX_REDIRECTS: usize = 10;
-
-/// The lane that a source address claims. The audit of demand checks the claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Lane {
-    Scheduled,
-    FirstAdd,
-    Admin,
-}
 
 /// An exchange, with its position in the log.
 #[derive(Clone, Copy)]
@@ -75,11 +65,7 @@ impl<'a> Hop<'a> {
     }
 
     pub fn lane(self) -> Lane {
-        match self.request.source {
-            FIRST_ADD_SOURCE => Lane::FirstAdd,
-            ADMIN_SOURCE => Lane::Admin,
-            _ => Lane::Scheduled,
-        }
+        self.request.lane()
     }
 
     pub fn status(self) -> Option<u16> {
@@ -95,9 +81,7 @@ impl<'a> Hop<'a> {
     }
 
     pub fn is_conditional(self) -> bool {
-        self.sent("if-none-match")
-            .or(self.sent("if-modified-since"))
-            .is_some()
+        self.request.is_conditional()
     }
 
     pub fn is_permanent_redirect(self) -> bool {

@@ -1,8 +1,9 @@
 //! R4 and H1 to H3: the spacing of scheduled requests to one host.
 
 use super::evidence::Evidence;
-use super::fetch::{Hop, Lane};
+use super::fetch::Hop;
 use super::{Check, DISPATCH, Findings};
+use crate::log::Lane;
 use crate::time::{HOUR, MINUTE, Millis, SECOND};
 
 /// H3: how long a response holds its host.

@@ -2,9 +2,9 @@
 
 use super::availability::Availability;
 use super::evidence::Evidence;
-use super::fetch::{Fetch, Lane, Outcome};
+use super::fetch::{Fetch, Outcome};
 use super::{Check, DISPATCH, Findings};
-use crate::log::Body;
+use crate::log::{Body, Lane};
 use crate::scenario::Wish;
 use crate::time::{DAY, Millis, SECOND};
 use crate::web::Resource;

@@ -98,12 +98,7 @@ fn is_current(evidence: &Evidence, hop: Hop, input: &str) -> Option<bool> {
     let number = |name| parameter(input, name)?.parse::<i64>().ok();
     let (created, expires) = (number("created")?, number("expires")?);
     let holds_at = |at| {
-        let jumps = evidence
-            .log
-            .clock_jumps
-            .iter()
-            .filter(|(when, _)| *when <= at);
-        let now = wall(hop.at, jumps.map(|(_, jump)| jump).sum()) / 1000;
+        let now = wall(hop.at, evidence.log.skew_at(at)) / 1000;
         (created..expires).contains(&now)
     };
     let mut moments = (evidence.log.clock_jumps.iter().map(|(at, _)| *at))

@@ -1,8 +1,9 @@
 //! F6: where a feed lives.
 
 use super::evidence::Evidence;
-use super::fetch::{Fetch, Lane};
+use super::fetch::Fetch;
 use super::{Check, Findings};
+use crate::log::Lane;
 use crate::web::{Place, Resource};
 
 /// The addresses that a feed may have. There are none once it has surely merged into another.

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::availability::{Availability, jittered};
 use super::evidence::Evidence;
-use super::fetch::{Fetch, Lane, Outcome};
+use super::fetch::{Fetch, Outcome};
 use super::{Check, DISPATCH, Findings};
-use crate::log::Body;
+use crate::log::{Body, Lane};
 use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
 use crate::web::{Post, Resource};
 
@@ -220,7 +220,7 @@ fn previews(evidence: &Evidence, findings: &mut Findings) {
         if let Some(fetch) = last.filter(|fetch| fetch.sure && fetch.end() + DISPATCH < view.at)
             && let Outcome::Body(body) = fetch.outcome()
         {
-            let named = matches!(body, Body::Article(post) if post.number.is_multiple_of(2));
+            let named = matches!(body, Body::Article(post) if post.has_preview());
             findings.on(fetch.last()).require(Check::PageOnce, true);
             findings
                 .on(fetch.last())

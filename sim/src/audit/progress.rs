@@ -5,10 +5,11 @@
 
 use super::availability::{Availability, jittered};
 use super::evidence::Evidence;
-use super::fetch::{Fetch, Lane, Outcome};
+use super::fetch::{Fetch, Outcome};
 use super::moves::Homes;
 use super::waits::{GONE, backoff};
 use super::{Check, DISPATCH, Findings, icons, pages};
+use crate::log::Lane;
 use crate::time::{DAY, MINUTE, Millis, Stamp};
 use crate::web::{Place, Resource};
 

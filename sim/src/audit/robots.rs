@@ -1,13 +1,13 @@
-//! R1 to R3, R5 and R6: what the bot knew of each robots.txt, and whether it obeyed.
+//! R1 to R3, R5, R6 and C2: what the bot knew of each robots.txt, and whether it obeyed.
 
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::evidence::Evidence;
-use super::fetch::{Fetch, Hop, Lane, Outcome};
+use super::fetch::{Fetch, Hop, Outcome};
 use super::robots_file::Group;
 use super::{Check, DISPATCH, Findings, TRANSIT};
-use crate::log::Body;
+use crate::log::{Body, Lane};
 use crate::time::{DAY, HOUR, MINUTE, Millis, NEVER, SECOND};
 use crate::web::{Place, Resource};
 
@@ -179,7 +179,6 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
     for fetch in &evidence.fetches {
         match fetch.resource {
             Resource::Robots(site) => reread(evidence, site, fetch.first(), findings),
-
             _ => obedience(evidence, fetch, findings),
         }
     }
@@ -209,6 +208,7 @@ fn obedience(evidence: &Evidence, fetch: &Fetch, findings: &mut Findings) {
         let beliefs: Vec<_> = evidence.robots.behind(hop).collect();
         let (read, obeyed) = match index {
             0 if fetch.resource.is_feed() => (Check::RobotsRead, Check::Blocked),
+            0 if fetch.resource.is_icon() => (Check::RobotsRead, Check::IconObeys),
             0 => (Check::RobotsRead, Check::Disallow),
             _ => (Check::HopObeys, Check::HopObeys),
         };

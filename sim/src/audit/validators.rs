@@ -1,8 +1,9 @@
 //! F2: each refresh sends back exactly the validators that it was given.
 
 use super::evidence::Evidence;
-use super::fetch::{Fetch, Hop, Lane, Outcome};
+use super::fetch::{Fetch, Hop, Outcome};
 use super::{Check, Findings};
+use crate::log::Lane;
 use crate::web::Resource;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,9 +1,9 @@
 //! F3 to F5, F7 and F10: no feed is fetched too soon, whatever restarts come between.
 
 use super::evidence::Evidence;
-use super::fetch::{Fetch, Hop, Lane, Outcome};
+use super::fetch::{Fetch, Hop, Outcome};
 use super::{Check, DISPATCH, Findings};
-use crate::log::Ask;
+use crate::log::{Ask, Lane};
 use crate::scenario::Wish;
 use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
 use crate::web::Resource;

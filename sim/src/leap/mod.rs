@@ -116,8 +116,7 @@ impl Surroundings {
     }
 
     fn wall_at(&self, at: Millis) -> Wall {
-        let jumps = self.log.clock_jumps.iter().filter(|(when, _)| *when <= at);
-        Wall(wall(at, jumps.map(|(_, jump)| jump).sum()))
+        Wall(wall(at, self.log.skew_at(at)))
     }
 
     fn look(&mut self) {

@@ -232,10 +232,16 @@ fn answer(faults: &[Fault], active: &[usize], visit: &Visit, log: &mut Log) -> R
         match (kind, visit.resource) {
             (FaultKind::Robots(file), Resource::Robots(_)) => response = file.respond(),
             (FaultKind::Content(fault), _) if fault.apply(&mut response) => {}
-            (FaultKind::Validators(fault), Resource::Feed(_)) => validators = Some(*fault),
+            (FaultKind::Validators(fault), Resource::Feed(_)) => {
+                validators = Some(*fault);
+                continue;
+            }
             _ => continue,
         }
         log.fire(kind.name());
+    }
+    if let Some(fault) = validators.filter(|fault| fault.shows_in(&response, visit)) {
+        log.fire(fault.name());
     }
     validators::negotiate(validators, visit, response)
 }

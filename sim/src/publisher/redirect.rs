@@ -38,7 +38,7 @@ impl Redirect {
     pub(super) fn all(rng: &mut Rng, sites: usize) -> Vec<Redirect> {
         const PERMANENT: &[u16] = &[301, 308];
         const ANY: &[u16] = &[301, 302, 303, 307, 308];
-        let mut chain = |statuses: &[u16], last: Option<u16>, landing| {
+        let mut chain = |statuses: &[u16], at_least_one: Option<u16>, landing| {
             let mut hop = |status| (status, rng.bool().then(|| rng.usize(..sites)));
             let mut hops = vec![hop(0), hop(0), hop(0)];
             hops.truncate(rng.usize(1..=3));
@@ -46,7 +46,7 @@ impl Redirect {
                 hop.0 = statuses[rng.usize(..statuses.len())];
             }
             let which = rng.usize(..hops.len());
-            hops[which].0 = last.unwrap_or(hops[which].0);
+            hops[which].0 = at_least_one.unwrap_or(hops[which].0);
             Redirect { hops, landing }
         };
         vec![

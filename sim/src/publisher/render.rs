@@ -23,9 +23,10 @@ static BOMB: LazyLock<Bytes> = LazyLock::new(|| {
 const GIF: &[u8] =
     b"GIF89a\x01\0\x01\0\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;";
 
-/// The `og:image` of a post's article page. Half of them have none.
+/// The `og:image` of a post's article page.
 pub fn preview_image(web: &Web, post: Post) -> Option<String> {
-    (post.number.is_multiple_of(2)).then(|| link(web, Resource::Article(post)) + "/cover.jpg")
+    post.has_preview()
+        .then(|| link(web, Resource::Article(post)) + "/cover.jpg")
 }
 
 pub fn render(web: &Web, body: &Body) -> Bytes {

@@ -24,7 +24,7 @@ pub enum RetryAfter {
     Absent,
     Seconds(Millis),
     Date(Millis),
-    /// In the form of C's `asctime`.
+    /// In either of the two forms that HTTP has given up, and that clients must still read.
     OldDate(Millis),
     PastDate,
     /// The time to come back, where a number of seconds belongs.
@@ -72,7 +72,7 @@ impl StatusFault {
             Self::Throttle(_, RetryAfter::Absent) => "status: no Retry-After",
             Self::Throttle(_, RetryAfter::Seconds(_)) => "status: Retry-After in seconds",
             Self::Throttle(_, RetryAfter::Date(_)) => "status: Retry-After as a date",
-            Self::Throttle(_, RetryAfter::OldDate(_)) => "status: Retry-After as an asctime date",
+            Self::Throttle(_, RetryAfter::OldDate(_)) => "status: Retry-After as an obsolete date",
             Self::Throttle(_, RetryAfter::PastDate) => "status: Retry-After in the past",
             Self::Throttle(_, RetryAfter::UnixTime) => "status: Retry-After as a Unix time",
             Self::Throttle(_, RetryAfter::Junk) => "status: Retry-After is junk",
@@ -112,7 +112,7 @@ impl RetryAfter {
             Self::Absent => return Response::bare(status),
             Self::Seconds(wait) => (wait / SECOND).to_string(),
             Self::Date(wait) => date(wait),
-            Self::OldDate(wait) => asctime(&date(wait)),
+            Self::OldDate(wait) => obsolete_forms(&date(wait))[usize::from(wall % 2 == 0)].clone(),
             Self::PastDate => http_date(wall - HOUR.cast_signed()),
             Self::UnixTime => (wall / 1000 + 60).to_string(),
             Self::Junk => "-1 soon".to_owned(),
@@ -121,9 +121,32 @@ impl RetryAfter {
     }
 }
 
-/// Turns `Sun, 06 Nov 1994 08:49:37 GMT` into `Sun Nov  6 08:49:37 1994`.
-fn asctime(date: &str) -> String {
-    let (weekday, month, year, time) = (&date[..3], &date[8..11], &date[12..16], &date[17..25]);
-    let day = date[5..7].trim_start_matches('0');
-    format!("{weekday} {month} {day:>2} {time} {year}")
+/// An HTTP date as C's `asctime` writes it, and as RFC 850 does.
+fn obsolete_forms(date: &str) -> [String; 2] {
+    const WEEKDAYS: &str = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday";
+    let (weekday, day, month) = (&date[..3], &date[5..7], &date[8..11]);
+    let (year, time) = (&date[12..16], &date[17..25]);
+    let in_full = WEEKDAYS.split(' ').find(|name| name.starts_with(weekday));
+    let in_full = in_full.expect("an HTTP date starts with its weekday");
+    [
+        format!(
+            "{weekday} {month} {:>2} {time} {year}",
+            day.trim_start_matches('0')
+        ),
+        format!("{in_full}, {day}-{month}-{} {time} GMT", &year[2..]),
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn obsolete_dates_are_written_as_http_defines_them() {
+        assert_eq!(
+            super::obsolete_forms("Wed, 02 Jan 2030 08:49:37 GMT"),
+            [
+                "Wed Jan  2 08:49:37 2030",
+                "Wednesday, 02-Jan-30 08:49:37 GMT"
+            ]
+        );
+    }
 }

@@ -45,6 +45,11 @@ impl ValidatorFault {
             Self::Unasked => "validators: a 304 unasked",
         }
     }
+
+    /// Whether it will change this response.
+    pub(super) fn shows_in(self, response: &Response, visit: &Visit) -> bool {
+        response.status == 200 && !(self == Self::Unasked && visit.request.is_conditional())
+    }
 }
 
 /// Adds validators to a feed's or an icon's 200, and makes it a 304 if the request has them.
@@ -76,7 +81,9 @@ pub(super) fn negotiate(
         |known: String, tag| (asked.is_some_and(|asked| asked.contains(&known)), Some(tag));
     let (matches, etag) = match fault {
         Some(ValidatorFault::Absent) => return response,
-        Some(ValidatorFault::Unasked) if asked.or(since).is_none() => return Response::bare(304),
+        Some(ValidatorFault::Unasked) if !visit.request.is_conditional() => {
+            return Response::bare(304);
+        }
         Some(ValidatorFault::Weak) => exact(format!("W/\"v{version}\"")),
         Some(ValidatorFault::Unquoted) => exact(format!("v{version}")),
         Some(ValidatorFault::Stuck) => (false, Some("\"stuck\"".to_owned())),

@@ -60,7 +60,6 @@ async fn run(stage: &Stage, inbox: mpsc::UnboundedReceiver<Order>) -> Result {
         ended = running => Ok(ended?),
         failed = verify(stage, &node) => failed,
         finished = obey(stage, &node, inbox) => finished,
-
     }
 }
 

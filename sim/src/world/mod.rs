@@ -211,11 +211,12 @@ impl Conductor<'_> {
         let Some(stop) = &mut state.script.stop else {
             return Ok(false);
         };
-        if !if is_by_disk(*stop) {
+        let is_due = if is_by_disk(*stop) {
             self.stage.disk.has_failed()
         } else {
             beats >= stop.after
-        } {
+        };
+        if !is_due {
             return Ok(false);
         }
         let (how, is_new, since) = (

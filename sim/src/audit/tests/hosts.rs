@@ -1,4 +1,5 @@
 use super::*;
+use crate::log::FIRST_ADD_SOURCE;
 use crate::time::{HOUR, MINUTE};
 
 const BLOCK: &str = "User-agent: SereneReader\nDisallow: /\n";
@@ -16,6 +17,13 @@ pub const CASES: &[Case] = &[
     (Check::Disallow, |sketch, bad| {
         sketch.robots(0, KEEP_OUT);
         sketch.get(MINUTE, if bad { PAGE } else { FEED }, status(404));
+    }),
+    (Check::IconObeys, |sketch, bad| {
+        sketch.robots(0, KEEP_OUT);
+        let icon = sketch.get(MINUTE, ICON, status(404));
+        if !bad {
+            icon.request.source = FIRST_ADD_SOURCE;
+        }
     }),
     (Check::Blocked, |sketch, bad| {
         sketch.robots(0, if bad { BLOCK } else { KEEP_OUT });

@@ -135,7 +135,7 @@ impl Draw {
     fn faults(&mut self) {
         let Shape { feeds, storm } = self.shape;
         let sites = self.scenario.web.sites.len();
-        // Statuses, robots.txt and the wire come more often, for they have more to show.
+        // Positions in `FaultKind::families`. Those with more to show come more often.
         let mut mix = vec![0, 0, 0, 1, 2, 3, 3, 4, 4, 5, 6, 6];
         self.rng.shuffle(&mut mix);
         mix.truncate(self.rng.usize(3..=12).max(feeds.min(12)));

@@ -100,6 +100,34 @@ pub const STORIES: &[Story] = &[
         },
     },
     Story {
+        name: "a-silent-robots-txt-allows-fetching-and-is-read-again",
+        scenario: || {
+            imported(&[0], 5 * HOUR).fault(Scope::Robots(0), 0..MINUTE, Wire(WireFault::Silence))
+        },
+        moral: |run| {
+            run.statuses(Resource::Robots(0)) == [0, 404]
+                && run.times(FEED, MINUTE).starts_with(&[0])
+        },
+    },
+    Story {
+        name: "a-crawl-delay-outlasts-a-failing-robots-txt",
+        scenario: || {
+            imported(&[0, 0], 3 * DAY)
+                .robots(0, 0..NEVER, "User-agent: *\nCrawl-delay: 60\n")
+                .fault(Scope::Robots(0), HOUR..NEVER, Status(Fixed(500)))
+                .ask(2 * DAY, Wish::RefreshAll)
+        },
+        moral: |run| {
+            let minutes = [0, 1]
+                .map(|feed| run.times(Resource::Feed(feed), MINUTE))
+                .concat();
+            let refreshed = 2 * DAY / MINUTE;
+            run.statuses(Resource::Robots(0)).starts_with(&[200, 500])
+                && minutes.contains(&refreshed)
+                && minutes.contains(&(refreshed + 1))
+        },
+    },
+    Story {
         name: "a-feed-moves-to-another-host",
         scenario: || {
             let redirect = Redirect {

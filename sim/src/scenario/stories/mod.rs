@@ -27,16 +27,16 @@ pub fn all() -> impl Iterator<Item = Story> {
 }
 
 impl Story {
-    /// One that lasts for more than two days is played in the leap mode.
+    /// One that lasts for three days or more is played in the leap mode.
     pub fn play(&self) -> Run {
         let scenario = (self.scenario)();
         let (feeds, days) = (scenario.web.feeds.len(), scenario.end / DAY);
-        if days > 2 {
+        let mode = if days > 2 {
             Mode::Leap { feeds, days }
         } else {
             Mode::World
-        }
-        .run(scenario)
+        };
+        mode.run(scenario)
     }
 }
 
