@@ -12,6 +12,9 @@ use crate::records::UrlKey;
 /// Longer addresses are refused by common servers, and would bloat every row that holds them.
 pub const MAX_URL_BYTES: usize = 8192;
 
+/// What a row holds in place of an address that was erased. No feed or page can have it.
+const ERASED: &str = "about:erased";
+
 /// A feed's `http` or `https` address. It prints without its credentials.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Address(Url);
@@ -105,6 +108,15 @@ impl Address {
             return Err(BadAddress::TooLong);
         }
         Ok(Address(url))
+    }
+
+    /// Stands in for an address that was erased, and cannot be fetched.
+    pub fn erased() -> Address {
+        Address(Url::parse(ERASED).expect("it is a URL"))
+    }
+
+    pub fn is_erased(&self) -> bool {
+        self.0.as_str() == ERASED
     }
 
     /// The address without its credentials: what is requested, shown and logged.

@@ -9,7 +9,7 @@ use url::Url;
 
 use crate::address::{Address, Typed};
 use crate::reason::{Attempt, Reason};
-use crate::records::{AccountId, FeedId, Filing};
+use crate::records::{AccountId, FeedId, Filing, UrlKey};
 use crate::time::Wall;
 
 #[derive(Clone, Debug)]
@@ -34,6 +34,12 @@ pub enum Command {
     },
     /// The account is being removed: adds that are under way for it subscribe to nothing.
     CloseAccount(AccountId),
+    /// F1: takes pages off the queue, since no feed with a subscriber links to them any more.
+    /// Answers once none of them is being fetched.
+    DropPages(Vec<UrlKey>),
+    /// S2: erases those of these private feeds that still have no subscriber, but not their
+    /// waits. Answers once none of them is being fetched.
+    Erase(Vec<Abandoned>),
     /// One pass over what is due. Answers [`Reply::Refreshed`].
     Refresh(Pass),
     /// F10. Answers [`Reply::Retried`].
@@ -54,6 +60,14 @@ pub enum Command {
     Status,
     /// Starts no further request. Answers once those in flight have ended and all is committed.
     Stop,
+}
+
+/// A feed with credentials that its last subscriber has left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Abandoned {
+    pub feed: FeedId,
+    /// Someone keeps one of its entries, which is shown with the feed's title, site and icon.
+    pub starred: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -83,6 +83,16 @@ fn a_file_that_is_no_database_is_refused_untouched() {
 }
 
 #[test]
+fn an_overwritten_database_is_refused_in_one_line() {
+    let serene = Serene::new();
+    serene.run(&["status"]);
+    let mut bytes = fs::read(serene.path("data/serene.redb")).unwrap();
+    bytes[4096..].as_chunks_mut().0.fill([1, 0, 0xff, 0xff]);
+    serene.write("data/serene.redb", bytes);
+    assert!(serene.refused(&["status"]).contains("make no sense"));
+}
+
+#[test]
 fn a_newer_format_is_refused_untouched() {
     let serene = Serene::new();
     serene.run(&["status"]);

@@ -21,6 +21,22 @@ fn p1_a_page_is_read_once_by_the_scheduler_for_all_its_entries() {
 }
 
 #[test]
+fn f1_s2_a_removed_feed_s_pages_are_dropped_and_a_private_one_is_erased() {
+    let (serene, site) = (Serene::new(), Publisher::start());
+    let page = site.serve("/post", article("/cover.png"));
+    let public = site.serve("/feed", feed(&[linked_item("a", &page)]));
+    let private = public.replace("//", "//ann:s3cret@");
+    for url in [public, private] {
+        serene.run(&["add", &url]);
+        assert_eq!(serene.json(&["why", &page])["state"], "queued");
+        serene.run(&["remove", &url]);
+        serene.refresh(&[]);
+        assert_eq!(serene.json(&["status"])["entries"], 1);
+    }
+    assert_eq!(site.count("/post"), 0);
+}
+
+#[test]
 fn why_explains_a_missing_preview() {
     let (serene, site) = (Serene::new(), Publisher::start());
     site.robots("User-agent: *\nDisallow: /private\n");

@@ -81,8 +81,8 @@ async fn add_address(
     }
 
     let (fetch, success) = candidate.check(cx, Lane::FirstAdd).await?;
-    let source =
-        (candidate.feed.take()).map_or_else(|| Source::Address(address.clone()), Source::Feed);
+    let known = candidate.feed.take().filter(|feed| !feed.is_erased());
+    let source = known.map_or_else(|| Source::Address(address.clone()), Source::Feed);
     let feed = deliver(cx, source, &fetch, success).await;
     let subscribed = join(&feed)?;
     drop((fetch, lock, candidate));

@@ -5,6 +5,7 @@ use std::time::Duration;
 use url::Url;
 
 use crate::backoff::{self, Jitter};
+use crate::command::{Answer, Reply};
 use crate::fetch::{Errand, Fetch, Patience, Response, Setback};
 use crate::http::FailureKind;
 use crate::lane::{Kind, Lane};
@@ -12,7 +13,7 @@ use crate::policy;
 use crate::protocol::{Digest, Recipe};
 use crate::reason::{Outcome, Reason};
 use crate::records::{
-    History, HostKey, HostRecord, PageQueue, PageRecord, PageState, Subject, Throttle, Trail,
+    History, HostKey, HostRecord, Key, PageQueue, PageRecord, PageState, Subject, Throttle, Trail,
     UrlKey, Validators,
 };
 use crate::runtime::{Cx, Held, Stored};
@@ -78,6 +79,25 @@ pub fn offer(cx: &Cx, page: &Held<PageRecord>) {
     }
 }
 
+pub async fn drop_pages(cx: &Cx, keys: Vec<UrlKey>) -> Answer {
+    let loads: Vec<_> = keys.iter().map(|key| cx.load::<PageRecord>(*key)).collect();
+    let mut in_flight = Vec::new();
+    for (key, load) in keys.into_iter().map(Key::Page).zip(loads) {
+        let Some(page) = load.ready().await.existing() else {
+            continue;
+        };
+        match cx.try_lock(key) {
+            Some(_) => page.edit().leave_queue(cx.time(), cx.jitter()),
+            None => in_flight.push((key, page)),
+        }
+    }
+    for (key, page) in in_flight {
+        let _lock = cx.lock(key).await;
+        page.edit().leave_queue(cx.time(), cx.jitter());
+    }
+    Ok(Reply::Done)
+}
+
 pub async fn take_turn(cx: Cx, mut turn: Turn) {
     // The queue is on disk, so it shows only what is committed.
     cx.committed().await;
@@ -85,6 +105,7 @@ pub async fn take_turn(cx: Cx, mut turn: Turn) {
         Ok(next) => next,
         Err(later) => return later.into_iter().for_each(|at| turn.postpone(at)),
     };
+    let _lock = cx.lock(Key::Page(key)).await;
     let now = cx.time();
     if page.get().is_spent(now) {
         page.edit().rest(now, Reason::PageDropped);
@@ -241,27 +262,37 @@ impl PageRecord {
             .filter(|latest| latest.retry_after.is_some())
             .or(throttle)
             .or(latest);
-        match (backoff::page_retry(failures, jitter), throttle) {
-            (Some(wait), _) => {
-                let (due, trail) = (now + wait, None);
-                self.state = PageState::Queued {
-                    due,
-                    failures,
-                    throttle,
-                    trail,
-                };
-            }
-            (None, Some(throttle)) => self.rest(
+        let Some(wait) = backoff::page_retry(failures, jitter) else {
+            return self.end_round(now, throttle, jitter);
+        };
+        self.state = PageState::Queued {
+            due: now + wait,
+            failures,
+            throttle,
+            trail: None,
+        };
+    }
+
+    /// A round that has failed so far ends in its rest, or unsubscribing would be a way round that.
+    fn leave_queue(&mut self, now: Time, jitter: Jitter) {
+        match self.state {
+            PageState::Queued { failures: 0, .. } => self.rest(now, Reason::NoSubscriber),
+            PageState::Queued { throttle, .. } => self.end_round(now, throttle, jitter),
+            PageState::Resting { .. } | PageState::Done { .. } => {}
+        }
+    }
+
+    fn end_round(&mut self, now: Time, throttle: Option<Throttle>, jitter: Jitter) {
+        if let Some(throttle) = throttle {
+            return self.rest(
                 now + backoff::throttled_rest(throttle),
                 Reason::PageThrottled,
-            ),
-            (None, None) => {
-                self.rest(
-                    now + backoff::page_rest(self.rests, jitter),
-                    Reason::PageRest,
-                );
-                self.rests = self.rests.saturating_add(1);
-            }
+            );
         }
+        self.rest(
+            now + backoff::page_rest(self.rests, jitter),
+            Reason::PageRest,
+        );
+        self.rests = self.rests.saturating_add(1);
     }
 }

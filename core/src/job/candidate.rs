@@ -151,6 +151,7 @@ impl Candidate {
             Reading::Fault(fault) => fault,
         };
         if let Some(until) = fault.retry_after {
+            // The fetch noted it for the hop that sent it. It binds the typed address too.
             self.row.edit().retry_after = Some(until);
             // An import may have made a feed of the address meanwhile.
             if let Some(feed) = Feed::at(cx, &self.row).await {

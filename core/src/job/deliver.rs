@@ -81,8 +81,7 @@ pub async fn deliver(cx: &Cx, source: Source, fetch: &Fetch, success: Success) -
 /// The feed at `address`. The caller may change it before anything else runs.
 pub async fn find_or_create(cx: &Cx, address: Address) -> Feed {
     let row = cx.load::<AddressRecord>(address.key()).or_default().await;
-    let known = Feed::at(cx, &row).await;
-    known.unwrap_or_else(|| Feed::create(cx, address, &row))
+    Feed::at_or_create(cx, address, &row).await
 }
 
 /// Gives the feed that now has `address`: `feed`, or the one that it is merged into.
@@ -94,6 +93,7 @@ async fn relocate(cx: &Cx, feed: Feed, address: Address, outcome: Outcome) -> Fe
     let occupant = Feed::at(cx, &new).await;
     old.edit().feed = None;
     if let Some(into) = occupant {
+        into.revive(address, &new);
         merge(cx, &feed, &into);
         cx.settle(feed.id, outcome);
         return into;

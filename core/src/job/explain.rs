@@ -23,6 +23,9 @@ pub fn status(cx: &Cx) -> BotStatus {
 
 pub async fn feed(cx: &Cx, id: FeedId) -> Answer {
     let feed = Feed::find(cx, id).await?;
+    if feed.is_erased() {
+        return Err(Refusal::Unknown);
+    }
     let record = feed.get().clone();
     let (url, state) = (record.address.public(), record.slot.state.name());
     let mut explanation = about(
@@ -47,12 +50,14 @@ pub async fn feed(cx: &Cx, id: FeedId) -> Answer {
 }
 
 pub async fn url(cx: &Cx, url: Url) -> Answer {
-    let key = UrlKey::of(&address::fetchable(url).ok_or(Refusal::Unknown)?);
+    let url = address::fetchable(url).ok_or(Refusal::Unknown)?;
+    let key = UrlKey::of(&url);
     let (page, icon) = (cx.load::<PageRecord>(key), cx.load::<IconRecord>(key));
     let page = page.ready().await.get().map(|page| page.clone());
     let icon = icon.ready().await.get().map(|icon| icon.clone());
     Ok(Reply::Explained(match (page, icon) {
-        (Some(page), _) => of_page(cx, key, page).await,
+        // A resting page's own address may have been erased.
+        (Some(page), _) => of_page(cx, key, PageRecord { url, ..page }).await,
         (None, Some(icon)) => of_icon(cx, icon),
         (None, None) => return Err(Refusal::Unknown),
     }))

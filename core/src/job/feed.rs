@@ -52,8 +52,26 @@ impl Feed {
         }
     }
 
+    /// The feed at `address`, whose row is `row`. The caller may change it before anything else runs.
+    pub async fn at_or_create(cx: &Cx, address: Address, row: &Held<AddressRecord>) -> Feed {
+        let Some(feed) = Feed::at(cx, row).await else {
+            return Feed::create(cx, address, row);
+        };
+        feed.revive(address, row);
+        feed
+    }
+
+    /// Gives an erased feed its address back.
+    pub fn revive(&self, address: Address, row: &Held<AddressRecord>) {
+        if self.is_erased() {
+            // Housekeeping may have deleted the address's row since it was loaded.
+            row.edit().feed = Some(self.id);
+            self.edit(|record| (record.address, record.icon.search_after) = (address, Time(0)));
+        }
+    }
+
     /// A new feed, without subscribers, at an address that has none.
-    pub fn create(cx: &Cx, address: Address, row: &Held<AddressRecord>) -> Feed {
+    fn create(cx: &Cx, address: Address, row: &Held<AddressRecord>) -> Feed {
         let id = cx.schedule.borrow().unused_id();
         let mut row = row.edit();
         let record = FeedRecord::new(address, row.retry_after);
@@ -69,6 +87,10 @@ impl Feed {
 
     pub fn is_subscribed(&self) -> bool {
         self.get().slot.subscribed
+    }
+
+    pub fn is_erased(&self) -> bool {
+        self.get().address.is_erased()
     }
 
     /// Changes the row, and the schedule with it.

@@ -202,18 +202,6 @@ impl IconRecord {
 }
 
 impl FeedRecord {
-    /// C1, in order.
-    fn icon_addresses(&self) -> Vec<Url> {
-        let site = self
-            .site_url
-            .clone()
-            .unwrap_or_else(|| self.address.public());
-        let usual = policy::ICON_PATHS
-            .iter()
-            .filter_map(|path| site.join(path).ok());
-        self.icon.declared.iter().cloned().chain(usual).collect()
-    }
-
     /// Takes over what a feed says of itself.
     pub(crate) fn describe(&mut self, summary: FeedSummary, now: Time) {
         let declared = summary.icon_url.and_then(address::fetchable);

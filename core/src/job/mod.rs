@@ -6,6 +6,7 @@ mod asked;
 mod candidate;
 mod catalogue;
 mod deliver;
+mod erase;
 mod explain;
 mod feed;
 mod icon;
@@ -46,6 +47,8 @@ pub async fn answer(cx: &Cx, command: Command) -> Answer {
             cx.closed_accounts.borrow_mut().insert(account);
             Ok(Reply::Done)
         }
+        Command::DropPages(pages) => article::drop_pages(cx, pages).await,
+        Command::Erase(feeds) => erase::erase(cx, feeds).await,
         Command::Refresh(pass) => Ok(Reply::Refreshed(pass::run(cx, pass).await)),
         Command::Retry(feed) => asked::retry(cx, feed).await,
         Command::Preview(feed) => asked::preview(cx, feed).await,

@@ -48,8 +48,7 @@ pub async fn import(cx: &Cx, account: AccountId, feeds: Vec<(Address, Filing)>) 
 
     let mut subscribed = Vec::with_capacity(feeds.len());
     for ((address, filing), row) in feeds.into_iter().zip(&rows) {
-        let known = Feed::at(cx, row).await;
-        let feed = known.unwrap_or_else(|| Feed::create(cx, address, row));
+        let feed = Feed::at_or_create(cx, address, row).await;
         let (is_idle, is_healthy) = (!feed.is_subscribed(), feed.get().slot.state.is_healthy());
         // A feed that was failing when its last subscriber left still has its wait to sit out.
         if is_idle && is_healthy {

@@ -7,10 +7,11 @@ use url::Url;
 
 use super::{AccountId, FeedId, History, HostKey, Trail, UrlKey};
 use crate::address::Address;
+use crate::policy;
 use crate::reason::Reason;
 use crate::time::Time;
 
-/// A feed's row. It is never deleted, so an id always means the same feed.
+/// A feed's row. It may be erased but is never deleted, so an id always means the same feed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FeedRecord {
     /// First, so that start-up can decode it and skip the rest.
@@ -46,6 +47,25 @@ pub struct FeedRecord {
     /// F6: the feed that took over its subscribers.
     pub merged_into: Option<FeedId>,
     pub history: History,
+}
+
+impl FeedRecord {
+    /// C1: where its icon is looked for, in order.
+    pub fn icon_addresses(&self) -> Vec<Url> {
+        let site = (self.site_url.clone()).unwrap_or_else(|| self.address.public());
+        let usual = policy::ICON_PATHS
+            .iter()
+            .filter_map(|path| site.join(path).ok());
+        self.icon.declared.iter().cloned().chain(usual).collect()
+    }
+
+    /// Whether a new feed at its address could be fetched sooner, or more often, than this one.
+    pub fn has_waits(&self, now: Time) -> bool {
+        // Kept past the backoff, so that the next one can be twice as long.
+        let backoff = (self.failures > 0).then(|| self.next_fetch + policy::BACKOFF_MAX);
+        let next_ask = self.last_asked.map(|last| last + policy::ASKED_INTERVAL);
+        backoff.max(next_ask).max(self.retry_after) > Some(now)
+    }
 }
 
 /// The part of a feed that the schedule keeps in memory.

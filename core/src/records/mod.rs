@@ -92,6 +92,12 @@ pub enum Change {
     PreviewExpired {
         feed: FeedId,
     },
+    /// S2: the same for a private feed, whose row has been erased.
+    Erased {
+        feed: FeedId,
+        /// The key of the address that the row held until now. It still leads to the feed.
+        address: Option<UrlKey>,
+    },
 }
 
 /// Where a reader files a subscription.

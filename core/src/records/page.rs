@@ -13,6 +13,7 @@ use crate::time::Time;
 /// Stored under the key of `url`, which is an entry's link made [`fetchable`](crate::address::fetchable).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PageRecord {
+    /// Erased while the page rests and no entry links to it. A refresh that queues it brings it back.
     pub url: Url,
     pub state: PageState,
     /// P6: the rests under P4 so far.

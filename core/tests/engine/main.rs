@@ -2,6 +2,7 @@
 
 mod adding;
 mod discover;
+mod erasing;
 mod feeds;
 mod hosts;
 mod icons;

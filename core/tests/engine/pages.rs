@@ -272,3 +272,41 @@ fn h5_an_attempt_cut_off_by_a_kill_is_one_of_the_four() {
     world.run_for(HOUR - MINUTE);
     assert_waits(&world.gaps(PAGE), &RETRIES);
 }
+
+fn drop_pages(world: &mut World, count: usize) {
+    let key = |n| UrlKey::of(&url(&format!("{PAGE}{n}")));
+    let keys = (0..count).map(key).collect();
+    world.ask(Command::DropPages(keys)).unwrap();
+}
+
+#[test]
+fn f1_dropped_pages_are_not_fetched_until_they_are_delivered_again() {
+    let mut world = World::new();
+    deliver_once(&mut world, 50);
+    world.run_until_count(PAGE, 2);
+    drop_pages(&mut world, 50);
+    world.kill_for(0);
+    world.run_for(DAY);
+    assert_eq!(world.count(PAGE), 2);
+    world.add(FEED);
+    world.run_for(HOUR);
+    assert_eq!(world.count(PAGE), 50);
+}
+
+#[test]
+fn p3_p4_p5_dropping_a_page_in_flight_forgets_no_failure() {
+    for (script, rest) in [
+        (status(404), 30 * DAY),
+        (status(500), HOUR),
+        (status(503).retry_after(18_000), 5 * HOUR),
+    ] {
+        let mut world = World::new();
+        world.serve(&format!("{PAGE}0"), script.taking(5 * SECOND));
+        deliver_once(&mut world, 1);
+        world.run_until(|world| world.count(PAGE) == 1);
+        drop_pages(&mut world, 1);
+        world.add(FEED);
+        world.run_until_count(PAGE, 2);
+        assert_rest(world.gaps(PAGE)[0], rest);
+    }
+}

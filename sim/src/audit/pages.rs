@@ -1,6 +1,7 @@
 //! P1 and P3 to P7: when an article page may be requested, and when it must be.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::availability::{Availability, jittered};
 use super::evidence::Evidence;
@@ -122,6 +123,15 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
     previews(evidence, findings);
 }
 
+/// A page that goes with a private feed ends its round early or, if it was read, is forgotten.
+fn may_be_erased(evidence: &Evidence, page: Resource, span: Range<Millis>) -> bool {
+    let feeds = &evidence.web.feeds;
+    (0..feeds.len()).any(|feed| {
+        matches!(page, Resource::Article(post) if post.blog == feeds[feed].blog)
+            && evidence.may_be_erased(feed, span.clone())
+    })
+}
+
 /// Each attempt at a page and then the end of the run, with the attempt before and its demand.
 fn walk<'a>(
     evidence: &'a Evidence,
@@ -141,6 +151,14 @@ fn walk<'a>(
         .map(Some)
         .chain([None])
         .map(move |fetch| {
+            if let Some((last, fetch)) = previous.zip(fetch)
+                && may_be_erased(evidence, resource, last.end()..fetch.start())
+            {
+                page.blurred = true;
+                if matches!(page.next, Next::Never) {
+                    (page.next, page.failures, page.throttle) = (Next::Unknown, 0, None);
+                }
+            }
             let step = (previous, page.next, fetch);
             if let Some(fetch) = fetch {
                 let gap = previous.map_or(0, Fetch::wait_begins)..fetch.start();
@@ -219,6 +237,7 @@ fn previews(evidence: &Evidence, findings: &mut Findings) {
         let last = evidence.of(Resource::Article(post)).next_back();
         if let Some(fetch) = last.filter(|fetch| fetch.sure && fetch.end() + DISPATCH < view.at)
             && let Outcome::Body(body) = fetch.outcome()
+            && !may_be_erased(evidence, fetch.resource, fetch.end()..view.at)
         {
             let named = matches!(body, Body::Article(post) if post.has_preview());
             findings.on(fetch.last()).require(Check::PageOnce, true);

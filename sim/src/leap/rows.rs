@@ -88,7 +88,9 @@ impl Rows {
                         .extend(own.chain(&inherited));
                 }
             }
-            Change::PreviewExpired { feed } => drop(self.entries.remove(&feed)),
+            Change::PreviewExpired { feed } | Change::Erased { feed, .. } => {
+                drop(self.entries.remove(&feed))
+            }
             Change::IconImage { .. } | Change::Moved { .. } | Change::Listed { .. } => {}
         }
     }

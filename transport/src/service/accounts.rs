@@ -55,10 +55,10 @@ impl Service {
                 .ask(Command::Unsubscribe { account, feeds })
                 .await?;
         }
-        Ok(self
-            .store
-            .write(move |edit| edit.delete_account(account))
-            .await?)
+        let deleted = self.store.write(move |edit| edit.delete_account(account));
+        deleted.await?;
+        self.clear_up_after(feeds).await;
+        Ok(())
     }
 
     /// Sets any account's password, and ends all its sessions.

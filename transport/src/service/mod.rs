@@ -4,6 +4,7 @@
 //! A method that takes an account touches only what that account may see. One that takes `by`
 //! is for the owner alone.
 
+mod abandoned;
 mod accounts;
 mod catalogue;
 mod credentials;
@@ -19,7 +20,7 @@ use std::time::Duration;
 
 use serene_core::records::AccountId;
 use serene_core::time::Now;
-use tokio::sync::Semaphore;
+use tokio::sync::{Mutex, Semaphore};
 
 pub use self::error::{Missing, ServiceError};
 pub use self::model::*;
@@ -41,6 +42,8 @@ pub struct Service {
     bot: Bot,
     retention: Option<Duration>,
     hashers: Arc<Semaphore>,
+    /// Held during an erasure, so that a backup does not begin in the middle of one.
+    erasing: Arc<Mutex<()>>,
 }
 
 impl Service {
@@ -52,6 +55,7 @@ impl Service {
             bot,
             retention,
             hashers,
+            erasing: Arc::default(),
         }
     }
 

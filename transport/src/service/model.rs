@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use serene_core::command::{BotStatus, FeedLink};
+use serene_core::command::FeedLink;
 use serene_core::time::Wall;
 
 use super::{Credential, Cursor, EntryId, ServiceError, Subscription};
@@ -64,16 +64,4 @@ impl FromStr for Cursor {
             ServiceError::Invalid("that is not a cursor; use the one from the last page".into())
         })
     }
-}
-
-/// The whole install.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Status {
-    pub bot: BotStatus,
-    pub entries: u64,
-    pub accounts: u64,
-    pub subscriptions: u64,
-    pub catalogue: u64,
-    pub icons: u64,
-    pub pages_queued: u64,
 }

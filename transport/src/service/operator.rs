@@ -8,7 +8,7 @@ use serene_core::command::{Command, Explanation, Pass, PassReport, Refusal, Repl
 use serene_core::reason::Attempt;
 use serene_core::records::{AccountId, FeedId};
 
-use super::{Missing, Result, Service, Status, WRONG_REPLY, owner_only};
+use super::{Missing, Result, Service, ServiceError, Status, WRONG_REPLY, owner_only};
 use crate::store::{Access, BackupReport, CheckReport, StoreError};
 
 const HOUSEKEEPING_IN_DAEMON: Duration = Duration::from_hours(1);
@@ -58,16 +58,7 @@ impl Service {
         let Reply::Status(bot) = self.bot.ask(Command::Status).await? else {
             return Err(WRONG_REPLY);
         };
-        let totals = self.store.read(|rows| rows.totals()).await?;
-        Ok(Status {
-            bot,
-            entries: totals.entries,
-            accounts: totals.accounts,
-            subscriptions: totals.subscriptions,
-            catalogue: totals.catalogue,
-            icons: totals.icons,
-            pages_queued: totals.pages_queued,
-        })
+        Ok(self.store.read(|rows| rows.status(bot)).await?)
     }
 
     /// Streams one moment's state of everything stored, keys included, to `out`, and flushes it.
@@ -77,6 +68,9 @@ impl Service {
         out: impl Write + Send + 'static,
     ) -> Result<BackupReport> {
         owner_only(by)?;
+        self.erase_abandoned().await?;
+        // An earlier erasure may have been cut short.
+        self.store.sweep_unlinked_pages().await?;
         Ok(self.store.backup(out).await?)
     }
 
@@ -100,15 +94,19 @@ impl Service {
                 .sleep_until(clock.elapsed() + HOUSEKEEPING_CHECK)
                 .await;
             match self.housekeep_after(HOUSEKEEPING_IN_DAEMON).await {
-                Err(StoreError::Closed) => return,
+                Err(
+                    ServiceError::Store(StoreError::Closed)
+                    | ServiceError::Refused(Refusal::Stopping),
+                ) => return,
                 Err(error) => tracing::warn!(%error, "the housekeeping failed"),
                 Ok(()) => {}
             }
         }
     }
 
-    async fn housekeep_after(&self, interval: Duration) -> Result<(), StoreError> {
+    async fn housekeep_after(&self, interval: Duration) -> Result<()> {
         if self.store.last_housekeeping().await? + interval <= self.now().time {
+            self.erase_abandoned().await?;
             self.store.housekeep(self.retention).await?;
         }
         Ok(())

@@ -72,13 +72,15 @@ impl Service {
             .await
     }
 
-    /// Unsubscribes, and returns what the subscription was. Starred entries stay.
+    /// Unsubscribes, and returns what the subscription was. Starred entries stay, even if the
+    /// feed is private and is erased.
     pub async fn remove(&self, account: AccountId, feed: FeedId) -> Result<Subscription> {
         let subscription = self.subscription(account, feed).await?;
         let feeds = vec![subscription.id];
         self.bot
             .ask(Command::Unsubscribe { account, feeds })
             .await?;
+        self.clear_up_after(vec![subscription.id]).await;
         Ok(subscription)
     }
 

@@ -184,6 +184,7 @@ impl Edit<'_> {
                 listed: false,
             } => self.delete(CATALOGUE, feed).map(drop),
             Change::PreviewExpired { feed } => self.expire_preview(feed),
+            Change::Erased { feed, address } => self.erase(feed, address),
         }
     }
 

@@ -1,14 +1,15 @@
 //! Feeds as readers meet them: in their own lists, in the catalogue, and by address.
 
-use serene_core::address::Address;
+use serene_core::address::{self, Address};
+use serene_core::command::BotStatus;
 use serene_core::content::icon_type;
 use serene_core::content::opml::Outline;
 use serene_core::records::{AccountId, FeedId, FeedRecord, UrlKey};
-use serene_core::{address, policy};
 use url::Url;
 
+use super::abandoned::icon_keys;
 use super::error::Result;
-use super::model::{Folder, Icon, Listing, Refiling, Subscription};
+use super::model::{Folder, Icon, Listing, Refiling, Status, Subscription};
 use super::pack::{BodyReader, Location};
 use super::query::Filter;
 use super::schema::{
@@ -26,16 +27,6 @@ pub(crate) enum Access {
     Listed,
     SubscribedOrListed(AccountId),
     Any,
-}
-
-/// What the install holds, in counts that take no scan.
-pub(crate) struct Totals {
-    pub entries: u64,
-    pub accounts: u64,
-    pub subscriptions: u64,
-    pub catalogue: u64,
-    pub icons: u64,
-    pub pages_queued: u64,
 }
 
 /// The reader's own name for a feed, else the feed's, else its host.
@@ -195,16 +186,11 @@ impl Snapshot {
 
     /// Whether the bot would try `url` for the icon of one of the account's feeds or the catalogue's (C1).
     pub(crate) fn is_icon_of(&self, account: AccountId, url: &Url) -> Result<bool> {
-        let (key, is_usual_path) = (UrlKey::of(url), policy::ICON_PATHS.contains(&url.path()));
+        let key = UrlKey::of(url);
         let mut feeds = self.subscribed_feeds(account)?;
         feeds.extend(self.listed_feeds()?);
         for feed in feeds {
-            let feed = self.need(FEEDS, feed)?;
-            let site = feed.site_url.as_ref().unwrap_or(feed.address.expose());
-            if feed.icon.shown == Some(key)
-                || feed.icon.declared.as_ref() == Some(url)
-                || is_usual_path && url.query().is_none() && site.origin() == url.origin()
-            {
+            if icon_keys(&self.need(FEEDS, feed)?).any(|icon| icon == key) {
                 return Ok(true);
             }
         }
@@ -266,8 +252,10 @@ impl Snapshot {
         Ok(listings)
     }
 
-    pub(crate) fn totals(&self) -> Result<Totals> {
-        Ok(Totals {
+    /// Adds what the install holds, in counts that take no scan.
+    pub(crate) fn status(&self, bot: BotStatus) -> Result<Status> {
+        Ok(Status {
+            bot,
             entries: self.state().entries,
             accounts: self.count(ACCOUNTS)?,
             subscriptions: self.count(SUBSCRIPTIONS)?,

@@ -1,11 +1,12 @@
 //! Opening the database, and refusing one that a later version wrote.
 
+use std::cell::Cell;
 use std::fs::{File, OpenOptions};
 use std::io;
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
-use std::panic::catch_unwind;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, Once, PoisonError};
 
 use redb::backends::FileBackend;
 use redb::{
@@ -25,12 +26,25 @@ const CACHE_BYTES: usize = 32 << 20;
 
 /// Opens or creates a database file, for its owner's eyes only. Blocks.
 pub fn open_file(path: &Path) -> Result<Database> {
-    catch_unwind(|| open_trusted_file(path)).unwrap_or_else(|_| Err(unopenable()))
+    warily(|| open_trusted_file(path))
 }
 
 /// redb trusts its file, and panics at some damage that only reading every page would find first.
-pub(super) fn unopenable() -> StoreError {
-    StoreError::damaged("its first pages make no sense")
+/// While opening, such a panic is an error like any other, and prints nothing of its own.
+pub(super) fn warily<T>(open: impl FnOnce() -> Result<T>) -> Result<T> {
+    thread_local!(static IS_OPENING: Cell<bool> = const { Cell::new(false) });
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| match IS_OPENING.get() {
+            true => tracing::debug!(%panic, "the database could not be opened"),
+            false => usual(panic),
+        }));
+    });
+    IS_OPENING.set(true);
+    let opened = panic::catch_unwind(AssertUnwindSafe(open));
+    IS_OPENING.set(false);
+    opened.unwrap_or_else(|_| Err(StoreError::damaged("its first pages make no sense")))
 }
 
 fn open_trusted_file(path: &Path) -> Result<Database> {

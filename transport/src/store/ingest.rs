@@ -164,11 +164,13 @@ impl Edit<'_> {
             return Ok(());
         }
         let removed = self.remove_entries(feed, shelf.live)?;
-        self.set_places(
-            IDENTITIES,
-            feed,
-            removed.iter().map(|place| (place, None)).collect(),
-        )
+        self.forget_identities(feed, &removed)
+    }
+
+    /// Lets removed entries come back as new.
+    pub(super) fn forget_identities(&mut self, feed: FeedId, removed: &Places) -> Result<()> {
+        let forgotten = removed.iter().map(|place| (place, None));
+        self.set_places(IDENTITIES, feed, forgotten.collect())
     }
 }
 

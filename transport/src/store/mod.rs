@@ -3,6 +3,7 @@
 //! `docs/storage.md` explains the layout. The driver uses [`Store`]'s own methods. The service
 //! asks named questions of a snapshot and makes named edits; no table leaves this module.
 
+mod abandoned;
 mod accounts;
 mod backup;
 mod batch;
@@ -81,8 +82,8 @@ impl Store {
             let state = transact(&database, |edit| resume(edit, wall))?;
             Ok((database, state, elapsed))
         };
-        let started = env.run(Pool::Write, start).await;
-        let (database, state, elapsed) = started.map_err(|_| file::unopenable())??;
+        let started = env.run(Pool::Write, || file::warily(start));
+        let (database, state, elapsed) = started.await??;
         let shared = Arc::new(Shared {
             database: RwLock::new(Some(database)),
             env,

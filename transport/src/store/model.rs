@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use serene_core::command::BotStatus;
 use serene_core::content::{Enclosure, SafeHtml};
 use serene_core::reason::Reason;
 use serene_core::records::{AccountId, FeedId, FeedState, UrlKey};
@@ -217,4 +218,16 @@ pub struct Listing {
     pub icon: Option<UrlKey>,
     /// Whether the account that asked subscribes to it.
     pub subscribed: bool,
+}
+
+/// The whole install.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Status {
+    pub bot: BotStatus,
+    pub entries: u64,
+    pub accounts: u64,
+    pub subscriptions: u64,
+    pub catalogue: u64,
+    pub icons: u64,
+    pub pages_queued: u64,
 }

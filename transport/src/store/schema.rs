@@ -50,7 +50,8 @@ tables! {
 
     FEEDS "feeds": FeedId => FeedRecord;
     ADDRESSES "addresses": UrlKey => AddressRecord;
-    /// Feeds with credentials, by their address without them.
+    /// Feeds with credentials, by their address without them. One that was erased is also here
+    /// under the key of its whole address, until that is forgotten.
     ALIASES "aliases": (UrlKey, FeedId) => ();
     HOSTS "hosts": HostKey => HostRecord;
     ROBOTS "robots": UrlKey => RobotsRecord;

@@ -4,6 +4,7 @@
 //! subscriber and counting reads no entry. What is kept per entry is kept in chunks of places.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use roaring::RoaringBitmap;
 use serde::de::DeserializeOwned;
@@ -70,6 +71,12 @@ pub(super) type Identity = (EntryKey, Mark);
 /// A short stand-in for a key, where mistaking one for another costs only a second look.
 pub(super) fn tag(UrlKey([a, b, c, d, ..]): UrlKey) -> u32 {
     u32::from_be_bytes([a, b, c, d])
+}
+
+/// The keys that have this [`tag`].
+pub(super) fn keys_with(tag: u32) -> RangeInclusive<UrlKey> {
+    let first = u128::from(tag) << 96;
+    UrlKey(first.to_be_bytes())..=UrlKey((first | (u128::MAX >> 32)).to_be_bytes())
 }
 
 impl Shelf {

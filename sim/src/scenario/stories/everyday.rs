@@ -249,4 +249,19 @@ pub const STORIES: &[Story] = &[
                 .is_some_and(|(key, input)| input.contains(&key.id))
         },
     },
+    Story {
+        name: "a-private-feed-is-erased-and-is-read-anew-when-it-is-added-again",
+        scenario: || {
+            let private =
+                |web: &mut Web| (web.feeds[0].private, web.feeds[0].articles) = (true, Some(1));
+            (web(&[0], 2 * HOUR).with(private))
+                .add(0, 0)
+                .ask(10 * MINUTE, Wish::Remove { reader: 0, feed: 0 })
+                .add(90 * MINUTE, 0)
+        },
+        moral: |run| {
+            run.statuses(Resource::Feed(0)) == [200, 200]
+                && run.statuses(Resource::Article(Post { blog: 0, number: 0 })) == [200, 200]
+        },
+    },
 ];

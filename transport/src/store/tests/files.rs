@@ -25,7 +25,7 @@ fn crash_image(directory: &Path) -> tempfile::TempDir {
     image
 }
 
-async fn backup_of(world: &World) -> Vec<u8> {
+pub(super) async fn backup_of(world: &World) -> Vec<u8> {
     let file = tempfile::NamedTempFile::new().unwrap();
     world
         .service

@@ -71,7 +71,7 @@ async fn write_fixtures() {
             "no row of {name}"
         );
     }
-    world.service.backup(OWNER, create("backup")).await.unwrap();
+    world.store.backup(create("backup")).await.unwrap();
     world.store.close().await.unwrap();
     let database = File::open(directory.path().join(FILE_NAME)).unwrap();
     zstd::stream::copy_encode(database, create("redb.zst"), 19).unwrap();

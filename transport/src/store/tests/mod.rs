@@ -1,5 +1,6 @@
 //! The store and the service together, over a real database, with the tests in the engine's seat.
 
+mod abandoned;
 mod accounts;
 mod crawl;
 mod entries;
@@ -135,6 +136,7 @@ impl World {
                     self.commit([Change::Unsubscribed { account, feed }]).await;
                 }
             }
+            Command::DropPages(_) | Command::Erase(_) => return self.ask_engine(command).await,
             _ => return Err(Refusal::Busy),
         }
         Ok(Reply::Done)
