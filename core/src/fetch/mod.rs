@@ -23,7 +23,7 @@ use crate::records::{
     Change, HostKey, HostRecord, Intent, IntentId, Key, Row, Subject, Trail, Validators,
 };
 use crate::runtime::Cx;
-use crate::schedule::Turn;
+use crate::schedule::{Contact, Turn};
 use crate::time::Time;
 
 /// What a job wants fetched.
@@ -137,7 +137,11 @@ impl Fetch {
         {
             turn.postpone(wait.until);
         }
-        turn.free_host(self.sent);
+        turn.free_host(match result {
+            _ if !self.sent => Contact::NothingSent,
+            Err(Setback::Failed(_)) => Contact::Unanswered,
+            _ => Contact::Answered,
+        });
         result
     }
 

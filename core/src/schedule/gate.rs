@@ -40,8 +40,8 @@ pub struct Gate {
     pub free_since: Time,
     /// Requests in a row that a feed sent while an icon or page could have gone.
     pub contests_won: u8,
-    /// Whether the last turn was a long one.
-    pub slow: bool,
+    /// Whether the last turn was a long one, or got no response.
+    pub ailing: bool,
 }
 
 impl Gate {

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use self::gate::Work;
 use self::gate::{Gate, Queued};
-pub use self::turn::Turn;
+pub use self::turn::{Contact, Turn};
 use self::window::Window;
 use crate::policy::Policy;
 use crate::records::{FeedId, HostKey, Slot};
@@ -23,7 +23,7 @@ pub struct Schedule {
     feed_queue: BTreeSet<(HostKey, Time, FeedId)>,
     icon_queue: BTreeSet<(HostKey, FeedId)>,
     gates: BTreeMap<HostKey, (Gate, Option<Opening>)>,
-    /// Of ordinary hosts, then of slow ones.
+    /// Of sound hosts, then of ailing ones.
     openings: [BTreeSet<Opening>; 2],
     window: Window,
     /// H3, for the status only: jobs go by the host's row.
@@ -158,16 +158,25 @@ impl Schedule {
 
     /// When the next job can start, unless one must end first.
     pub fn next_admission(&self) -> Option<Time> {
-        self.next_opening().map(|(at, _)| at)
+        let firsts = [false, true].map(|ailing| self.first_opening(ailing));
+        firsts.into_iter().flatten().map(|(at, _)| at).min()
     }
 
-    fn next_opening(&self) -> Option<(Time, HostKey)> {
-        let first = |slow: bool| {
-            let opening = self.openings[usize::from(slow)].first()?;
-            Some((opening.at.max(self.window.room_at(slow)?), *opening))
+    /// The first opening of the sound or the `ailing` hosts, and when there is room for it.
+    fn first_opening(&self, ailing: bool) -> Option<(Time, Opening)> {
+        let opening = self.openings[usize::from(ailing)].first()?;
+        Some((opening.at.max(self.window.room_at(ailing)?), *opening))
+    }
+
+    /// The host that has waited longest, unless it is ailing and would delay a sound one (H1).
+    fn due_host(&self, now: Time) -> Option<HostKey> {
+        let due = |ailing| {
+            let (at, opening) = self.first_opening(ailing)?;
+            (at <= now).then_some(opening)
         };
-        let (at, opening) = first(false).into_iter().chain(first(true)).min()?;
-        Some((at, opening.host))
+        let sound = due(false);
+        let ailing = due(true).filter(|_| sound.is_none() || self.window.owes_ailing_hosts());
+        Some(sound.into_iter().chain(ailing).min()?.host)
     }
 
     fn extras_run(&self) -> bool {
@@ -212,7 +221,7 @@ impl Schedule {
         let queued = self.queued(host);
         let (gate, opening) = self.gates.entry(host).or_default();
         if let Some(old) = opening.take() {
-            self.openings[usize::from(gate.slow)].remove(&old);
+            self.openings[usize::from(gate.ailing)].remove(&old);
         }
         change(gate);
         let limit = self.policy.concurrency(host);
@@ -221,7 +230,7 @@ impl Schedule {
             first_feed: queued.feed.map(|(_, feed)| feed),
             host,
         });
-        self.openings[usize::from(gate.slow)].extend(*opening);
+        self.openings[usize::from(gate.ailing)].extend(*opening);
         if gate.is_unused(queued) {
             self.gates.remove(&host);
         }

@@ -12,6 +12,14 @@ use crate::time::Time;
 /// A host whose turn takes this long is probably hanging.
 const SLOW_TURN: Duration = Duration::from_secs(5);
 
+/// What a turn has had to do with its host.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Contact {
+    NothingSent,
+    Answered,
+    Unanswered,
+}
+
 /// The right to work at one host. Dropping it gives everything back.
 pub struct Turn {
     cx: Cx,
@@ -28,9 +36,9 @@ impl Turn {
     pub fn take(cx: &Cx) -> Option<Turn> {
         let now = cx.time();
         let mut schedule = cx.schedule.borrow_mut();
-        let (_, host) = schedule.next_opening().filter(|(at, _)| *at <= now)?;
+        let host = schedule.due_host(now)?;
         let (gate, _) = schedule.gates.get(&host)?;
-        let (slow, (work, contested)) = (gate.slow, gate.choose(schedule.queued(host), now)?);
+        let (ailing, (work, contested)) = (gate.ailing, gate.choose(schedule.queued(host), now)?);
         schedule.change_gate(host, |gate| {
             gate.jobs += 1;
             gate.turns_taken += 1;
@@ -50,7 +58,7 @@ impl Turn {
             began: now,
             contested,
             holds_gate: true,
-            place: schedule.window.enter(now, slow),
+            place: schedule.window.enter(now, ailing),
         })
     }
 
@@ -66,8 +74,8 @@ impl Turn {
         }
     }
 
-    /// The job has `sent` its requests, or none, and lets the host's next job start.
-    pub fn free_host(&mut self, sent: bool) {
+    /// The job will send no more, and lets the host's next job start.
+    pub fn free_host(&mut self, contact: Contact) {
         if !std::mem::take(&mut self.holds_gate) {
             return;
         }
@@ -77,8 +85,8 @@ impl Turn {
         schedule.change_gate(self.host, |gate| {
             gate.turns_taken -= 1;
             gate.free_since = now;
-            if sent {
-                gate.slow = now.since(self.began) >= SLOW_TURN;
+            if contact != Contact::NothingSent {
+                gate.ailing = contact == Contact::Unanswered || now.since(self.began) >= SLOW_TURN;
                 gate.contests_won = match self.work {
                     Work::Feed(_) => gate.contests_won.saturating_add(self.contested.into()),
                     Work::Icon(_) | Work::Page => 0,
@@ -108,7 +116,7 @@ impl Cx {
 
 impl Drop for Turn {
     fn drop(&mut self) {
-        self.free_host(false);
+        self.free_host(Contact::NothingSent);
         let mut schedule = self.cx.schedule.borrow_mut();
         schedule.window.leave(&self.place);
         if let Work::Feed(feed) = self.work {

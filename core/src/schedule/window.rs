@@ -9,13 +9,17 @@ use crate::time::Time;
 const BUSY_JOBS: usize = 512;
 /// After this, a job without its response is waiting for the network, and makes room for another.
 const SETTLING_IN: Duration = Duration::from_millis(150);
+/// In a backlog, ailing hosts get one job after this many of sound hosts, so that none starves.
+const SOUND_RUN: usize = 31;
 
-/// A backlog drains as fast as we digest it, whatever the latency, and hosts that hang can take
+/// A backlog drains as fast as we digest it, whatever the latency, and ailing hosts can take
 /// only half of the open files.
 pub struct Window {
     max_jobs: usize,
     jobs: usize,
-    slow_jobs: usize,
+    ailing_jobs: usize,
+    /// Jobs that have begun at sound hosts since the last at an ailing one.
+    sound_run: usize,
     /// Jobs that began lately, by when they stop counting as busy.
     young: BTreeSet<(Time, u64)>,
     /// Jobs, young or not, whose request waits for our own disk or parsers.
@@ -29,7 +33,7 @@ pub struct Window {
 #[derive(Debug)]
 pub struct Place {
     young: (Time, u64),
-    slow: bool,
+    ailing: bool,
     digesting: bool,
 }
 
@@ -38,7 +42,8 @@ impl Window {
         Window {
             max_jobs,
             jobs: 0,
-            slow_jobs: 0,
+            ailing_jobs: 0,
+            sound_run: 0,
             young: BTreeSet::new(),
             held_up: 0,
             digesting: 0,
@@ -46,9 +51,9 @@ impl Window {
         }
     }
 
-    /// When there is room for a job at a host that is `slow` or not; `None` if one must move on first.
-    pub fn room_at(&self, slow: bool) -> Option<Time> {
-        if self.jobs >= self.max_jobs || slow && self.slow_jobs >= self.max_jobs.div_ceil(2) {
+    /// When there is room for a job at a host that is `ailing` or not; `None` if one must move on first.
+    pub fn room_at(&self, ailing: bool) -> Option<Time> {
+        if self.jobs >= self.max_jobs || ailing && self.ailing_jobs >= self.max_jobs.div_ceil(2) {
             return None;
         }
         if self.held_up + self.digesting >= BUSY_JOBS {
@@ -60,18 +65,23 @@ impl Window {
         }
     }
 
-    pub fn enter(&mut self, now: Time, slow: bool) -> Place {
+    pub fn owes_ailing_hosts(&self) -> bool {
+        self.sound_run >= SOUND_RUN
+    }
+
+    pub fn enter(&mut self, now: Time, ailing: bool) -> Place {
         while self.young.first().is_some_and(|(until, _)| *until <= now) {
             self.young.pop_first();
         }
         self.issued += 1;
         self.jobs += 1;
-        self.slow_jobs += usize::from(slow);
+        self.ailing_jobs += usize::from(ailing);
+        self.sound_run = if ailing { 0 } else { self.sound_run + 1 };
         let young = (now + SETTLING_IN, self.issued);
         self.young.insert(young);
         Place {
             young,
-            slow,
+            ailing,
             digesting: false,
         }
     }
@@ -84,7 +94,7 @@ impl Window {
     pub fn leave(&mut self, place: &Place) {
         self.young.remove(&place.young);
         self.jobs -= 1;
-        self.slow_jobs -= usize::from(place.slow);
+        self.ailing_jobs -= usize::from(place.ailing);
         self.digesting -= usize::from(place.digesting);
     }
 }

@@ -1,6 +1,7 @@
 //! H1 to H5, and how many jobs run at once.
 
 use serene_core::command::{Command, Refusal};
+use serene_core::http::FailureKind;
 use serene_core::lane::Kind;
 use serene_core::protocol::Input;
 use serene_core::reason::Outcome;
@@ -80,6 +81,22 @@ fn h1_hosts_that_hang_get_only_half_of_the_jobs() {
     world.follow_many("blog.example", 20, &feed());
     world.run_for(SECOND);
     assert_eq!(world.count(FEED), 20);
+}
+
+#[test]
+fn h1_in_a_backlog_dead_hosts_get_one_turn_in_32() {
+    let mut world = World::with(|policy| policy.max_jobs = 1);
+    follow_hosts(&mut world, "dead", 2, 10, &failure(FailureKind::Connect));
+    follow_hosts(&mut world, "site", 2, 50, &status(500));
+    world.run_for(MINUTE);
+    let feeds = (world.log.iter()).filter(|sent| sent.request.kind == Kind::Feed);
+    let is_dead: Vec<bool> = feeds.map(|sent| sent.script.result.is_err()).collect();
+    let between = is_dead.split(|is_dead| *is_dead).map(<[bool]>::len);
+    assert_eq!(
+        between.take(7).collect::<Vec<_>>(),
+        [0, 0, 31, 31, 31, 7, 0]
+    );
+    assert_eq!(world.count("https://dead"), 2 + 20);
 }
 
 #[test]
