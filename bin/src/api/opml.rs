@@ -28,6 +28,8 @@ pub struct Imported {
     skipped: Vec<Skipped>,
     /// The file ends early, so feeds may be missing.
     cut_short: bool,
+    /// The file is not all in the encoding that it states, so names may hold `�`.
+    garbled: bool,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -61,5 +63,6 @@ pub async fn import_opml(
         already: report.already,
         skipped: skipped.collect(),
         cut_short: report.cut_short,
+        garbled: report.garbled,
     }))
 }

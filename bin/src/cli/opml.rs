@@ -78,6 +78,10 @@ pub async fn summarise(cx: &mut Context, verb: &str, report: &ImportReport) -> R
         cx.note("warning: the file ends early, so feeds may be missing; export it again")
             .await?;
     }
+    if report.garbled {
+        cx.note("warning: the file is not all in the encoding that its first line states, so some names hold �")
+            .await?;
+    }
     let added = show::count(report.added, "feed");
     let skipped = report.skipped.len() as u64;
     match show::tally(&[(report.already, "already there"), (skipped, "skipped")]) {
@@ -88,7 +92,8 @@ pub async fn summarise(cx: &mut Context, verb: &str, report: &ImportReport) -> R
 
 /// Print your subscriptions as OPML
 ///
-/// Addresses keep their passwords, so that another reader can use the file.
+/// Addresses keep their passwords, so that another reader can use the file. So a file that the
+/// output is sent to becomes readable by its owner only.
 #[derive(Args, Serialize, Deserialize)]
 #[command(after_help = "\
 Example:

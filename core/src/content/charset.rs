@@ -1,9 +1,10 @@
-//! Bytes to text, as RFC 7303 has it: by the byte order mark, else by the labels, else as UTF-8.
+//! Bytes to text: by the byte order mark, else by the labels. `chardetng` decides where those are
+//! missing or disagree.
 
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 use memchr::memmem;
 use url::Url;
 
@@ -48,7 +49,7 @@ fn choose(
     // A label that could be read as ASCII is not in UTF-16, whatever it says.
     match (sent, declared.map(Encoding::output_encoding)) {
         (Some(sent), Some(declared)) if sent != declared => detect(body, url),
-        (sent, declared) => sent.or(declared).unwrap_or(UTF_8),
+        (sent, declared) => sent.or(declared).unwrap_or_else(|| detect(body, url)),
     }
 }
 

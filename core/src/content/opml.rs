@@ -34,6 +34,8 @@ pub struct List {
     pub skipped: Vec<Skipped>,
     /// False if the file was cut short, so that feeds may be missing.
     pub complete: bool,
+    /// Some bytes did not fit the encoding that the file states, and became `�`.
+    pub garbled: bool,
 }
 
 /// An outline that gave no subscription.
@@ -71,7 +73,7 @@ pub enum OpmlError {
 
 /// Reads a list as tolerantly as a feed is read.
 pub fn read(file: &[u8]) -> Result<List, OpmlError> {
-    let (decoded, _) = charset::decode(file, None, None);
+    let (decoded, fits) = charset::decode(file, None, None);
     let source = text::without_controls(&decoded);
     let reading = Reading::default();
     let mut xml = Document::new(&source, None, &reading);
@@ -96,6 +98,7 @@ pub fn read(file: &[u8]) -> Result<List, OpmlError> {
         Some(_) => Err(OpmlError::TooCostly),
         None => Ok(List {
             complete: xml.finish(),
+            garbled: !fits,
             ..walk.list
         }),
     }

@@ -33,7 +33,7 @@ fn check_titles(cases: &[Labelled]) {
 }
 
 #[test]
-fn a_label_is_believed_and_none_means_utf8() {
+fn a_label_is_believed() {
     check_titles(&[
         (RUSSIAN, WINDOWS_1251, "", "windows-1251"),
         (RUSSIAN, WINDOWS_1251, "\"windows-1251\"", "cp1251"),
@@ -41,14 +41,17 @@ fn a_label_is_believed_and_none_means_utf8() {
         (JAPANESE, ISO_2022_JP, "", "ISO-2022-JP"),
         ("今天的天氣很好", BIG5, "big5", "no-such-encoding"),
         (FRENCH, WINDOWS_1252, "us-ascii", ""),
-        (RUSSIAN, UTF_8, "", ""),
         (RUSSIAN, UTF_8, "", "utf-16"),
     ]);
 }
 
 #[test]
-fn the_bytes_settle_labels_that_disagree() {
+fn the_bytes_settle_labels_that_are_missing_or_disagree() {
     check_titles(&[
+        (RUSSIAN, UTF_8, "", ""),
+        (RUSSIAN, WINDOWS_1251, "", ""),
+        (FRENCH, WINDOWS_1252, "", ""),
+        (JAPANESE, EUC_JP, "", ""),
         (RUSSIAN, WINDOWS_1251, "utf-8", "windows-1251"),
         (RUSSIAN, WINDOWS_1251, "iso-8859-1", "cp1251"),
         (RUSSIAN, WINDOWS_1251, "windows-1251", "koi8-r"),

@@ -145,6 +145,23 @@ fn what_is_skipped_says_where_and_why() {
 }
 
 #[test]
+fn a_legacy_encoding_is_read_and_a_false_declaration_is_reported() {
+    let list =
+        b"<opml><body><outline text='Caf\xe9 cr\xe8me' xmlUrl='http://a.example/'/></body></opml>";
+    for (declaration, title, garbled) in [
+        ("", "Café crème", false),
+        ("<?xml encoding='ISO-8859-1'?>", "Café crème", false),
+        ("<?xml encoding='UTF-8'?>", "Caf\u{fffd} cr\u{fffd}me", true),
+    ] {
+        let read = opml::read(&[declaration.as_bytes(), list].concat()).unwrap();
+        assert_eq!(
+            (read.feeds[0].title.as_deref(), read.garbled),
+            (Some(title), garbled)
+        );
+    }
+}
+
+#[test]
 fn other_files_are_refused() {
     assert_eq!(opml::read(b""), Err(OpmlError::NotOpml));
     assert_eq!(opml::read(b"<html><body>"), Err(OpmlError::NotOpml));

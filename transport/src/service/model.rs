@@ -40,6 +40,8 @@ pub struct ImportReport {
     pub skipped: Vec<Skipped>,
     /// The file ends early, so feeds may be missing.
     pub cut_short: bool,
+    /// The file is not all in the encoding that it states, so names may hold `�`.
+    pub garbled: bool,
 }
 
 /// A feed of an OPML file that was left out.

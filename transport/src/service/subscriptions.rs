@@ -206,6 +206,7 @@ impl Service {
         let report = ImportReport {
             skipped: list.skipped.into_iter().map(describe).collect(),
             cut_short: !list.complete,
+            garbled: list.garbled,
             ..ImportReport::default()
         };
         Ok((list.feeds, report))

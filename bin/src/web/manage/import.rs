@@ -56,7 +56,7 @@ pub async fn upload(reader: Reader, fields: Multipart) -> Result {
     let opml = file(fields).await;
     let opml = opml.map_err(|error| Problem::new(error.status(), error.body_text()))?;
     match reader.service().import(reader.id(), opml, |_| ()).await {
-        Ok(report) if report.skipped.is_empty() && !report.cut_short => {
+        Ok(report) if report.skipped.is_empty() && !report.cut_short && !report.garbled => {
             Ok(reader.done("/import/progress", &summary(&report)))
         }
         Ok(report) => page(&reader, Some(report), None).await,
