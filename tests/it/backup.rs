@@ -119,12 +119,16 @@ fn a_killed_backup_leaves_nothing_behind() {
 }
 
 #[test]
-fn a_redirected_backup_is_private() {
+fn a_redirected_backup_or_export_is_private() {
     let serene = Serene::new();
     serene.run(&["status"]);
-    serene.shell("umask 022; $0 backup - > file").succeeds();
-    let mode = serene.path("file").metadata().unwrap().permissions().mode();
-    assert_eq!(mode & 0o777, 0o600);
+    for (command, file) in [("backup -", "backup"), ("export", "opml")] {
+        serene
+            .shell(&format!("umask 022; $0 {command} > {file}"))
+            .succeeds();
+        let mode = serene.path(file).metadata().unwrap().permissions().mode();
+        assert_eq!(mode & 0o777, 0o600, "{command}");
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fs::{File, Permissions};
 use std::io::{self, BufWriter, IsTerminal, Read, Seek, Write};
-use std::os::fd::{AsFd, AsRawFd};
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,7 @@ use serene_transport::service::OWNER;
 use serene_transport::store::{self, BACKUP_MAGIC, BackupReport, StoreError};
 use tokio::sync::mpsc;
 
-use super::{Context, Task, input, show};
+use super::{Context, Task, input, private, show};
 use crate::config::{Settings, Sources};
 use crate::control::{self, DataDir};
 use crate::terminal::{self, print};
@@ -44,12 +44,7 @@ impl Backup {
                 !io::stdout().is_terminal(),
                 "a backup is not text; send it to a file or a pipe"
             );
-            // The file may be another user's, as under sudo, and the backup is still wanted.
-            if let Err(error) = make_output_private() {
-                terminal::note(&format!(
-                    "warning: others may read this backup, which holds the keys ({error}); run chmod 600 on it"
-                ));
-            }
+            private::restrict_output("the keys");
             let sent = control::run(Task::Backup(self), Vec::new(), sources, io::stdout());
             // As text, so that a closed pipe counts as the failure that it is here.
             return sent.map_err(|error| anyhow::anyhow!("{error:#}"));
@@ -136,16 +131,6 @@ fn is_replaceable(path: &Path) -> io::Result<bool> {
             .read_to_end(&mut start)?;
     }
     Ok(start.is_empty() || start == BACKUP_MAGIC)
-}
-
-/// A shell makes the file of `> file` readable by everyone.
-fn make_output_private() -> io::Result<()> {
-    let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    let metadata = output.metadata()?;
-    if metadata.is_file() && metadata.permissions().mode() & 0o077 != 0 {
-        output.set_permissions(Permissions::from_mode(0o600))?;
-    }
-    Ok(())
 }
 
 /// Carries bytes from the store's thread to the command, at the command's pace.

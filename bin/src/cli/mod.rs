@@ -10,6 +10,7 @@ mod input;
 mod inspect;
 mod key;
 mod opml;
+mod private;
 mod refresh;
 mod show;
 mod status;
@@ -117,6 +118,9 @@ pub fn run() -> Result<()> {
         Command::Task(Task::Backup(backup)) => backup.save(flags.sources()?),
         Command::Task(task) => {
             let (sources, input) = (flags.sources()?, task.input()?);
+            if matches!(task, Task::Export(_)) {
+                private::restrict_output("any feed passwords");
+            }
             control::run(task, input, sources, io::stdout())
         }
         Command::Restore(restore) => restore.run(&flags.sources()?.settings()?),
