@@ -5,6 +5,7 @@ mod latency;
 mod million;
 mod prose;
 mod reader;
+mod scaling;
 mod serene;
 mod side_by_side;
 mod soak;
@@ -32,6 +33,8 @@ struct Arguments {
 enum Scenario {
     /// Three rounds of refreshing, beside the time that curl needs only to transfer them
     SideBySide(side_by_side::Options),
+    /// The cost per feed of those rounds, and again with ten times as many feeds
+    Scaling(scaling::Options),
     /// The daemon with a million feeds, one huge host and many that are dead or hang
     Million(million::Options),
     /// Publishers that speak HTTPS and take their time to answer
@@ -50,6 +53,7 @@ fn main() -> Result<()> {
     let defaults = || Scenario::SideBySide(side_by_side::Options::parse_from([""]));
     match scenario.unwrap_or_else(defaults) {
         Scenario::SideBySide(options) => side_by_side::run(&serene, options),
+        Scenario::Scaling(options) => scaling::run(&serene, options),
         Scenario::Million(options) => million::run(&serene, options),
         Scenario::Latency(options) => latency::run(&serene, options),
         Scenario::Soak(options) => soak::run(&serene, options),

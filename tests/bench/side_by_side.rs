@@ -11,7 +11,7 @@ use crate::prose::ARTICLES;
 use crate::quantile;
 use crate::serene::{Cost, REFRESH, Serene};
 
-const ROUNDS: [&str; 3] = ["cold", "unchanged", "a tenth changed"];
+pub const ROUNDS: [&str; 3] = ["cold", "unchanged", "a tenth changed"];
 
 #[derive(clap::Parser)]
 pub struct Options {
@@ -23,13 +23,32 @@ pub struct Options {
     runs: usize,
 }
 
-struct Sample {
+pub struct Sample {
     curl: Cost,
-    ours: Cost,
+    pub ours: Cost,
     disk_mb: f64,
 }
 
 pub fn run(binary: &Path, Options { feeds, runs }: Options) -> Result<()> {
+    let samples = sample(binary, feeds, runs)?;
+    println!("| Round | curl s | serene s | × curl | CPU s | peak MB | disk MB |");
+    println!("|---|--:|--:|--:|--:|--:|--:|");
+    for (round, samples) in ROUNDS.iter().zip(samples) {
+        let median = |figure: fn(&Sample) -> f64| quantile(samples.iter().map(figure), 0.5);
+        let (curl, ours) = (median(|it| it.curl.seconds), median(|it| it.ours.seconds));
+        println!(
+            "| {round} | {curl:.2} | {ours:.2} | {:.2} | {:.2} | {:.0} | {:.0} |",
+            ours / curl,
+            median(|it| it.ours.cpu_seconds),
+            median(|it| it.ours.peak_mb),
+            median(|it| it.disk_mb),
+        );
+    }
+    Ok(())
+}
+
+/// The samples of each of the [`ROUNDS`].
+pub fn sample(binary: &Path, feeds: usize, runs: usize) -> Result<[Vec<Sample>; 3]> {
     let farm = Farm::start(Plan {
         full_feeds: feeds,
         ..Plan::default()
@@ -43,22 +62,7 @@ pub fn run(binary: &Path, Options { feeds, runs }: Options) -> Result<()> {
             samples.push(round(&farm, &serene, feeds, changed, news)?);
         }
     }
-
-    println!("| Round | curl s | serene s | × curl | CPU s | µs a feed | peak MB | disk MB |");
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
-    for (round, samples) in ROUNDS.iter().zip(samples) {
-        let median = |figure: fn(&Sample) -> f64| quantile(samples.iter().map(figure), 0.5);
-        let (curl, ours) = (median(|it| it.curl.seconds), median(|it| it.ours.seconds));
-        println!(
-            "| {round} | {curl:.2} | {ours:.2} | {:.1} | {:.2} | {:.0} | {:.0} | {:.0} |",
-            ours / curl,
-            median(|it| it.ours.cpu_seconds),
-            ours * 1e6 / feeds as f64,
-            median(|it| it.ours.peak_mb),
-            median(|it| it.disk_mb),
-        );
-    }
-    Ok(())
+    Ok(samples)
 }
 
 /// Both fetch every feed, and must get `changed` bodies and 304 for the rest.
