@@ -26,7 +26,7 @@ pub enum Input {
     /// [`Output::Discard`] names it.
     Fetched(FetchId, Result<Head, Failure>),
     Digested(FetchId, Digest),
-    /// S3: whether the budget for bodies is spent, so that no new request may start.
+    /// Whether the budget for bodies is spent (S3) or the cores are behind, so that no job may start.
     Congested(bool),
 }
 

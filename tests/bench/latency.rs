@@ -5,7 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
+use rcgen::{
+    BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair, PKCS_ECDSA_P256_SHA256,
+    PKCS_ECDSA_P384_SHA384, SignatureAlgorithm,
+};
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::ServerConfig;
 use tokio_rustls::rustls::pki_types::PrivateKeyDer;
@@ -22,18 +25,31 @@ pub struct Options {
     /// How long the handshake and each response wait
     #[arg(long, default_value_t = 200)]
     delay_ms: u64,
+    /// Sign the certificates with P-384, as some large authorities do, and not P-256
+    #[arg(long)]
+    p384: bool,
 }
 
-pub fn run(binary: &Path, Options { feeds, delay_ms }: Options) -> Result<()> {
+pub fn run(binary: &Path, options: Options) -> Result<()> {
+    let Options {
+        feeds,
+        delay_ms,
+        p384,
+    } = options;
+    let curve = if p384 {
+        &PKCS_ECDSA_P384_SHA384
+    } else {
+        &PKCS_ECDSA_P256_SHA256
+    };
     let serene = Serene::new(binary)?;
     let farm = Farm::start(Plan {
         delay: Duration::from_millis(delay_ms),
-        tls: certify(feeds, &serene.roots())?,
+        tls: certify(feeds, curve, &serene.roots())?,
         ..Plan::default()
     })?;
     serene.import(farm.urls(feeds))?;
 
-    println!("| Round | s | feeds a second | CPU s | peak MB |\n|---|--:|--:|--:|--:|");
+    println!("| Round | s | feeds a second | CPU ms a feed | peak MB |\n|---|--:|--:|--:|--:|");
     for (round, answers) in [("cold", (feeds, 0)), ("unchanged", (feeds, feeds))] {
         let cost = serene.measure(&REFRESH)?;
         ensure!(
@@ -43,23 +59,28 @@ pub fn run(binary: &Path, Options { feeds, delay_ms }: Options) -> Result<()> {
         );
         serene.expect_entries(feeds * NOTES)?;
         println!(
-            "| {round} | {:.1} | {:.0} | {:.1} | {:.0} |",
+            "| {round} | {:.1} | {:.0} | {:.2} | {:.0} |",
             cost.seconds,
             feeds as f64 / cost.seconds,
-            cost.cpu_seconds,
+            1e3 * cost.cpu_seconds / feeds as f64,
             cost.peak_mb,
         );
     }
     Ok(())
 }
 
-/// Gives each host a P-256 certificate, and writes their issuer's to `roots`.
-fn certify(hosts: usize, roots: &Path) -> Result<Vec<TlsAcceptor>> {
+/// Gives each host a P-256 key with a certificate, and writes their issuer's to `roots`.
+fn certify(
+    hosts: usize,
+    curve: &'static SignatureAlgorithm,
+    roots: &Path,
+) -> Result<Vec<TlsAcceptor>> {
     let mut root = CertificateParams::default();
     root.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-    let issuer = CertifiedIssuer::self_signed(root, KeyPair::generate()?)?;
+    let issuer = CertifiedIssuer::self_signed(root, KeyPair::generate_for(curve)?)?;
     std::fs::write(roots, issuer.pem())?;
-    let (key, provider) = (KeyPair::generate()?, serene_transport::crypto_provider());
+    let key = KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256)?;
+    let provider = serene_transport::crypto_provider();
     let acceptor = |host| {
         let names = CertificateParams::new([farm::address(host).to_string()])?;
         let chain = vec![names.signed_by(&key, &issuer)?.into()];

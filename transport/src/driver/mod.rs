@@ -3,6 +3,7 @@
 
 mod bodies;
 mod bot;
+mod congestion;
 mod work;
 
 use std::collections::BTreeMap;
@@ -22,6 +23,7 @@ use tokio::task::JoinSet;
 use self::bodies::Bodies;
 pub use self::bot::Bot;
 use self::bot::Question;
+use self::congestion::Congestion;
 use self::work::{Done, Outcome, Worker};
 use crate::client::Client;
 use crate::env::{BoxFuture, Env};
@@ -40,6 +42,7 @@ pub(crate) struct Driver {
     /// Not tasks, which would queue behind hundreds of requests while a reader waits for an answer.
     loads: FuturesUnordered<BoxFuture<Outcome>>,
     bodies: Bodies,
+    congestion: Congestion,
     questions: mpsc::UnboundedReceiver<Question>,
     askers: BTreeMap<Ticket, oneshot::Sender<Answer>>,
     tickets: u64,
@@ -56,6 +59,7 @@ impl Driver {
             tasks: JoinSet::new(),
             loads: FuturesUnordered::new(),
             bodies: Bodies::default(),
+            congestion: Congestion::default(),
             questions,
             askers: BTreeMap::new(),
             tickets: 0,
@@ -103,6 +107,12 @@ impl Driver {
     /// Starts what the engine asks for. True if there is nothing more to do for now.
     fn drain(&mut self) -> bool {
         let now = self.worker.store.now();
+        if self.congestion.starts_probe(self.tasks.len(), now.time) {
+            self.tasks.spawn(self.worker.clone().probe());
+        }
+        if let Some(congested) = self.congestion.news(now.time) {
+            self.engine.handle(now, Input::Congested(congested));
+        }
         for _ in 0..TURN {
             match self.engine.poll(now) {
                 Some(output) => self.perform(output),
@@ -204,10 +214,12 @@ impl Driver {
                 self.bodies.digested(id, payload, lease);
                 Input::Digested(id, digest)
             }
-            Done::Congested(spent) => {
+            Done::BudgetSpent(spent) => {
                 self.tasks.spawn(self.worker.clone().watch_budget(!spent));
-                Input::Congested(spent)
+                self.congestion.budget_spent = spent;
+                return;
             }
+            Done::Probed => return self.congestion.probe_returned(self.worker.store.now().time),
         };
         self.engine.handle(self.worker.store.now(), input);
     }

@@ -9,6 +9,7 @@ use serene_core::http::{Failure, FailureKind, FetchId, Permit};
 use serene_core::protocol::{Digest, Recipe, Restored};
 use serene_core::records::{Change, Key, Row};
 
+use super::congestion::PROBE_SLEEP;
 use crate::client::{Body, Client, Fetched, Lease};
 use crate::digest::{Digested, digest};
 use crate::env::{Env, Panicked, Pool};
@@ -27,7 +28,8 @@ pub(super) enum Done {
     Committed,
     Fetched(FetchId, Box<Fetched>),
     Digested(FetchId, Digested, Lease),
-    Congested(bool),
+    BudgetSpent(bool),
+    Probed,
 }
 
 /// An error stops the node.
@@ -82,7 +84,13 @@ impl Worker {
 
     pub(super) async fn watch_budget(self: Arc<Self>, spent: bool) -> Outcome {
         self.client.budget().becomes(spent).await;
-        Ok(Done::Congested(spent))
+        Ok(Done::BudgetSpent(spent))
+    }
+
+    pub(super) async fn probe(self: Arc<Self>) -> Outcome {
+        let clock = &self.env.clock;
+        clock.sleep_until(clock.elapsed() + PROBE_SLEEP).await;
+        Ok(Done::Probed)
     }
 
     /// A reader's write may be the one that fails.

@@ -26,7 +26,8 @@ pub fn env() -> Env {
     }
 }
 
-/// Starts a node on a thread of its own, so that no web request can delay the bot.
+/// Starts a node on threads of its own, so that no web request can delay the bot: one for the
+/// engine, and one on each core for connections, TLS and signatures.
 pub async fn spawn(
     config: NodeConfig,
     database: redb::Database,
@@ -39,7 +40,8 @@ pub async fn spawn(
         running.await
     };
     let runtime = || {
-        let mut builder = tokio::runtime::Builder::new_current_thread();
+        let mut builder = tokio::runtime::Builder::new_multi_thread();
+        builder.worker_threads(pools::cores()).thread_name("net");
         builder.enable_all().build().map_err(NodeError::Thread)
     };
     std::thread::Builder::new()

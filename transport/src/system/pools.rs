@@ -32,8 +32,11 @@ impl Drop for Threads {
     }
 }
 
+pub(super) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}
+
 fn build(pool: Pool) -> Runtime {
-    let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
     let (name, threads) = match pool {
         Pool::Write => ("write", 1),
         Pool::Load => ("load", 2),
