@@ -13,7 +13,7 @@ use crate::records::UrlKey;
 pub const MAX_URL_BYTES: usize = 8192;
 
 /// What a row holds in place of an address that was erased. No feed or page can have it.
-const ERASED: &str = "about:erased";
+pub(crate) const ERASED: &str = "about:erased";
 
 /// A feed's `http` or `https` address. It prints without its credentials.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -18,7 +18,7 @@ use tokio::sync::mpsc;
 use super::{Context, Task, input, private, show};
 use crate::config::{Settings, Sources};
 use crate::control::{self, DataDir};
-use crate::terminal::{self, print};
+use crate::terminal::print;
 
 /// Write a consistent copy of the data and keys to one file
 ///

@@ -6,7 +6,7 @@
 use super::feed::Feed;
 use crate::address::Address;
 use crate::command::{Abandoned, Answer, Reply};
-use crate::records::{Change, FeedIcon, FeedRecord, Key, UrlKey, Validators};
+use crate::records::{Change, FeedIcon, FeedRecord, Key, Validators};
 use crate::runtime::Cx;
 
 pub async fn erase(cx: &Cx, feeds: Vec<Abandoned>) -> Answer {
@@ -18,16 +18,12 @@ pub async fn erase(cx: &Cx, feeds: Vec<Abandoned>) -> Answer {
         let Some(feed) = Feed::of(cx, id, &stored).filter(|feed| feed.get().is_abandoned()) else {
             continue;
         };
-        let (address, icons) = (feed.get().address.clone(), feed.get().icon_addresses());
+        let address = feed.get().address.clone();
         feed.edit(|record| record.erase(starred));
         cx.record(Change::Erased {
             feed: id,
             address: address.has_credentials().then(|| address.key()),
         });
-        // So does a check of an icon, which the caller may want to delete next.
-        for icon in icons {
-            cx.lock(Key::Icon(UrlKey::of(&icon))).await;
-        }
     }
     Ok(Reply::Done)
 }

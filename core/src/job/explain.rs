@@ -56,7 +56,7 @@ pub async fn url(cx: &Cx, url: Url) -> Answer {
     let page = page.ready().await.get().map(|page| page.clone());
     let icon = icon.ready().await.get().map(|icon| icon.clone());
     Ok(Reply::Explained(match (page, icon) {
-        // A resting page's own address may have been erased.
+        // The row's own address may have been erased.
         (Some(page), _) => of_page(cx, key, PageRecord { url, ..page }).await,
         (None, Some(icon)) => of_icon(cx, icon),
         (None, None) => return Err(Refusal::Unknown),

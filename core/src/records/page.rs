@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::{History, HostKey, Trail, UrlKey};
+use crate::address::{self, Address};
 use crate::policy;
 use crate::reason::Reason;
 use crate::time::Time;
@@ -13,7 +14,7 @@ use crate::time::Time;
 /// Stored under the key of `url`, which is an entry's link made [`fetchable`](crate::address::fetchable).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PageRecord {
-    /// Erased while the page rests and no entry links to it. A refresh that queues it brings it back.
+    /// Erased with a private feed that linked to it. A refresh that queues the page brings it back.
     pub url: Url,
     pub state: PageState,
     /// P6: the rests under P4 so far.
@@ -69,6 +70,17 @@ impl PageRecord {
         };
         let url = trail.as_ref().map_or(&self.url, |trail| &trail.url);
         Some((HostKey::of(url), *failures > 0 || trail.is_some(), *due))
+    }
+
+    /// S2: forgets the address of a page that is not queued. The row still binds, under its key.
+    pub fn erase(&mut self) {
+        if self.place().is_none() {
+            self.url = Address::erased().public();
+        }
+    }
+
+    pub fn is_erased(&self) -> bool {
+        self.url.as_str() == address::ERASED
     }
 
     pub fn image(&self) -> Option<&Url> {

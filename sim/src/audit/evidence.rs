@@ -179,7 +179,7 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// S2: whether a feed may have been erased in a span, with its finished pages and its icons.
+    /// S2: whether a feed may have been erased in a span.
     pub fn may_be_erased(&self, feed: usize, span: Range<Millis>) -> bool {
         self.web.feeds[feed].private && !self.readers.is_subscribed_throughout(feed, span)
     }

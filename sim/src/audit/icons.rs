@@ -24,11 +24,6 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
         for fetch in evidence.of(icon) {
             let hop = fetch.first();
             let mut users = users[evidence.web.place(icon).site].iter();
-            if let Some(last) = previous
-                && (users.clone()).any(|&feed| evidence.may_be_erased(feed, last.end()..hop.at))
-            {
-                (previous, is_stored) = (None, false);
-            }
             findings.on(hop).require(
                 Check::IconOrder,
                 users.any(|&feed| is_next(evidence, feed, icon, hop.at)),

@@ -123,7 +123,7 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
     previews(evidence, findings);
 }
 
-/// A page that goes with a private feed ends its round early or, if it was read, is forgotten.
+/// A page that goes with a private feed ends its round early.
 fn may_be_erased(evidence: &Evidence, page: Resource, span: Range<Millis>) -> bool {
     let feeds = &evidence.web.feeds;
     (0..feeds.len()).any(|feed| {
@@ -151,18 +151,11 @@ fn walk<'a>(
         .map(Some)
         .chain([None])
         .map(move |fetch| {
-            if let Some((last, fetch)) = previous.zip(fetch)
-                && may_be_erased(evidence, resource, last.end()..fetch.start())
-            {
-                page.blurred = true;
-                if matches!(page.next, Next::Never) {
-                    (page.next, page.failures, page.throttle) = (Next::Unknown, 0, None);
-                }
-            }
             let step = (previous, page.next, fetch);
             if let Some(fetch) = fetch {
                 let gap = previous.map_or(0, Fetch::wait_begins)..fetch.start();
                 page.blurred |= !fetch.sure || !evidence.mishaps(site, gap.clone()).is_empty();
+                page.blurred |= may_be_erased(evidence, resource, gap.clone());
                 page.blurred |= evidence
                     .robots
                     .during(site, gap.clone())
@@ -237,7 +230,6 @@ fn previews(evidence: &Evidence, findings: &mut Findings) {
         let last = evidence.of(Resource::Article(post)).next_back();
         if let Some(fetch) = last.filter(|fetch| fetch.sure && fetch.end() + DISPATCH < view.at)
             && let Outcome::Body(body) = fetch.outcome()
-            && !may_be_erased(evidence, fetch.resource, fetch.end()..view.at)
         {
             let named = matches!(body, Body::Article(post) if post.has_preview());
             findings.on(fetch.last()).require(Check::PageOnce, true);

@@ -32,15 +32,13 @@ impl Service {
     /// Erases the feeds with credentials that nobody subscribes to, as far as stars allow.
     pub(super) async fn erase_abandoned(&self) -> Result<()> {
         let _alone = self.erasing.lock().await;
-        let (feeds, icons) = self.store.read(|rows| rows.abandoned()).await?;
+        let feeds = self.store.read(|rows| rows.abandoned()).await?;
         if !feeds.is_empty() {
             self.drop_pages_of(feeds.iter().map(|one| one.feed).collect())
                 .await?;
             for feeds in feeds.chunks(FEEDS_PER_COMMIT) {
                 self.bot.ask(Command::Erase(feeds.to_vec())).await?;
             }
-            self.store.delete_unused_icons(icons).await?;
-            self.store.sweep_unlinked_pages().await?;
         }
         Ok(self.store.forget_erased_addresses().await?)
     }

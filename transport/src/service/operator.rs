@@ -69,8 +69,6 @@ impl Service {
     ) -> Result<BackupReport> {
         owner_only(by)?;
         self.erase_abandoned().await?;
-        // An earlier erasure may have been cut short.
-        self.store.sweep_unlinked_pages().await?;
         Ok(self.store.backup(out).await?)
     }
 

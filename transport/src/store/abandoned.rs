@@ -7,14 +7,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serene_core::command::Abandoned;
-use serene_core::records::{AddressRecord, FeedId, FeedRecord, Key, UrlKey};
+use serene_core::records::{AddressRecord, FeedId, Key, PageRecord, UrlKey};
 
 use super::Store;
 use super::error::Result;
 use super::ingest::removable;
-use super::schema::{
-    ADDRESSES, ALIASES, FEEDS, ICONS, IDENTITIES, LINES, PAGE_QUEUE, PAGES, STARS,
-};
+use super::schema::{ADDRESSES, ALIASES, FEEDS, IDENTITIES, LINES, PAGE_QUEUE, PAGES, STARS};
 use super::shelf::{Places, Shelf, keys_with, tag};
 use super::source::successor;
 use super::table::{Edit, Rows, Snapshot};
@@ -34,17 +32,24 @@ fn is_finished(rows: &impl Rows, feed: FeedId) -> Result<bool> {
         && Shelf::of(rows, feed)?.len == 0)
 }
 
-/// The icon that a feed shows, and those that it would try.
-pub(super) fn icon_keys(feed: &FeedRecord) -> impl Iterator<Item = UrlKey> + use<> {
-    let tried = feed.icon_addresses().into_iter();
-    tried.map(|url| UrlKey::of(&url)).chain(feed.icon.shown)
+/// The pages that a feed's entries link to, and now and then another with the same [`tag`].
+fn linked_pages(rows: &impl Rows, feed: FeedId) -> Result<Vec<(UrlKey, PageRecord)>> {
+    let mut pages = Vec::new();
+    for row in rows.under(LINES, feed)? {
+        for link in row?.1.into_iter().filter_map(|line| line.page) {
+            for page in rows.range(PAGES, keys_with(link))? {
+                pages.push(page?);
+            }
+        }
+    }
+    Ok(pages)
 }
 
 impl Snapshot {
-    /// The private feeds that have something left to erase, and the icons that are stored for them.
-    pub(crate) fn abandoned(&self) -> Result<(Vec<Abandoned>, BTreeSet<UrlKey>)> {
+    /// The private feeds that have something left to erase.
+    pub(crate) fn abandoned(&self) -> Result<Vec<Abandoned>> {
         let private = self.range(ALIASES, ..)?.map(|row| Ok(row?.0.1));
-        let (mut feeds, mut icons) = (Vec::new(), BTreeSet::new());
+        let mut feeds = Vec::new();
         for feed in private.collect::<Result<BTreeSet<FeedId>>>()? {
             if is_read(self, feed)? {
                 continue;
@@ -55,12 +60,9 @@ impl Snapshot {
             let has_traces = !starred && (shelf.len > 0 || record.title.is_some());
             if !record.address.is_erased() || !unstarred.is_empty() || has_traces {
                 feeds.push(Abandoned { feed, starred });
-                for icon in icon_keys(&record) {
-                    icons.extend(self.has(ICONS, icon)?.then_some(icon));
-                }
             }
         }
-        Ok((feeds, icons))
+        Ok(feeds)
     }
 
     /// The queued pages that `feeds` link to, and no feed with a subscriber does.
@@ -70,14 +72,9 @@ impl Snapshot {
             if self.count(PAGE_QUEUE)? == 0 || is_read(self, feed)? {
                 continue;
             }
-            for row in self.under(LINES, feed)? {
-                for link in row?.1.into_iter().filter_map(|line| line.page) {
-                    for row in self.range(PAGES, keys_with(link))? {
-                        let (key, page) = row?;
-                        if page.place().is_some() {
-                            queued.entry(tag(key)).or_default().insert(key);
-                        }
-                    }
+            for (key, page) in linked_pages(self, feed)? {
+                if page.place().is_some() {
+                    queued.entry(tag(key)).or_default().insert(key);
                 }
             }
         }
@@ -96,22 +93,6 @@ impl Snapshot {
 }
 
 impl Store {
-    /// Deletes those of `icons` that no feed shows or would try.
-    pub(crate) async fn delete_unused_icons(&self, mut icons: BTreeSet<UrlKey>) -> Result<()> {
-        let find = move |rows: &Snapshot| -> Result<_> {
-            let mut feeds = rows.range(FEEDS, ..)?;
-            while !icons.is_empty()
-                && let Some((_, feed)) = feeds.next().transpose()?
-            {
-                icon_keys(&feed).for_each(|icon| _ = icons.remove(&icon));
-            }
-            Ok(icons)
-        };
-        let mut unused = self.read(find).await?.into_iter();
-        self.write(move |edit| unused.try_for_each(|icon| edit.delete_row(Key::Icon(icon))))
-            .await
-    }
-
     /// Deletes the hashes of erased feeds' addresses, against which a password could be guessed.
     pub(crate) async fn forget_erased_addresses(&self) -> Result<()> {
         let find = |rows: &Snapshot| -> Result<_> {
@@ -142,6 +123,10 @@ impl Edit<'_> {
         // It may have found a subscriber, and merged, while the engine waited for its fetch.
         if is_read(self, feed)? {
             return Ok(());
+        }
+        for (key, mut page) in linked_pages(self, feed)? {
+            page.erase();
+            self.put(PAGES, key, &page)?;
         }
         self.remove_entries(feed, Shelf::of(self, feed)?.live)?;
         let shelf = Shelf::of(self, feed)?;

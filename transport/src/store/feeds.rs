@@ -7,7 +7,6 @@ use serene_core::content::opml::Outline;
 use serene_core::records::{AccountId, FeedId, FeedRecord, UrlKey};
 use url::Url;
 
-use super::abandoned::icon_keys;
 use super::error::Result;
 use super::model::{Folder, Icon, Listing, Refiling, Status, Subscription};
 use super::pack::{BodyReader, Location};
@@ -190,7 +189,8 @@ impl Snapshot {
         let mut feeds = self.subscribed_feeds(account)?;
         feeds.extend(self.listed_feeds()?);
         for feed in feeds {
-            if icon_keys(&self.need(FEEDS, feed)?).any(|icon| icon == key) {
+            let feed = self.need(FEEDS, feed)?;
+            if feed.icon.shown == Some(key) || feed.icon_addresses().contains(url) {
                 return Ok(true);
             }
         }

@@ -7,7 +7,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use roaring::RoaringBitmap;
-use serene_core::address::Address;
 use serene_core::records::{Key as RowKey, PageRecord, PageState};
 use serene_core::time::Time;
 
@@ -96,8 +95,8 @@ impl Store {
     }
 
     /// P1: a page is read only once, so its row must stay for as long as any entry links to it.
-    /// After that, a rest still binds, but needs no address: the page may be a private feed's.
-    pub(crate) async fn sweep_unlinked_pages(&self) -> Result<()> {
+    /// That of an erased feed stays for good, since adding the feed again brings its entries back.
+    async fn sweep_unlinked_pages(&self) -> Result<()> {
         let position = self.read(|rows| -> Result<_> {
             Ok(rows
                 .state()
@@ -115,21 +114,17 @@ impl Store {
             }
         }
         let (judge, check) = (links.clone(), links.clone());
-        let erased = Address::erased().public();
         let is_unlinked = move |key: &_, page: &PageRecord, _| {
-            page.place().is_none() && page.url != erased && !judge.has(tag(*key))
+            matches!(page.state, PageState::Done { .. })
+                && !page.is_erased()
+                && !judge.has(tag(*key))
         };
         let delete = move |edit: &mut Edit, key| {
             while check.follow(edit)? {}
             if check.has(tag(key)) {
                 return Ok(());
             }
-            let mut page = edit.need(PAGES, key)?;
-            if matches!(page.state, PageState::Done { .. }) {
-                return edit.delete_row(RowKey::Page(key));
-            }
-            page.url = Address::erased().public();
-            edit.put(PAGES, key, &page)
+            edit.delete_row(RowKey::Page(key))
         };
         self.sweep(PAGES, is_unlinked, delete).await?;
         self.write(move |edit| {

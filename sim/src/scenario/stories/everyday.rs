@@ -250,7 +250,7 @@ pub const STORIES: &[Story] = &[
         },
     },
     Story {
-        name: "a-private-feed-is-erased-and-is-read-anew-when-it-is-added-again",
+        name: "an-erased-feed-is-read-anew-but-its-pages-are-not",
         scenario: || {
             let private =
                 |web: &mut Web| (web.feeds[0].private, web.feeds[0].articles) = (true, Some(1));
@@ -261,7 +261,7 @@ pub const STORIES: &[Story] = &[
         },
         moral: |run| {
             run.statuses(Resource::Feed(0)) == [200, 200]
-                && run.statuses(Resource::Article(Post { blog: 0, number: 0 })) == [200, 200]
+                && run.statuses(Resource::Article(Post { blog: 0, number: 0 })) == [200]
         },
     },
 ];

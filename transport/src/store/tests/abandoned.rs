@@ -60,13 +60,11 @@ impl World {
     async fn traces(&self) -> (Vec<&'static str>, u64) {
         let rows = zstd::decode_all(&backup_of(self).await[BACKUP_MAGIC.len() + 4..]).unwrap();
         let hash = UrlKey::of(&url(PRIVATE)).0;
-        let traces: [(_, &[u8]); 7] = [
+        let traces: [(_, &[u8]); 5] = [
             ("password", b"hunter2"),
             ("address", b"paid.example/feed"),
             ("hash", &hash),
             ("title", b"For Ann"),
-            ("icon", ICON.as_bytes()),
-            ("image", PNG),
             ("page", b"blog.example"),
         ];
         let found = traces
@@ -101,12 +99,12 @@ async fn with_private_feed() -> (World, AccountId) {
     world.put_page("https://blog.example/a", done).await;
     world.put_page("https://blog.example/b", queued).await;
     let (traces, entries) = world.traces().await;
-    assert_eq!((traces.len(), entries), (7, 3));
+    assert_eq!((traces.len(), entries), (5, 3));
     (world, ann)
 }
 
 #[tokio::test]
-async fn s2_a_private_feed_leaves_no_trace_in_the_search_index_or_a_backup() {
+async fn s2_a_private_feed_is_gone_from_the_search_index_and_a_backup() {
     let (world, ann) = with_private_feed().await;
     let indexed = world.service.log(Default::default(), 10).await.unwrap();
     world.service.remove(ann, A).await.unwrap();
@@ -114,6 +112,21 @@ async fn s2_a_private_feed_leaves_no_trace_in_the_search_index_or_a_backup() {
     assert_eq!((log.stale.len(), log.documents.len()), (3, 0));
     assert_eq!(world.traces().await, (vec![], 0));
     assert_eq!(world.import(ann, PRIVATE).await, B);
+}
+
+#[tokio::test]
+async fn p1_c3_an_erased_feed_s_pages_and_icon_are_not_forgotten() {
+    let (world, ann) = with_private_feed().await;
+    let image = world.entry(ann, "a").await.image;
+    world.service.remove(ann, A).await.unwrap();
+    world.store.housekeep(None).await.unwrap();
+    let icon = Key::Icon(UrlKey::of(&url(ICON)));
+    assert!(world.load(icon).await.is_some());
+
+    assert_eq!(world.import(ann, PRIVATE).await, B);
+    world.deliver(B, &items("a")).await;
+    assert!(image.is_some());
+    assert_eq!(world.entry(ann, "a").await.image, image);
 }
 
 #[tokio::test]
@@ -140,7 +153,7 @@ async fn s2_a_star_keeps_its_entry_but_not_the_password() {
     world.star(ann, "a").await;
     let starred = world.entry(ann, "a").await;
     world.service.remove(ann, A).await.unwrap();
-    let kept = vec!["hash", "title", "icon", "image", "page"];
+    let kept = vec!["hash", "title"];
     assert_eq!(world.traces().await, (kept, 1));
     let shown = world.service.article(ann, starred.id).await.unwrap().entry;
     assert_eq!(
@@ -202,12 +215,10 @@ async fn what_others_read_or_share_is_not_erased() {
 
     world.subscribe(ann, B).await;
     world.deliver(B, &items("a")).await;
-    let icon = Some(UrlKey::of(&url(ICON)));
-    world.edit_feed(B, |row| row.icon.shown = icon).await;
     world.service.remove(OWNER, A).await.unwrap();
     assert!(world.entry(ann, "a").await.image.is_some());
     world.service.remove(ann, B).await.unwrap();
-    assert_eq!(world.traces().await, (vec!["icon", "image", "page"], 1));
+    assert_eq!(world.traces().await, (vec![], 1));
 }
 
 #[tokio::test]
