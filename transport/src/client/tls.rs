@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use rustls::ClientConfig;
 use rustls::crypto::CryptoProvider;
+use rustls::crypto::ring::{self, kx_group};
 use rustls::pki_types::{ServerName, UnixTime};
 use rustls::time_provider::TimeProvider;
 use serene_core::http::Failure;
@@ -24,7 +25,11 @@ pub(super) const HTTP2: &[u8] = b"h2";
     reason = "ring has no post-quantum key exchange, but builds in seconds wherever Rust does"
 )]
 pub fn crypto_provider() -> Arc<CryptoProvider> {
-    Arc::new(rustls::crypto::ring::default_provider())
+    Arc::new(CryptoProvider {
+        // rustls would open with P-384, which costs both ends several times the rest of a handshake.
+        kx_groups: vec![kx_group::X25519, kx_group::SECP256R1, kx_group::SECP384R1],
+        ..ring::default_provider()
+    })
 }
 
 pub(super) struct Tls {

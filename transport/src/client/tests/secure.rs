@@ -71,6 +71,24 @@ async fn http2_is_spoken_and_reused_when_the_server_offers_it() {
 }
 
 #[tokio::test]
+async fn the_key_exchange_is_the_cheapest_for_the_server() {
+    let (tls, roots) = certified(b"http/1.1");
+    let server = Server::scripted(move |Visitor { stream, requests }| {
+        let accepting = tls.accept(stream);
+        async move {
+            let stream = accepting.await?;
+            let group = stream.get_ref().1.negotiated_key_exchange_group();
+            let answer = format!("HTTP/1.0 200 OK\r\n\r\n{:?}", group.unwrap().name());
+            let stream = BufReader::new(stream);
+            Visitor { stream, requests }.answer(answer.as_bytes()).await
+        }
+    });
+    let (rig, server) = (Rig::with(loopback_allowed(), roots).await, server.await);
+    let url = server.url_at("https://blog.test");
+    assert_eq!(rig.get(Kind::Feed, &url).await.unwrap(), b"X25519");
+}
+
+#[tokio::test]
 async fn a_certificate_must_be_trusted_current_and_for_the_name() {
     let (server, roots) = abrupt_server().await;
     let url = server.url_at("https://blog.test");
