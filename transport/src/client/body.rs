@@ -1,62 +1,19 @@
 //! A response's body, read within its limits of size and time (S3).
 
-use std::time::Duration;
-
 use http::{HeaderMap, Response, Version, header};
 use http_body_util::BodyExt;
 use hyper::body::{Body as _, Incoming};
 use serene_core::http::{Failure, Head, Request};
 use serene_core::lane::{Kind, Limits};
-use serene_core::policy::SILENCE_LIMIT;
 
 use super::budget::Lease;
 use super::coding::Coding;
+use super::deadline::Deadline;
 use super::failure;
-use crate::env::{Clock, Env, Pool};
+use crate::env::{Env, Pool};
 
 /// The most that is set aside on a server's word, before the bytes have come.
 const TRUSTED_LENGTH: usize = 256 << 10;
-
-/// The time that one exchange has left.
-pub(super) struct Patience<'a> {
-    clock: &'a (dyn Clock + 'static),
-    limit: Duration,
-    deadline: Duration,
-}
-
-impl<'a> Patience<'a> {
-    pub(super) fn new(clock: &'a (dyn Clock + 'static), limit: Duration) -> Self {
-        let deadline = clock.elapsed() + limit;
-        Patience {
-            clock,
-            limit,
-            deadline,
-        }
-    }
-
-    /// Waits for the server.
-    pub(super) async fn listen<T>(&self, server: impl Future<Output = T>) -> Result<T, Failure> {
-        let now = self.clock.elapsed();
-        let deadline = self.deadline.min(now + SILENCE_LIMIT);
-        if now < deadline
-            && let Some(heard) = self.clock.before(deadline, server).await
-        {
-            Ok(heard)
-        } else if deadline == self.deadline {
-            Err(failure::too_slow(self.limit))
-        } else {
-            Err(failure::silence())
-        }
-    }
-
-    /// Waits for ourselves, which counts toward no time-out.
-    async fn excuse<T>(&mut self, ours: impl Future<Output = T>) -> T {
-        let started = self.clock.elapsed();
-        let outcome = ours.await;
-        self.deadline += self.clock.elapsed().saturating_sub(started);
-        outcome
-    }
-}
 
 /// A body as it came, and its share of the budget.
 pub(crate) struct Body {
@@ -102,7 +59,7 @@ impl Body {
     pub(super) async fn read(
         &mut self,
         response: Response<Incoming>,
-        mut patience: Patience<'_>,
+        mut deadline: Deadline<'_>,
         env: &Env,
     ) -> Result<(), Failure> {
         let ends_at_close = ends_at_close(&response);
@@ -116,9 +73,9 @@ impl Body {
         let mut next_look = 0;
         while !incoming.is_end_stream() {
             if !self.lease.has_room() {
-                patience.excuse(self.lease.room()).await;
+                deadline.excuse(self.lease.room()).await;
             }
-            let chunk = match patience.listen(incoming.frame()).await? {
+            let chunk = match deadline.listen(incoming.frame()).await? {
                 None => break,
                 Some(Ok(frame)) => frame.into_data().unwrap_or_default(),
                 // Many servers end TLS without saying so. A feed's parser notices a real cut.
@@ -138,7 +95,7 @@ impl Body {
             let may_be_enough = limits.cut_off && !self.encoded.codings.is_empty();
             if may_be_enough && self.wire_bytes >= next_look && !incoming.is_end_stream() {
                 next_look = 2 * self.wire_bytes;
-                if patience.excuse(self.is_enough(env)).await {
+                if deadline.excuse(self.is_enough(env)).await {
                     break;
                 }
             }

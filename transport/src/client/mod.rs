@@ -4,6 +4,7 @@ mod body;
 mod budget;
 mod coding;
 mod connect;
+mod deadline;
 mod failure;
 mod guard;
 mod message;
@@ -22,10 +23,10 @@ use serene_core::http::{Failure, Head, Permit, Request};
 use serene_core::policy::{BODY_BUDGET_BYTES, CONNECT_TIME_LIMIT};
 use serene_core::time::{Now, Time};
 
-use self::body::Patience;
 pub(crate) use self::body::{Body, Encoded};
 pub(crate) use self::budget::{Budget, Lease};
 use self::connect::{Connection, Connector};
+use self::deadline::Deadline;
 use self::pool::Idle;
 pub use self::tls::crypto_provider;
 use crate::env::Env;
@@ -96,13 +97,13 @@ impl Client {
         time: Time,
         body: &mut Option<Body>,
     ) -> Result<Head, Failure> {
-        let patience = Patience::new(&*self.env.clock, request.limits.time);
-        let (connection, response) = self.send(request, time, &patience).await?;
+        let deadline = Deadline::new(&*self.env.clock, request.limits.time);
+        let (connection, response) = self.send(request, time, &deadline).await?;
         let head = message::head(&response);
         if head.is_success() {
             let lease = self.budget.lease();
             let body = body.insert(Body::new(request, &head, response.headers(), lease));
-            body.read(response, patience, &self.env).await?;
+            body.read(response, deadline, &self.env).await?;
         }
         // hyper skips an unread body that has already arrived, and otherwise closes the connection.
         self.idle.put(request, connection);
@@ -113,7 +114,7 @@ impl Client {
         &self,
         request: &Request,
         time: Time,
-        patience: &Patience<'_>,
+        deadline: &Deadline<'_>,
     ) -> Result<(Connection, Response<Incoming>), Failure> {
         let signed = |connection: &Connection| {
             let wall = self.env.clock.wall();
@@ -121,10 +122,10 @@ impl Client {
             message::request(request, connection.version(), &self.user_agent, signature)
         };
         if let Some(mut connection) = self.idle.take(request)
-            && patience.listen(connection.is_open()).await?
+            && deadline.listen(connection.is_open()).await?
         {
             let message = signed(&connection)?;
-            match patience.listen(connection.send(message)).await? {
+            match deadline.listen(connection.send(message)).await? {
                 Ok(response) => return Ok((connection, response)),
                 // hyper hands a request back only if it wrote none of it, so this is no retry.
                 Err(unsent) if unsent.message().is_some() => {}
@@ -134,10 +135,10 @@ impl Client {
         let clock = &self.env.clock;
         let connecting = Box::pin(self.connector.connect(&request.url, request.lane));
         let connecting = clock.before(clock.elapsed() + CONNECT_TIME_LIMIT, connecting);
-        let connected = patience.listen(connecting).await?;
+        let connected = deadline.listen(connecting).await?;
         let mut connection = connected.ok_or_else(|| failure::no_connection(&request.url))??;
         let message = signed(&connection)?;
-        let response = patience.listen(connection.send(message)).await?;
+        let response = deadline.listen(connection.send(message)).await?;
         let response = response.map_err(|error| failure::broken(error.error()))?;
         Ok((connection, response))
     }
