@@ -90,6 +90,13 @@ impl Request {
     }
 }
 
+impl FailureKind {
+    /// Whether the server did answer, and it was the answer that would not do.
+    pub(crate) fn had_response(self) -> bool {
+        matches!(self, FailureKind::TooLarge | FailureKind::Redirect)
+    }
+}
+
 impl Failure {
     pub fn new(kind: FailureKind, message: impl Into<String>) -> Failure {
         Failure {

@@ -137,9 +137,9 @@ impl Fetch {
         {
             turn.postpone(wait.until);
         }
-        turn.free_host(match result {
+        turn.free_host(match &result {
             _ if !self.sent => Contact::NothingSent,
-            Err(Setback::Failed(_)) => Contact::Unanswered,
+            Err(Setback::Failed(failure)) if !failure.kind.had_response() => Contact::Unanswered,
             _ => Contact::Answered,
         });
         result

@@ -87,10 +87,12 @@ fn h1_hosts_that_hang_get_only_half_of_the_jobs() {
 fn h1_in_a_backlog_dead_hosts_get_one_turn_in_32() {
     let mut world = World::with(|policy| policy.max_jobs = 1);
     follow_hosts(&mut world, "dead", 2, 10, &failure(FailureKind::Connect));
-    follow_hosts(&mut world, "site", 2, 50, &status(500));
+    follow_hosts(&mut world, "site", 2, 50, &failure(FailureKind::TooLarge));
     world.run_for(MINUTE);
     let feeds = (world.log.iter()).filter(|sent| sent.request.kind == Kind::Feed);
-    let is_dead: Vec<bool> = feeds.map(|sent| sent.script.result.is_err()).collect();
+    let is_dead: Vec<bool> = feeds
+        .map(|sent| sent.request.url.as_str().contains("dead"))
+        .collect();
     let between = is_dead.split(|is_dead| *is_dead).map(<[bool]>::len);
     assert_eq!(
         between.take(7).collect::<Vec<_>>(),

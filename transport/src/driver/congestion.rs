@@ -28,7 +28,7 @@ pub(super) struct Congestion {
 impl Congestion {
     /// Whether the caller must send a probe now.
     pub(super) fn starts_probe(&mut self, tasks: usize, now: Time) -> bool {
-        let starts = self.probe_sent.is_none() && (tasks >= CROWD || self.last_probe_was_late);
+        let starts = self.probe_sent.is_none() && tasks >= CROWD;
         self.probe_sent = self.probe_sent.or(starts.then_some(now));
         starts
     }
@@ -39,8 +39,9 @@ impl Congestion {
     }
 
     /// Whether there is congestion, if that is news.
-    pub(super) fn news(&mut self, now: Time) -> Option<bool> {
-        let congested = self.budget_spent || self.last_probe_was_late || self.probe_is_late(now);
+    pub(super) fn news(&mut self, tasks: usize, now: Time) -> Option<bool> {
+        let lags = self.last_probe_was_late || self.probe_is_late(now);
+        let congested = self.budget_spent || lags && tasks >= CROWD;
         (std::mem::replace(&mut self.reported, congested) != congested).then_some(congested)
     }
 
@@ -59,15 +60,22 @@ mod tests {
         assert!(!congestion.starts_probe(CROWD - 1, Time(0)));
         assert!(congestion.starts_probe(CROWD, Time(0)));
         assert!(!congestion.starts_probe(CROWD, Time(100)));
-        assert_eq!(congestion.news(Time(100)), None);
-        assert_eq!(congestion.news(Time(200)), Some(true));
+        assert_eq!(congestion.news(CROWD, Time(100)), None);
+        assert_eq!(congestion.news(CROWD, Time(200)), Some(true));
 
         congestion.probe_returned(Time(900));
-        assert!(congestion.starts_probe(0, Time(900)), "or it never ends");
-        assert_eq!(congestion.news(Time(900)), None);
+        assert!(congestion.starts_probe(CROWD, Time(900)));
+        assert_eq!(congestion.news(CROWD, Time(900)), None);
         congestion.probe_returned(Time(920));
-        assert_eq!(congestion.news(Time(920)), Some(false));
-        assert!(!congestion.starts_probe(0, Time(920)));
+        assert_eq!(congestion.news(CROWD, Time(920)), Some(false));
+    }
+
+    #[test]
+    fn it_ends_with_the_crowd_however_late_the_probe() {
+        let mut congestion = Congestion::default();
+        assert!(congestion.starts_probe(CROWD, Time(0)));
+        assert_eq!(congestion.news(CROWD, Time(200)), Some(true));
+        assert_eq!(congestion.news(CROWD - 1, Time(300)), Some(false));
     }
 
     #[test]
@@ -76,9 +84,9 @@ mod tests {
             budget_spent: true,
             ..Congestion::default()
         };
-        assert_eq!(congestion.news(Time(0)), Some(true));
+        assert_eq!(congestion.news(CROWD, Time(0)), Some(true));
         assert!(congestion.starts_probe(CROWD, Time(0)));
         congestion.probe_returned(Time(20));
-        assert_eq!(congestion.news(Time(20)), None);
+        assert_eq!(congestion.news(CROWD, Time(20)), None);
     }
 }

@@ -1,5 +1,6 @@
-//! The loop that feeds the engine and does what it says. It decides nothing, and never waits for
-//! the disk or a publisher: each piece of work is a task, whose outcome is the engine's next input.
+//! The loop that feeds the engine and does what it says. It decides nothing about a request, and
+//! never waits for the disk or a publisher: each piece of work is a task, whose outcome is the
+//! engine's next input.
 
 mod bodies;
 mod bot;
@@ -110,7 +111,7 @@ impl Driver {
         if self.congestion.starts_probe(self.tasks.len(), now.time) {
             self.tasks.spawn(self.worker.clone().probe());
         }
-        if let Some(congested) = self.congestion.news(now.time) {
+        if let Some(congested) = self.congestion.news(self.tasks.len(), now.time) {
             self.engine.handle(now, Input::Congested(congested));
         }
         for _ in 0..TURN {
