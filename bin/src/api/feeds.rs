@@ -158,6 +158,8 @@ pub async fn edit_feed(
 }
 
 /// Unsubscribe; starred entries stay
+///
+/// A feed with a password in its address is erased after its last subscriber, with its other entries.
 #[utoipa::path(delete, path = "/feeds/{id}", responses((status = NO_CONTENT)))]
 pub async fn remove_feed(
     State(app): State<App>,

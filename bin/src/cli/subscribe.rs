@@ -72,7 +72,8 @@ impl Add {
 
 /// Unsubscribe from a feed
 ///
-/// Starred entries stay. A feed with no subscriber left is not fetched again.
+/// Starred entries stay. A feed with no subscriber left is not fetched again and, if its address
+/// has a password, is erased for good with its other entries.
 #[derive(Args, Serialize, Deserialize)]
 #[command(after_help = "\
 Examples:

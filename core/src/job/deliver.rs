@@ -24,12 +24,10 @@ pub enum Source {
 /// Gives the feed that the response turned out to belong to.
 pub async fn deliver(cx: &Cx, source: Source, fetch: &Fetch, success: Success) -> Feed {
     let attempt = fetch.attempt(success.outcome());
-    let is_wanted = !matches!(&source, Source::Feed(feed) if !feed.is_subscribed());
     let links = success
         .document
         .as_ref()
         .map(|(summary, _)| &summary.pages[..]);
-    let links = links.filter(|_| is_wanted || attempt.lane == Lane::FirstAdd);
     let pages = Pages::load(cx, links.unwrap_or_default()).await;
 
     // Nothing below waits after it has changed a row. If the response turns out to belong to a
@@ -74,7 +72,9 @@ pub async fn deliver(cx: &Cx, source: Source, fetch: &Fetch, success: Success) -
             icon::queue_if_due(record, now.time);
         }
     });
-    pages.queue(cx);
+    if feed.is_subscribed() || attempt.lane == Lane::FirstAdd {
+        pages.queue(cx);
+    }
     feed
 }
 

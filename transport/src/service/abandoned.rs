@@ -12,11 +12,14 @@ const PATIENCE: Duration = Duration::from_secs(2);
 
 impl Service {
     /// Follows an unsubscription from `feeds`, and goes on by itself if it takes long. Should it
-    /// fail or be cut short, the next housekeeping or backup erases what is left.
+    /// fail or be cut short, the next housekeeping or backup erases the private ones.
     pub(super) async fn clear_up_after(&self, feeds: Vec<FeedId>) {
         let service = self.clone();
         let work = tokio::spawn(async move {
+            // One scan at a time, or a run of removals would take all the readers' threads.
+            let alone = service.erasing.lock().await;
             let dropped = service.drop_pages_of(feeds).await;
+            drop(alone);
             if let Err(error) = dropped.and(service.erase_abandoned().await) {
                 tracing::debug!(%error, "clearing up after a subscription was cut short");
             }
