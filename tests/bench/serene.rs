@@ -125,7 +125,12 @@ impl Serene {
         let output = File::create(self.home.path().join("serve.out"))?;
         command.stdout(output).stderr(File::create(&log)?);
         let mut daemon = Process(command.spawn()?);
-        while ureq::get(format!("http://{listen}/healthz"))
+        let agent = ureq::Agent::config_builder()
+            .proxy(None)
+            .build()
+            .new_agent();
+        while agent
+            .get(format!("http://{listen}/healthz"))
             .call()
             .is_err()
         {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::farm::{Farm, Plan};
 use crate::prose::NOTES;
@@ -29,10 +29,12 @@ pub fn run(binary: &Path, options: Options) -> Result<()> {
     serene.import(farm.urls(options.feeds))?;
     let (daemon, started) = (serene.serve()?, Instant::now());
 
+    let mut passes = 0;
     println!("| Minutes | 304s | resident MB | disk MB |\n|--:|--:|--:|--:|");
     for report in 1..=REPORTS {
         while started.elapsed() < Duration::from_mins(options.minutes) * report / REPORTS {
             serene.run(&REFRESH)?;
+            passes += 1;
             sleep(Duration::from_millis(options.pause_ms));
         }
         println!(
@@ -43,5 +45,10 @@ pub fn run(binary: &Path, options: Options) -> Result<()> {
             serene.disk_mb(),
         );
     }
+    let (full, not_modified) = farm.answers();
+    ensure!(
+        full == options.feeds && not_modified >= (passes - 1) * options.feeds,
+        "{passes} passes got {full} 200s and {not_modified} 304s"
+    );
     serene.expect_entries(options.feeds * NOTES)
 }
