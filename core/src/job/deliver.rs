@@ -24,11 +24,13 @@ pub enum Source {
 /// Gives the feed that the response turned out to belong to.
 pub async fn deliver(cx: &Cx, source: Source, fetch: &Fetch, success: Success) -> Feed {
     let attempt = fetch.attempt(success.outcome());
+    let wants_pages = |feed: &Feed| feed.is_subscribed() || attempt.lane == Lane::FirstAdd;
+    let is_wanted = !matches!(&source, Source::Feed(feed) if !wants_pages(feed));
     let links = success
         .document
         .as_ref()
         .map(|(summary, _)| &summary.pages[..]);
-    let pages = Pages::load(cx, links.unwrap_or_default()).await;
+    let pages = Pages::load(cx, links.filter(|_| is_wanted).unwrap_or_default()).await;
 
     // Nothing below waits after it has changed a row. If the response turns out to belong to a
     // feed that another job is fetching, both are stored: the store matches each entry as it writes.
@@ -72,7 +74,8 @@ pub async fn deliver(cx: &Cx, source: Source, fetch: &Fetch, success: Success) -
             icon::queue_if_due(record, now.time);
         }
     });
-    if feed.is_subscribed() || attempt.lane == Lane::FirstAdd {
+    // The last subscriber may have left while the rows were loading.
+    if wants_pages(&feed) {
         pages.queue(cx);
     }
     feed

@@ -42,7 +42,7 @@ pub struct Service {
     bot: Bot,
     retention: Option<Duration>,
     hashers: Arc<Semaphore>,
-    /// Held during an erasure, so that a backup does not begin in the middle of one.
+    /// Held while clearing up after a subscriber, so that a backup does not begin in the middle.
     erasing: Arc<Mutex<()>>,
 }
 
