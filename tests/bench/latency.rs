@@ -80,7 +80,10 @@ fn certify(
     let issuer = CertifiedIssuer::self_signed(root, KeyPair::generate_for(curve)?)?;
     std::fs::write(roots, issuer.pem())?;
     let key = KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256)?;
-    let provider = serene_transport::crypto_provider();
+    // Most servers take the client's first key share. Left the choice, rustls would ask for P-384.
+    let mut provider = Arc::unwrap_or_clone(serene_transport::crypto_provider());
+    provider.kx_groups.truncate(1);
+    let provider = Arc::new(provider);
     let acceptor = |host| {
         let names = CertificateParams::new([farm::address(host).to_string()])?;
         let chain = vec![names.signed_by(&key, &issuer)?.into()];

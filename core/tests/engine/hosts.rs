@@ -93,10 +93,11 @@ fn h1_in_a_backlog_dead_hosts_get_one_turn_in_32() {
     let is_dead: Vec<bool> = feeds
         .map(|sent| sent.request.url.as_str().contains("dead"))
         .collect();
+    // A dead host's first job counts among the sound ones, since nothing is known of it yet.
     let between = is_dead.split(|is_dead| *is_dead).map(<[bool]>::len);
     assert_eq!(
         between.take(7).collect::<Vec<_>>(),
-        [0, 0, 31, 31, 31, 7, 0]
+        [0, 0, 29, 31, 31, 9, 0]
     );
     assert_eq!(world.count("https://dead"), 2 + 20);
 }

@@ -32,15 +32,18 @@ impl Authority {
         let names = CertificateParams::new((0..MAX_HOSTS).map(host_name).collect::<Vec<_>>())?;
         let other = CertificateParams::new(["other.example".to_owned()])?;
         let key = key()?;
+        // Most servers take the client's first key share. Left the choice, rustls would ask for P-384.
+        let mut provider = Arc::unwrap_or_clone(serene_transport::crypto_provider());
+        provider.kx_groups.truncate(1);
+        let provider = Arc::new(provider);
         let acceptor = |certificate: rcgen::Certificate, protocol: &[u8]| {
-            let mut config =
-                ServerConfig::builder_with_provider(serene_transport::crypto_provider())
-                    .with_safe_default_protocol_versions()?
-                    .with_no_client_auth()
-                    .with_single_cert(
-                        vec![certificate.into()],
-                        PrivateKeyDer::Pkcs8(key.serialize_der().into()),
-                    )?;
+            let mut config = ServerConfig::builder_with_provider(provider.clone())
+                .with_safe_default_protocol_versions()?
+                .with_no_client_auth()
+                .with_single_cert(
+                    vec![certificate.into()],
+                    PrivateKeyDer::Pkcs8(key.serialize_der().into()),
+                )?;
             config.alpn_protocols = vec![protocol.to_vec()];
             // Sessions would be shared between runs, and make one depend on another.
             config.send_tls13_tickets = 0;

@@ -12,7 +12,8 @@ use tokio_rustls::TlsAcceptor;
 use super::*;
 use crate::crypto_provider;
 
-/// A server's side of TLS for `blog.test`, valid until 2030, and the roots that trust it.
+/// A server's side of TLS for `blog.test`, with X25519 and valid until 2030, and the roots that
+/// trust it.
 fn certified(protocol: &[u8]) -> (TlsAcceptor, RootCertStore) {
     let key = rcgen::KeyPair::generate().unwrap();
     let mut params = rcgen::CertificateParams::new(["blog.test".into()]).unwrap();
@@ -21,7 +22,9 @@ fn certified(protocol: &[u8]) -> (TlsAcceptor, RootCertStore) {
     let mut roots = RootCertStore::empty();
     roots.add(certificate.clone()).unwrap();
     let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
-    let mut config = ServerConfig::builder_with_provider(crypto_provider())
+    let mut provider = Arc::unwrap_or_clone(crypto_provider());
+    provider.kx_groups = vec![rustls::crypto::ring::kx_group::X25519];
+    let mut config = ServerConfig::builder_with_provider(provider.into())
         .with_safe_default_protocol_versions()
         .unwrap()
         .with_no_client_auth()
@@ -71,21 +74,21 @@ async fn http2_is_spoken_and_reused_when_the_server_offers_it() {
 }
 
 #[tokio::test]
-async fn the_key_exchange_is_the_cheapest_for_the_server() {
+async fn the_first_key_share_is_x25519_so_the_server_need_not_ask_again() {
     let (tls, roots) = certified(b"http/1.1");
     let server = Server::scripted(move |Visitor { stream, requests }| {
         let accepting = tls.accept(stream);
         async move {
             let stream = accepting.await?;
-            let group = stream.get_ref().1.negotiated_key_exchange_group();
-            let answer = format!("HTTP/1.0 200 OK\r\n\r\n{:?}", group.unwrap().name());
+            let kind = stream.get_ref().1.handshake_kind().unwrap();
+            let answer = format!("HTTP/1.0 200 OK\r\n\r\n{kind:?}");
             let stream = BufReader::new(stream);
             Visitor { stream, requests }.answer(answer.as_bytes()).await
         }
     });
     let (rig, server) = (Rig::with(loopback_allowed(), roots).await, server.await);
     let url = server.url_at("https://blog.test");
-    assert_eq!(rig.get(Kind::Feed, &url).await.unwrap(), b"X25519");
+    assert_eq!(rig.get(Kind::Feed, &url).await.unwrap(), b"Full");
 }
 
 #[tokio::test]

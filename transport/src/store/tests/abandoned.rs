@@ -153,7 +153,7 @@ async fn s2_a_star_keeps_its_entry_but_not_the_password() {
     world.star(ann, "a").await;
     let starred = world.entry(ann, "a").await;
     world.service.remove(ann, A).await.unwrap();
-    let kept = vec!["hash", "title"];
+    let kept = vec!["hash", "title", "page"];
     assert_eq!(world.traces().await, (kept, 1));
     let shown = world.service.article(ann, starred.id).await.unwrap().entry;
     assert_eq!(
@@ -218,7 +218,7 @@ async fn what_others_read_or_share_is_not_erased() {
     world.service.remove(OWNER, A).await.unwrap();
     assert!(world.entry(ann, "a").await.image.is_some());
     world.service.remove(ann, B).await.unwrap();
-    assert_eq!(world.traces().await, (vec![], 1));
+    assert_eq!(world.traces().await, (vec!["page"], 1));
 }
 
 #[tokio::test]
