@@ -1,6 +1,7 @@
 //! One pass over what is due, as `serene refresh` asks for.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use super::feed::Feed;
 use crate::command::{Pass, PassReport};
@@ -12,10 +13,14 @@ use crate::runtime::{Cx, Event};
 /// Rows that are rewritten in one commit when a pass leaves feeds behind.
 const ROWS_PER_COMMIT: usize = 4096;
 
+/// Feeds that are looked at in one step. A million at once would keep readers waiting for seconds.
+const FEEDS_PER_STEP: u64 = 4096;
+
 /// The passes that are running, by number.
 #[derive(Default)]
 pub struct Passes(BTreeMap<u64, Progress>);
 
+#[derive(Default)]
 struct Progress {
     waiting: BTreeSet<FeedId>,
     report: PassReport,
@@ -67,17 +72,13 @@ impl Cx {
 }
 
 pub async fn run(cx: &Cx, pass: Pass) -> PassReport {
-    let waiting = cx.schedule.borrow_mut().summon(cx.time(), pass.all);
-    let report = PassReport {
-        due: waiting.len() as u64,
-        ..PassReport::default()
-    };
     let number = {
         let passes = &mut cx.passes.borrow_mut().0;
         let number = passes.keys().next_back().map_or(0, |last| last + 1);
-        passes.insert(number, Progress { waiting, report });
+        passes.insert(number, Progress::default());
         number
     };
+    summon(cx, pass, number).await;
     if pass.feeds_only {
         until_done(cx, pass, number).await;
     } else {
@@ -89,6 +90,21 @@ pub async fn run(cx: &Cx, pass: Pass) -> PassReport {
     let progress = progress.expect("only this job removes its pass");
     leave_behind(cx, &progress.waiting).await;
     progress.report()
+}
+
+async fn summon(cx: &Cx, pass: Pass, number: u64) {
+    let (began, end) = (cx.time(), cx.schedule.borrow().unused_id().0);
+    for first in (0..end).step_by(FEEDS_PER_STEP as usize) {
+        if first > 0 {
+            cx.sleep_until(cx.time() + Duration::from_millis(1)).await;
+        }
+        let ids = first..end.min(first + FEEDS_PER_STEP);
+        let summoned = cx.schedule.borrow_mut().summon(ids, began, pass.all);
+        if let Some(progress) = cx.passes.borrow_mut().0.get_mut(&number) {
+            progress.report.due += summoned.len() as u64;
+            progress.waiting.extend(summoned);
+        }
+    }
 }
 
 /// One piece of unfinished work is enough to go on waiting, and it is usually the same one as at

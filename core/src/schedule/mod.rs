@@ -7,6 +7,7 @@ mod turn;
 mod window;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 pub use self::gate::Work;
 use self::gate::{Gate, Queued};
@@ -112,10 +113,10 @@ impl Schedule {
         self.holds = self.holds.split_off(&(now, HostKey([0; 8])));
     }
 
-    /// Picks the feeds for a pass: those that are due, and with `all` the healthy ones too.
-    pub fn summon(&mut self, now: Time, all: bool) -> BTreeSet<FeedId> {
+    /// Picks a pass's feeds among `ids`: those that are due, and with `all` the healthy ones too.
+    pub fn summon(&mut self, ids: Range<u64>, now: Time, all: bool) -> BTreeSet<FeedId> {
         let mut summoned = BTreeSet::new();
-        for feed in (0..self.unused_id().0).map(FeedId) {
+        for feed in ids.map(FeedId) {
             let Some(entry) = self.entry(feed) else {
                 continue;
             };

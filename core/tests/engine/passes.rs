@@ -228,3 +228,16 @@ fn a_pass_waits_for_a_page_or_an_icon_that_is_in_flight() {
         );
     }
 }
+
+#[test]
+fn a_large_pass_gathers_its_feeds_in_steps_and_answers_questions_between_them() {
+    let mut world = cron();
+    world.follow_many("blog.example", 5000, &status(429));
+    let pass = world.send(Command::Refresh(FEEDS));
+    let early = world.status().pass.unwrap();
+    assert!((1..5000).contains(&early.due), "{early:?}");
+    let Ok(Reply::Refreshed(report)) = world.answer(pass) else {
+        panic!("no report")
+    };
+    assert_eq!((report.due, report.failed, report.waiting), (5000, 1, 4999));
+}
