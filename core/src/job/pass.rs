@@ -14,7 +14,7 @@ use crate::runtime::{Cx, Event};
 const ROWS_PER_COMMIT: usize = 4096;
 
 /// Feeds that are looked at in one step. A million at once would keep readers waiting for seconds.
-const FEEDS_PER_STEP: u64 = 4096;
+const FEEDS_PER_STEP: u64 = 256;
 
 /// The passes that are running, by number.
 #[derive(Default)]
