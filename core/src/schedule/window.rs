@@ -10,7 +10,7 @@ const BUSY_JOBS: usize = 512;
 /// After this, a job without its response is waiting for the network, and makes room for another.
 const SETTLING_IN: Duration = Duration::from_millis(150);
 /// In a backlog, ailing hosts get one job after this many of sound hosts, so that none starves.
-const SOUND_RUN: usize = 31;
+const SOUND_RUN: usize = 63;
 
 /// A backlog drains as fast as we digest it, whatever the latency, and ailing hosts can take
 /// only half of the open files.

@@ -84,10 +84,10 @@ fn h1_hosts_that_hang_get_only_half_of_the_jobs() {
 }
 
 #[test]
-fn h1_in_a_backlog_dead_hosts_get_one_turn_in_32() {
+fn h1_in_a_backlog_dead_hosts_get_one_turn_in_64() {
     let mut world = World::with(|policy| policy.max_jobs = 1);
     follow_hosts(&mut world, "dead", 2, 10, &failure(FailureKind::Connect));
-    follow_hosts(&mut world, "site", 2, 50, &failure(FailureKind::TooLarge));
+    follow_hosts(&mut world, "site", 2, 100, &failure(FailureKind::TooLarge));
     world.run_for(MINUTE);
     let feeds = (world.log.iter()).filter(|sent| sent.request.kind == Kind::Feed);
     let is_dead: Vec<bool> = feeds
@@ -97,7 +97,7 @@ fn h1_in_a_backlog_dead_hosts_get_one_turn_in_32() {
     let between = is_dead.split(|is_dead| *is_dead).map(<[bool]>::len);
     assert_eq!(
         between.take(7).collect::<Vec<_>>(),
-        [0, 0, 29, 31, 31, 9, 0]
+        [0, 0, 61, 63, 63, 13, 0]
     );
     assert_eq!(world.count("https://dead"), 2 + 20);
 }
