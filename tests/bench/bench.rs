@@ -3,6 +3,7 @@
 mod farm;
 mod latency;
 mod million;
+mod parse;
 mod prose;
 mod reader;
 mod scaling;
@@ -43,6 +44,8 @@ enum Scenario {
     Soak(soak::Options),
     /// Lists and searches for one account with a million entries
     Reader(reader::Options),
+    /// Reading one large feed, and one ten times as large
+    Parse(parse::Options),
 }
 
 fn main() -> Result<()> {
@@ -58,6 +61,7 @@ fn main() -> Result<()> {
         Scenario::Latency(options) => latency::run(&serene, options),
         Scenario::Soak(options) => soak::run(&serene, options),
         Scenario::Reader(options) => reader::run(&serene, options),
+        Scenario::Parse(options) => parse::run(&serene, options),
     }
 }
 
