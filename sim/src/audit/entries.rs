@@ -86,14 +86,8 @@ fn delivered(
         .enumerate()
         .filter(|(_, fetch)| fetch.end() < at)
     {
-        // To send a response's validators is to say that its entries are stored.
-        let vouched = fetches.get(index + 1).is_some_and(|next| {
-            let sent = Validators::sent(next.first());
-            next.first().is_conditional()
-                && sent == Validators::given(fetch.last())
-                && sent != Validators::sent(fetch.first())
-        });
-        let is_stored = evidence.is_kept(feed, fetch) && fetch.end() + DISPATCH < at || vouched;
+        let is_stored = evidence.is_kept(feed, fetch) && fetch.end() + DISPATCH < at
+            || (fetches.get(index + 1)).is_some_and(|next| vouches(evidence, next, fetch));
         if is_stored
             && (since <= fetch.start() || fetch.lane == Lane::FirstAdd && asked <= fetch.start())
         {
@@ -101,6 +95,20 @@ fn delivered(
         }
     }
     owed
+}
+
+/// To send a response's validators is to say that its entries are stored, unless another feed's
+/// redirect has brought the same ones since.
+fn vouches(evidence: &Evidence, next: &Fetch, fetch: &Fetch) -> bool {
+    let sent = Validators::sent(next.first());
+    let brought_them = |other: &Fetch| {
+        (fetch.end() + 1..=next.start()).contains(&other.end())
+            && Validators::given(other.last()) == sent
+    };
+    next.first().is_conditional()
+        && sent == Validators::given(fetch.last())
+        && sent != Validators::sent(fetch.first())
+        && !evidence.of(fetch.resource).any(brought_them)
 }
 
 fn nothing_extra(evidence: &Evidence, at: Millis, shown: &Subscription, findings: &mut Findings) {

@@ -117,6 +117,26 @@ pub const CASES: &[Case] = &[
             .get(2 * HOUR, FEED, status(500))
             .sending(if bad { "if-none-match" } else { "accept" }, "a");
     }),
+    // The validators of a lost response can come again, through another feed's move.
+    (Check::NothingLost, |sketch, bad| {
+        sketch.get(0, FEED, posts(0..0).with("etag", "first"));
+        sketch.get(MINUTE, FEED, posts(0..1).with("etag", "a"));
+        let down = MINUTE + 10;
+        sketch.log.outages.push(Outage {
+            how: Stop::Kill,
+            from: down,
+            down,
+            up: HOUR,
+        });
+        sketch.view(HOUR, "failing", &[]);
+        let moved = status(301).with("location", sketch.web.url(&sketch.web.place(FEED)));
+        sketch.get(HOUR + MINUTE, Resource::Feed(1), moved);
+        let again = posts(0..1).with("etag", if bad { "b" } else { "a" });
+        sketch.get(HOUR + MINUTE + 10, FEED, again);
+        sketch
+            .get(2 * HOUR, FEED, status(500))
+            .sending("if-none-match", "a");
+    }),
     (Check::FirstAdd, |sketch, bad| {
         let feed = usize::from(!bad);
         sketch.ask(
