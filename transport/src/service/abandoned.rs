@@ -25,11 +25,7 @@ impl Service {
             }
         });
         let clock = &self.store.env().clock;
-        tokio::select! {
-            biased;
-            _ = work => {}
-            () = clock.sleep_until(clock.elapsed() + PATIENCE) => {}
-        }
+        clock.before(clock.elapsed() + PATIENCE, work).await;
     }
 
     /// Erases the feeds with credentials that nobody subscribes to, as far as stars allow.
