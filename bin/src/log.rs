@@ -6,8 +6,8 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use crate::cli::terminal;
 use crate::config::{LogFormat, Settings};
-use crate::terminal;
 
 pub fn start(settings: &Settings) {
     // Libraries log headers and bodies at their finer levels, so only their warnings pass.

@@ -1,21 +1,12 @@
 //! The `serene` binary.
 
-mod api;
 mod app;
-mod body;
-mod bot;
 mod cli;
 mod config;
-mod control;
-mod daemon;
 mod demo;
-mod greader;
-mod limit;
+mod http;
 mod log;
 mod plural;
-mod search;
-mod terminal;
-mod web;
 
 use std::io;
 use std::process::ExitCode;
@@ -26,7 +17,7 @@ fn main() -> ExitCode {
         // As after `| head`: the reader has all that it wants.
         Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            terminal::note(&format!("error: {error:#}"));
+            cli::terminal::note(&format!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }

@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::records::UrlKey;
+use crate::bot::records::UrlKey;
 
 /// Longer addresses are refused by common servers, and would bloat every row that holds them.
 pub const MAX_URL_BYTES: usize = 8192;

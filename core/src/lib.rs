@@ -1,29 +1,29 @@
 //! Every decision that SereneReader's bot makes, with no I/O, clock or ambient randomness.
 //!
-//! The [`Engine`] is a state machine. Its driver tells it what happened ([`protocol::Input`]) and
-//! what time it is, and does what it says ([`protocol::Output`]): load rows, commit changes, send
+//! The [`bot::Engine`] is a state machine. Its driver tells it what happened ([`bot::protocol::Input`]) and
+//! what time it is, and does what it says ([`bot::protocol::Output`]): load rows, commit changes, send
 //! a request, read a body. The one contract is that a commit is durable before it is acknowledged.
-//! In return, the engine keeps every promise in [`policy`], across any number of crashes.
+//! In return, the engine keeps every promise in [`bot::policy`], across any number of crashes.
 //!
-//! [`content`] reads feeds, pages and OPML, and [`robots`] reads robots.txt. Both work on their own.
+//! [`content`] reads feeds, pages and OPML, and [`bot::robots`] reads robots.txt. Both work on their own.
 //!
 //! This driver has a map for a disk, and a publisher that is always too busy:
 //!
 //! ```
 //! use std::collections::BTreeMap;
 //!
-//! use serene_core::Engine;
+//! use serene_core::bot::Engine;
 //! use serene_core::address::Typed;
-//! use serene_core::command::Command;
-//! use serene_core::http::Head;
-//! use serene_core::policy::Policy;
-//! use serene_core::protocol::{Input, Output, Restored, Ticket};
-//! use serene_core::records::{AccountId, Change, Filing};
+//! use serene_core::bot::command::Command;
+//! use serene_core::bot::http::Head;
+//! use serene_core::bot::policy::Policy;
+//! use serene_core::bot::protocol::{Input, Output, Restored, Ticket};
+//! use serene_core::bot::records::{AccountId, Change, SubscriptionSettings};
 //! use serene_core::time::Now;
 //!
 //! let mut engine = Engine::new(Policy::default(), 7);
 //! let (mut now, mut disk, mut minutes) = (Now::default(), BTreeMap::new(), Vec::new());
-//! let feeds = vec![(Typed::parse("blog.example/feed")?.address, Filing::default())];
+//! let feeds = vec![(Typed::parse("blog.example/feed")?.address, SubscriptionSettings::default())];
 //! engine.handle(now, Input::Restored(Restored::Done));
 //! engine.handle(now, Input::Asked(Ticket(1), Command::Import { account: AccountId(1), feeds }));
 //!
@@ -61,23 +61,8 @@
 //! # Ok::<(), serene_core::address::BadAddress>(())
 //! ```
 
-mod backoff;
-mod engine;
-mod fetch;
-mod job;
-mod runtime;
-mod schedule;
-
 pub mod address;
-pub mod command;
+pub mod bot;
 pub mod content;
-pub mod http;
-pub mod lane;
-pub mod policy;
-pub mod protocol;
-pub mod reason;
-pub mod records;
-pub mod robots;
+pub mod library;
 pub mod time;
-
-pub use engine::Engine;

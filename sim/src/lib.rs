@@ -6,7 +6,7 @@
 
 pub mod audit;
 mod disk;
-pub mod leap;
+pub mod engine_only;
 pub mod log;
 mod panics;
 pub mod publisher;

@@ -6,7 +6,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::scenario::{Stop, Wish};
+use crate::scenario::{Stop, UserAction};
 use crate::time::Millis;
 use crate::web::{Place, Post};
 
@@ -33,7 +33,7 @@ pub struct Log {
     /// Whether requests crossed a network. If not, they have no User-Agent or signature.
     pub wired: bool,
     pub exchanges: Vec<Exchange>,
-    pub knocks: Vec<Knock>,
+    pub failed_connects: Vec<FailedConnect>,
     pub asks: Vec<Ask>,
     pub outages: Vec<Outage>,
     /// When the bot's wall clock was set, and by how much.
@@ -123,7 +123,7 @@ pub enum Delivery {
 
 /// An attempt that failed before the request was sent, so that nobody knows what it was for.
 #[derive(Clone, Debug)]
-pub struct Knock {
+pub struct FailedConnect {
     pub at: Millis,
     /// `None` for a connection to an address that is not public.
     pub host: Option<usize>,
@@ -133,7 +133,7 @@ pub struct Knock {
 #[derive(Clone, Debug)]
 pub struct Ask {
     pub at: Millis,
-    pub wish: Wish,
+    pub action: UserAction,
     /// When it was answered, or the bot went down.
     pub end: Millis,
     /// `None` if no answer came.

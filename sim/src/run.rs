@@ -12,7 +12,7 @@ use crate::log::Log;
 use crate::publisher::FaultKind;
 use crate::scenario::{Scenario, Shape, Step, Stop};
 use crate::timeline::{describe_violation, timeline};
-use crate::{leap, world};
+use crate::{engine_only, world};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -51,7 +51,7 @@ impl Mode {
     pub fn run(self, scenario: Scenario) -> Run {
         let log = match self {
             Mode::World => world::run(&scenario),
-            Mode::Leap { .. } => leap::run(&scenario),
+            Mode::Leap { .. } => engine_only::run(&scenario),
         };
         Run {
             findings: audit(&scenario.web, &log),

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use serene_core::address::Typed;
-use serene_core::command::{Answer, Command, Pass, Refusal, Reply};
-use serene_core::records::{AccountId, FeedId, Filing};
+use serene_core::bot::command::{Answer, Command, Pass, Refusal, Reply};
+use serene_core::bot::records::{AccountId, FeedId, SubscriptionSettings};
 use url::Url;
 
 use crate::log::{Ask, Log, Outage};
-use crate::scenario::{Scenario, Step, Stop, Wish};
+use crate::scenario::{Scenario, Step, Stop, UserAction};
 use crate::time::{MINUTE, Millis, NEVER, SECOND};
 use crate::web::{CREDENTIALS, Resource, Web};
 
@@ -86,11 +86,11 @@ impl Script {
 
     fn cue(&mut self, now: Millis, step: Step, log: &mut Log) -> Option<Cue> {
         match step {
-            Step::Ask(wish) => {
-                let command = self.command(&wish)?;
+            Step::Ask(action) => {
+                let command = self.command(&action)?;
                 log.asks.push(Ask {
                     at: now,
-                    wish,
+                    action,
                     end: NEVER,
                     answer: None,
                 });
@@ -126,11 +126,11 @@ impl Script {
     }
 
     /// `None` if the wish names a feed that no reader has been shown.
-    fn command(&self, wish: &Wish) -> Option<Command> {
+    fn command(&self, action: &UserAction) -> Option<Command> {
         let id = |feed| self.ids.get(feed).copied();
-        let filing = Filing::default();
-        Some(match wish {
-            &Wish::Add {
+        let filing = SubscriptionSettings::default();
+        Some(match action {
+            &UserAction::Add {
                 reader,
                 feed,
                 by_page,
@@ -144,28 +144,28 @@ impl Script {
                 filing,
                 offer_choices: false,
             },
-            Wish::Import { reader, feeds } => {
+            UserAction::Import { reader, feeds } => {
                 let outline = |&feed| (self.typed(Resource::Feed(feed)).address, filing.clone());
                 Command::Import {
                     account: account(*reader),
                     feeds: feeds.iter().map(outline).collect(),
                 }
             }
-            Wish::Remove { reader, feed } => Command::Unsubscribe {
+            UserAction::Remove { reader, feed } => Command::Unsubscribe {
                 account: account(*reader),
                 feeds: vec![id(feed)?],
             },
-            Wish::Retry(feed) => Command::Retry(id(feed)?),
-            Wish::RefreshAll => Command::Refresh(Pass {
+            UserAction::Retry(feed) => Command::Retry(id(feed)?),
+            UserAction::RefreshAll => Command::Refresh(Pass {
                 all: true,
                 feeds_only: false,
                 wait: Duration::from_mins(1),
             }),
-            Wish::Vet(feed) => Command::Vet {
+            UserAction::Vet(feed) => Command::Vet {
                 typed: self.typed(Resource::Feed(*feed)),
                 category: "Blogs".to_owned(),
             },
-            Wish::Preview(feed) => Command::Preview(id(feed)?),
+            UserAction::Preview(feed) => Command::Preview(id(feed)?),
         })
     }
 
@@ -186,7 +186,7 @@ impl Script {
             Err(Refusal::Stopping) => return,
             _ => Vec::new(),
         };
-        self.ids.extend(ask.wish.feeds().iter().copied().zip(ids));
+        self.ids.extend(ask.action.feeds().iter().copied().zip(ids));
         ask.end = now;
         ask.answer = Some(answer.map(drop).map_err(|refusal| refusal.to_string()));
     }

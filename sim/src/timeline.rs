@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::audit::Violation;
 use crate::log::{Body, Delivery, Exchange, Lane, Log, View};
 use crate::publisher::{Fault, Scope};
-use crate::scenario::{Scenario, Wish};
+use crate::scenario::{Scenario, UserAction};
 use crate::time::{Millis, Stamp};
 use crate::web::{Web, host_name};
 
@@ -25,8 +25,8 @@ pub fn timeline(scenario: &Scenario, log: &Log) -> String {
         ));
     }
     for ask in &log.asks {
-        let wish = describe_wish(&ask.wish);
-        lines.push((ask.at, wish.clone()));
+        let action = describe_wish(&ask.action);
+        lines.push((ask.at, action.clone()));
         lines.extend(ask.answer.as_ref().map(|answer| match answer {
             Ok(()) => (ask.end, format!("done: {wish}")),
             Err(refusal) => (ask.end, format!("refused: {wish}: {refusal}")),
@@ -37,11 +37,13 @@ pub fn timeline(scenario: &Scenario, log: &Log) -> String {
             .iter()
             .map(|exchange| (exchange.at, describe_exchange(web, exchange))),
     );
-    for knock in &log.knocks {
-        let host = knock.host.map_or("no publisher".to_owned(), host_name);
+    for failed_connect in &log.failed_connects {
+        let host = failed_connect
+            .host
+            .map_or("no publisher".to_owned(), host_name);
         lines.push((
-            knock.at,
-            format!("no request reaches {host} ({})", knock.cause),
+            failed_connect.at,
+            format!("no request reaches {host} ({})", failed_connect.cause),
         ));
     }
     for outage in &log.outages {
@@ -164,20 +166,22 @@ fn describe_scope(web: &Web, scope: Scope) -> String {
     }
 }
 
-fn describe_wish(wish: &Wish) -> String {
-    match wish {
-        Wish::Add {
+fn describe_wish(action: &UserAction) -> String {
+    match action {
+        UserAction::Add {
             reader,
             feed,
             by_page: false,
         } => format!("reader {reader} adds feed {feed}"),
-        Wish::Add { reader, feed, .. } => format!("reader {reader} adds the blog of feed {feed}"),
-        Wish::Import { reader, feeds } => format!("reader {reader} imports feeds {feeds:?}"),
-        Wish::Remove { reader, feed } => format!("reader {reader} removes feed {feed}"),
-        Wish::Retry(feed) => format!("a reader asks for feed {feed} now"),
-        Wish::RefreshAll => "the operator refreshes all feeds".to_owned(),
-        Wish::Vet(feed) => format!("the operator vets feed {feed}"),
-        Wish::Preview(feed) => format!("a reader previews feed {feed}"),
+        UserAction::Add { reader, feed, .. } => {
+            format!("reader {reader} adds the blog of feed {feed}")
+        }
+        UserAction::Import { reader, feeds } => format!("reader {reader} imports feeds {feeds:?}"),
+        UserAction::Remove { reader, feed } => format!("reader {reader} removes feed {feed}"),
+        UserAction::Retry(feed) => format!("a reader asks for feed {feed} now"),
+        UserAction::RefreshAll => "the operator refreshes all feeds".to_owned(),
+        UserAction::Vet(feed) => format!("the operator vets feed {feed}"),
+        UserAction::Preview(feed) => format!("a reader previews feed {feed}"),
     }
 }
 

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use serene_sim::publisher::{Fault, FaultKind, Scope};
 use serene_sim::run::{Mode, Tally};
 use serene_sim::scenario::stories::Story;
-use serene_sim::scenario::{Scenario, Shape, Step, Wish, shrink, stories};
+use serene_sim::scenario::{Scenario, Shape, Step, UserAction, shrink, stories};
 use serene_sim::time::MINUTE;
 use serene_sim::web::{Feed, Protocol, Site, Web};
 
@@ -56,7 +56,7 @@ fn alone(kind: FaultKind, scope: Scope) -> Scenario {
         window: 1,
         ..Feed::plain(0, 0)
     }];
-    let import = Wish::Import {
+    let import = UserAction::Import {
         reader: 0,
         feeds: vec![0],
     };

@@ -81,7 +81,7 @@ fn certify(
     std::fs::write(roots, issuer.pem())?;
     let key = KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256)?;
     // Most servers take the client's first key share. Left the choice, rustls would ask for P-384.
-    let mut provider = Arc::unwrap_or_clone(serene_transport::crypto_provider());
+    let mut provider = Arc::unwrap_or_clone(serene_transport::http::crypto_provider());
     provider.kx_groups.truncate(1);
     let provider = Arc::new(provider);
     let acceptor = |host| {

@@ -9,9 +9,9 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Registry, Unit};
-use serene_core::http::{Failure, FailureKind, Head};
-use serene_core::lane::{Kind, Lane};
-use serene_core::records::FeedState;
+use serene_core::bot::http::{Failure, FailureKind, Head};
+use serene_core::bot::lane::{Kind, Lane};
+use serene_core::bot::records::FeedState;
 
 use crate::service::Status;
 
@@ -124,7 +124,7 @@ fn gauges(
     let feeds = [
         (FeedState::New, status.new),
         (FeedState::Ok, status.ok),
-        (FeedState::Failing, status.failing),
+        (FeedState::Fslow, status.failing),
         (FeedState::Blocked, status.blocked),
         (FeedState::Gone, status.gone),
     ];
@@ -161,7 +161,7 @@ fn by_label(
 
 #[cfg(test)]
 mod tests {
-    use serene_core::command::BotStatus;
+    use serene_core::bot::command::BotStatus;
 
     use super::*;
 

@@ -6,19 +6,19 @@ use std::pin::Pin;
 use std::time::Duration;
 
 use ipnet::IpNet;
-use serene_core::Engine;
-use serene_core::lane::Lane;
-use serene_core::policy::Policy;
+use serene_core::bot::Engine;
+use serene_core::bot::lane::Lane;
+use serene_core::bot::policy::Policy;
 use serene_core::time::Now;
 use tokio::task::JoinError;
 
-use crate::client::Client;
+use crate::db::{Store, StoreError};
 use crate::driver::{Bot, Driver};
 use crate::env::{Dial, Env};
-use crate::identity::{Identity, KEYS_BLOB, KeyError, KeyInfo, Keyring};
+use crate::http::Client;
+use crate::http::identity::{Identity, KEYS_BLOB, KeyError, KeyInfo, Keyring};
 use crate::metrics::Metrics;
 use crate::service::Service;
-use crate::store::{Store, StoreError};
 
 /// Enough for the requests of a second or so at full speed.
 const MAX_IDLE_CONNECTIONS: usize = 512;

@@ -6,19 +6,19 @@ use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use crate::app::OWNER;
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 use rustix::fs::{AtFlags, CWD, linkat};
 use serde::{Deserialize, Serialize};
-use serene_core::command::Refusal;
-use serene_transport::service::OWNER;
-use serene_transport::store::{self, BACKUP_MAGIC, BackupReport, StoreError};
+use serene_core::bot::command::Refusal;
+use serene_transport::db::{self, BACKUP_MAGIC, BackupReport, StoreError};
 use tokio::sync::mpsc;
 
 use super::{Context, Task, input, private, show};
+use crate::cli::control::{self, DataDir};
+use crate::cli::terminal::print;
 use crate::config::{Settings, Sources};
-use crate::control::{self, DataDir};
-use crate::terminal::print;
 
 /// Write a consistent copy of the data and keys to one file
 ///

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::app::{Listing, OWNER};
 use anyhow::Result;
 use clap::Subcommand;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use serene_core::time::Wall;
-use serene_transport::service::{Listing, OWNER};
 
 use super::table::{self, Column, Row};
 use super::{Context, opml};

@@ -1,13 +1,13 @@
 //! `check`.
 
+use crate::app::OWNER;
 use anyhow::{Result, ensure};
 use clap::Args;
 use indicatif::HumanBytes;
 use serde::{Deserialize, Serialize};
-use serene_transport::service::OWNER;
 
 use super::{Context, show};
-use crate::control::DataDir;
+use crate::cli::control::DataDir;
 
 /// Verify every page and row of the database
 ///

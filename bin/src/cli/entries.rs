@@ -2,12 +2,12 @@
 
 use std::num::NonZeroUsize;
 
+use crate::app::{Entry, EntryQuery, Scope};
 use anyhow::Result;
 use clap::Args;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use serene_core::time::Wall;
-use serene_transport::service::{Entry, EntryQuery, Scope};
 
 use super::table::{Column, List, Row};
 use super::{Context, Who, show};

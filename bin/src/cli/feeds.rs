@@ -1,12 +1,13 @@
 //! `feeds`.
 
+use crate::app::{Service, Subscription};
 use anyhow::Result;
 use clap::Args;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use serene_core::records::{AccountId, FeedId};
+use serene_core::bot::records::FeedId;
+use serene_core::library::AccountId;
 use serene_core::time::Wall;
-use serene_transport::service::{Service, Subscription};
 
 use super::table::{Column, List, Row};
 use super::{Context, Who, show};

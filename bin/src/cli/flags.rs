@@ -8,8 +8,8 @@ use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, ValueHint, value_par
 
 use super::table::{Column, Table};
 use super::{Cli, Command};
+use crate::cli::terminal;
 use crate::config::{SETTINGS, Sources};
-use crate::terminal;
 
 pub struct Flags(ArgMatches);
 

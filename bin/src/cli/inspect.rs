@@ -6,14 +6,14 @@ use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 use serene_core::address::Typed;
+use serene_core::bot::lane::Kind;
+use serene_core::bot::policy;
+use serene_core::bot::robots::Rules;
 use serene_core::content::parse_feed;
-use serene_core::lane::Kind;
-use serene_core::policy;
-use serene_core::robots::Rules;
 
 use super::input::{read_up_to, read_whole};
 use super::show;
-use crate::terminal::{self, print};
+use crate::cli::terminal::{self, print};
 
 /// Read a feed file as the bot would, and print it as JSON
 #[derive(Args)]

@@ -5,7 +5,7 @@ use clap::Subcommand;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use serene_core::time::Wall;
-use serene_transport::identity::{KeyInfo, Stage};
+use serene_transport::http::identity::{KeyInfo, Stage};
 
 use super::table::{self, Column, Row};
 use super::{Context, show};

@@ -3,6 +3,7 @@
 mod backup;
 mod catalog;
 mod check;
+pub mod control;
 mod entries;
 mod feeds;
 mod flags;
@@ -16,6 +17,7 @@ mod show;
 mod status;
 mod subscribe;
 mod table;
+pub mod terminal;
 mod token;
 mod user;
 mod verify;
@@ -23,15 +25,16 @@ mod why;
 
 use std::io;
 
+use crate::app::OWNER;
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 use serde::{Deserialize, Serialize};
-use serene_core::records::AccountId;
-use serene_transport::service::OWNER;
+use serene_core::library::AccountId;
 
-pub use crate::control::Context;
-use crate::terminal::print;
-use crate::{control, daemon, demo};
+pub use crate::cli::control::Context;
+use crate::cli::terminal::print;
+use crate::demo;
+use crate::http::daemon;
 
 /// A feed reader whose bot keeps exact, tested promises to publishers
 #[derive(Parser)]

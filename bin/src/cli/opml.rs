@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::pin::pin;
 
+use crate::app::{self, ImportReport, ServiceError};
 use anyhow::Result;
 use clap::Args;
 use serde::{Deserialize, Serialize};
-use serene_transport::service::{self, ImportReport, ServiceError};
 use tokio::sync::watch;
 
 use super::{Context, Who, input, show};
-use crate::control::{Progress, Role};
-use crate::terminal;
+use crate::cli::control::{Progress, Role};
+use crate::cli::terminal;
 
 /// Room for a million feeds with long titles and addresses.
 const MAX_FILE_BYTES: usize = 512 << 20;

@@ -5,7 +5,7 @@ use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 
-use crate::terminal;
+use crate::cli::terminal;
 
 /// Closes the file of `> file`, which a shell makes readable by everyone, to all but its owner.
 pub fn restrict_output(secrets: &str) {

@@ -3,18 +3,18 @@
 use std::pin::pin;
 use std::time::Duration;
 
+use crate::app::OWNER;
 use anyhow::{Result, ensure};
 use clap::Args;
 use futures_util::StreamExt;
 use serde::{Deserialize, Serialize};
-use serene_core::command::{Pass, PassReport, Refusal};
-use serene_core::reason::Attempt;
-use serene_core::records::FeedState;
-use serene_transport::service::OWNER;
+use serene_core::bot::command::{Pass, PassReport, Refusal};
+use serene_core::bot::reason::Attempt;
+use serene_core::bot::records::FeedState;
 
 use super::{Context, Who, feeds, show};
-use crate::control::{HandedOver, Progress};
-use crate::terminal;
+use crate::cli::control::{HandedOver, Progress};
+use crate::cli::terminal;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 const RETRIES_AT_ONCE: usize = 32;

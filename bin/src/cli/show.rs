@@ -8,8 +8,8 @@ use serde::Serialize;
 use serene_core::time::Wall;
 
 use super::Context;
+use crate::cli::terminal;
 pub use crate::plural::count;
-use crate::terminal;
 
 /// In the largest unit that there are at least one and a half of.
 pub fn span(length: Duration) -> String {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Context, show};
-use crate::control::{DataDir, Role};
+use crate::cli::control::{DataDir, Role};
 
 /// Show counts, queues and how late the schedule runs, for the whole install
 #[derive(Args, Serialize, Deserialize)]

@@ -1,10 +1,10 @@
 //! `add`, `remove` and `edit`.
 
+use crate::app::{Added, SubscriptionEdit};
 use anyhow::Result;
 use clap::{ArgGroup, Args};
 use serde::{Deserialize, Serialize};
-use serene_core::records::Filing;
-use serene_transport::service::{Added, Refiling};
+use serene_core::library::SubscriptionSettings;
 
 use super::{Context, Who, show};
 
@@ -36,7 +36,7 @@ pub struct Add {
 impl Add {
     pub async fn run(self, cx: &mut Context) -> Result<()> {
         let account = self.who.account(cx).await?;
-        let filing = Filing {
+        let filing = SubscriptionSettings {
             title: self.title,
             folder: self.folder,
         };
@@ -119,7 +119,7 @@ impl Edit {
     pub async fn run(self, cx: &mut Context) -> Result<()> {
         let account = self.who.account(cx).await?;
         let feed = cx.node.service.resolve(account, &self.feed).await?;
-        let change = Refiling {
+        let change = SubscriptionEdit {
             title: self.title,
             folder: self.folder,
         };

@@ -5,7 +5,7 @@ use console::{Alignment, Style, measure_text_width, pad_str, truncate_str};
 use serde::Serialize;
 
 use super::Context;
-use crate::terminal::{self, Screen};
+use crate::cli::terminal::{self, Screen};
 
 const GAP: &str = "  ";
 /// On a terminal, a loose column is never cut to less than this.

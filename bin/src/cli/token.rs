@@ -1,11 +1,11 @@
 //! `token`.
 
+use crate::app::Credential;
 use anyhow::Result;
 use clap::Subcommand;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use serene_core::time::Wall;
-use serene_transport::service::Credential;
 
 use super::table::{self, Column, Row};
 use super::{Context, Who, show};

@@ -2,16 +2,16 @@
 
 use std::io::{self, BufRead, IsTerminal, Read};
 
+use crate::app::{Account, OWNER};
 use anyhow::{Context as _, Result, ensure};
 use clap::Subcommand;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use serene_core::time::Wall;
-use serene_transport::service::{Account, OWNER};
 
 use super::table::{self, Column, Row};
 use super::{Context, show};
-use crate::terminal;
+use crate::cli::terminal;
 
 /// Far more than any password, and a bound on what a wrong pipe can make us read.
 const MAX_LINE_BYTES: u64 = 1 << 16;

@@ -8,10 +8,10 @@ use axum::http::{HeaderMap, HeaderName, HeaderValue};
 use clap::Args;
 use jiff::Timestamp;
 use serene_core::time::Wall;
-use serene_transport::identity::{self, DIRECTORY_PATH, PublicKeys};
+use serene_transport::http::identity::{self, DIRECTORY_PATH, PublicKeys};
 
 use super::input;
-use crate::terminal::{self, print};
+use crate::cli::terminal::{self, print};
 
 const MAX_FILE_BYTES: usize = 1 << 20;
 

@@ -1,13 +1,13 @@
 //! `why`.
 
+use crate::app::OWNER;
 use anyhow::Result;
 use clap::Args;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use serene_core::command::Explanation;
-use serene_core::reason::Attempt;
+use serene_core::bot::command::Explanation;
+use serene_core::bot::reason::Attempt;
 use serene_core::time::Wall;
-use serene_transport::service::OWNER;
 
 use super::table::{Column, Row, Table};
 use super::{Context, Who, show};

@@ -12,8 +12,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
-use serene_core::policy::DEFAULT_PUBLIC_URL;
-use serene_transport::identity::{AgentForm, Identity};
+use serene_core::bot::policy::DEFAULT_PUBLIC_URL;
+use serene_transport::http::identity::{AgentForm, Identity};
 use url::Url;
 
 pub use self::file::FILE_NAME;

@@ -8,16 +8,17 @@ mod stock;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
+use crate::app::OWNER;
 use anyhow::{Context, Result};
-use serene_transport::service::OWNER;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 use tracing::level_filters::LevelFilter;
 
 use self::publishers::Sites;
+use crate::cli::terminal;
 use crate::config::{Settings, Sources};
-use crate::daemon::{self, Daemon};
-use crate::{log, terminal};
+use crate::http::daemon::{self, Daemon};
+use crate::log;
 
 const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 const ANY_PORT: SocketAddr = SocketAddr::new(LOOPBACK, 0);

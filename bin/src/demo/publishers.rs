@@ -14,7 +14,7 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
 use jiff::{SignedDuration, Timestamp};
-use serene_core::policy::BOT_NAME;
+use serene_core::bot::policy::BOT_NAME;
 
 use super::publication::{self, Article, Manner, Publication};
 use super::{art, chimes};

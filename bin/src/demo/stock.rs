@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use crate::app::{EntryQuery, OWNER, Service};
 use anyhow::{Context, Result};
 use futures_util::future::try_join_all;
 use serene_core::address::Typed;
-use serene_core::command::Pass;
+use serene_core::bot::command::Pass;
 use serene_core::content::opml::{self, Outline};
-use serene_core::records::Filing;
-use serene_transport::service::{EntryQuery, OWNER, Service};
+use serene_core::library::SubscriptionSettings;
 
 use super::publication::Manner;
 use super::publishers::{Site, Sites};
@@ -69,7 +69,7 @@ async fn file(service: &Service, site: &Site) -> Result<()> {
         .add(
             OWNER,
             &url,
-            Filing {
+            SubscriptionSettings {
                 title: None,
                 folder,
             },

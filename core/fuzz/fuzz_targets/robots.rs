@@ -1,8 +1,8 @@
 #![no_main]
 
-use serene_core::lane::Kind;
-use serene_core::policy::CRAWL_DELAY_MAX;
-use serene_core::robots::Rules;
+use serene_core::bot::lane::Kind;
+use serene_core::bot::policy::CRAWL_DELAY_MAX;
+use serene_core::bot::robots::Rules;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let rules = Rules::parse(file);

@@ -2,13 +2,13 @@
 
 use url::Url;
 
+use super::context::ParseContext;
 use super::format::{atom, json, rss};
 use super::html::page;
-use super::reading::Reading;
 use super::xml::{Document, Element, Ns};
 use super::{Feed, Format, Warning, charset, text};
-use crate::command::FeedLink;
-use crate::policy::{FEED_MAX_BYTES, FEED_MAX_DEPTH, FEED_MAX_ENTRIES};
+use crate::bot::command::FeedLink;
+use crate::bot::policy::{FEED_MAX_BYTES, FEED_MAX_DEPTH, FEED_MAX_ENTRIES};
 
 /// Why a body could not be read as a feed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,27 +41,27 @@ pub fn parse_feed(body: &[u8], url: &Url, content_type: Option<&str>) -> Result<
     if body.len() > FEED_MAX_BYTES {
         return Err(FeedError::TooLarge);
     }
-    let reading = Reading::default();
+    let context = ParseContext::default();
     let (decoded, fits) = charset::decode(body, content_type, Some(url));
-    reading.warn_if(!fits, Warning::Encoding);
+    context.warn_if(!fits, Warning::Encoding);
     let source = text::without_controls(&decoded);
-    reading.warn_if(source.len() != decoded.len(), Warning::ControlCharacters);
+    context.warn_if(source.len() != decoded.len(), Warning::ControlCharacters);
     let start = source.trim_start_matches(text::is_padding);
     let feed = match start {
         "" => Err(FeedError::Empty),
-        _ if json::opens_object(start) => json::read(&source, url, &reading),
+        _ if json::opens_object(start) => json::read(&source, url, &context),
         _ => {
-            let mut xml = Document::new(&source, Some(url), &reading);
+            let mut xml = Document::new(&source, Some(url), &context);
             match xml.root(&["rss", "rdf", "feed", "opml"]) {
                 Some(root) => read_xml(xml, &root, url),
                 None => match page::feed_links(body, url, content_type) {
                     links if xml.is_html() || !links.is_empty() => Err(FeedError::WebPage(links)),
-                    _ => read_json_after_junk(&source, url, &reading),
+                    _ => read_json_after_junk(&source, url, &context),
                 },
             }
         }
     };
-    let mut feed = match (feed, reading.exceeded()) {
+    let mut feed = match (feed, context.exceeded()) {
         (Err(page @ FeedError::WebPage(_)), _) => return Err(page),
         (_, Some(limit)) => return Err(limit),
         (feed, None) => feed?,
@@ -69,8 +69,8 @@ pub fn parse_feed(body: &[u8], url: &Url, content_type: Option<&str>) -> Result<
     if !feed.complete && feed.entries.is_empty() {
         return Err(FeedError::CutShort);
     }
-    reading.warn_if(!feed.complete, Warning::CutShort);
-    feed.warnings = reading.into_warnings();
+    context.warn_if(!feed.complete, Warning::CutShort);
+    feed.warnings = context.into_warnings();
     Ok(feed)
 }
 
@@ -87,10 +87,14 @@ fn read_xml<'a>(mut xml: Document<'a>, root: &Element<'a>, url: &Url) -> Result<
 }
 
 /// A server's warnings may come before a JSON Feed.
-fn read_json_after_junk(source: &str, url: &Url, reading: &Reading) -> Result<Feed, FeedError> {
-    reading.warn(Warning::Junk);
+fn read_json_after_junk(
+    source: &str,
+    url: &Url,
+    context: &ParseContext,
+) -> Result<Feed, FeedError> {
+    context.warn(Warning::Junk);
     match source.contains(json::VERSION_HOST) {
-        true => json::read(source, url, reading),
+        true => json::read(source, url, context),
         false => Err(FeedError::Unknown),
     }
 }

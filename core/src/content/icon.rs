@@ -1,7 +1,7 @@
 //! C1: an icon works if its bytes are an image.
 
 use super::charset;
-use super::reading::Reading;
+use super::context::ParseContext;
 use super::xml::{Lexer, Token};
 
 /// The media type of an ICO, PNG, JPEG, GIF, WebP or SVG image; `None` for anything else.
@@ -19,8 +19,8 @@ pub fn icon_type(body: &[u8]) -> Option<&'static str> {
 /// Whether `<svg>` is the root, and not merely somewhere in a page.
 fn is_svg(body: &[u8]) -> bool {
     let (source, _) = charset::decode(body, None, None);
-    let reading = Reading::default();
-    let mut lexer = Lexer::new(&source, &reading);
+    let context = ParseContext::default();
+    let mut lexer = Lexer::new(&source, &context);
     loop {
         match lexer.next("") {
             Some(Token::Start(tag)) => return tag.local_name() == "svg",

@@ -18,7 +18,7 @@ pub struct EntryKey(pub [u8; 16]);
 
 /// What is kept of a stored entry to recognise it, and to notice that it changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Mark {
+pub struct Fingerprint {
     fingerprint: u64,
     /// Hashes of the link, title, date and content; 0 for one that is absent.
     traits: [u32; 4],
@@ -41,7 +41,7 @@ pub enum Match<T> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sighting<T> {
     pub key: EntryKey,
-    pub mark: Mark,
+    pub mark: Fingerprint,
     pub verdict: Match<T>,
 }
 
@@ -67,7 +67,7 @@ const EVIDENCE: [&[usize]; 8] = [
 /// for all of the feed's entries under that key.
 pub fn match_entries<T: Copy, E>(
     entries: &[Entry],
-    mut stored: impl FnMut(EntryKey) -> Result<Vec<(T, Mark)>, E>,
+    mut stored: impl FnMut(EntryKey) -> Result<Vec<(T, Fingerprint)>, E>,
 ) -> Result<Vec<Sighting<T>>, E> {
     let sight = |entry: &Entry| Sighting {
         key: entry.key(),
@@ -82,7 +82,7 @@ pub fn match_entries<T: Copy, E>(
         marks.clear();
         marks.extend(group.iter().map(|&(_, index)| sightings[index].mark));
         rank(&mut marks);
-        let verdicts = match_marks(&marks, &stored(group[0].0)?);
+        let verdicts = match_fingerprints(&marks, &stored(group[0].0)?);
         for ((&(_, index), &mark), verdict) in group.iter().zip(&marks).zip(verdicts) {
             sightings[index].mark = mark;
             sightings[index].verdict = verdict;
@@ -92,8 +92,11 @@ pub fn match_entries<T: Copy, E>(
 }
 
 /// The same for the marks under one key, as when two stored feeds merge (F6).
-pub fn match_marks<T: Copy>(offered: &[Mark], stored: &[(T, Mark)]) -> Vec<Match<T>> {
-    let verdict = |mark: &Mark, &(name, old): &(T, Mark)| {
+pub fn match_fingerprints<T: Copy>(
+    offered: &[Fingerprint],
+    stored: &[(T, Fingerprint)],
+) -> Vec<Match<T>> {
+    let verdict = |mark: &Fingerprint, &(name, old): &(T, Fingerprint)| {
         if mark.fingerprint == old.fingerprint {
             Match::Unchanged(name)
         } else {
@@ -119,7 +122,7 @@ pub fn match_marks<T: Copy>(offered: &[Mark], stored: &[(T, Mark)]) -> Vec<Match
     verdicts
 }
 
-fn rank(marks: &mut [Mark]) {
+fn rank(marks: &mut [Fingerprint]) {
     if marks.len() > 1 {
         let mut counts = BTreeMap::new();
         for mark in marks {
@@ -131,7 +134,7 @@ fn rank(marks: &mut [Mark]) {
 }
 
 /// For each offered mark, the index of the stored one that is the same entry.
-fn pair(offered: &[Mark], stored: &[Mark]) -> Vec<Option<usize>> {
+fn pair(offered: &[Fingerprint], stored: &[Fingerprint]) -> Vec<Option<usize>> {
     if let ([_], [_]) = (offered, stored) {
         return vec![Some(0)];
     }
@@ -147,7 +150,7 @@ fn pair(offered: &[Mark], stored: &[Mark]) -> Vec<Option<usize>> {
     };
     settle(agreeing(offered, stored, |mark| Some(mark.fingerprint)));
     for traits in EVIDENCE {
-        let present = |mark: &Mark| Some(mark.only(traits)).filter(|only| *only != [0; 4]);
+        let present = |mark: &Fingerprint| Some(mark.only(traits)).filter(|only| *only != [0; 4]);
         settle(agreeing(offered, stored, present));
     }
     // Entries that differ in nothing but content, which has changed: only their order is left.
@@ -167,11 +170,11 @@ fn pair(offered: &[Mark], stored: &[Mark]) -> Vec<Option<usize>> {
 
 /// The pairs of indexes that share a value which nothing else on either side has.
 fn agreeing<V: Ord>(
-    offered: &[Mark],
-    stored: &[Mark],
-    value: impl Fn(&Mark) -> Option<V>,
+    offered: &[Fingerprint],
+    stored: &[Fingerprint],
+    value: impl Fn(&Fingerprint) -> Option<V>,
 ) -> Vec<(usize, usize)> {
-    let sole_holders = |marks: &[Mark]| {
+    let sole_holders = |marks: &[Fingerprint]| {
         let mut holders = BTreeMap::new();
         for (index, mark) in marks.iter().enumerate() {
             if let Some(value) = value(mark) {
@@ -190,7 +193,7 @@ fn agreeing<V: Ord>(
         .collect()
 }
 
-impl Mark {
+impl Fingerprint {
     fn only(&self, traits: &[usize]) -> [u32; 4] {
         std::array::from_fn(|i| {
             if traits.contains(&i) {
@@ -223,7 +226,7 @@ impl Entry {
         EntryKey(hash.to_be_bytes())
     }
 
-    fn mark(&self) -> Mark {
+    fn mark(&self) -> Fingerprint {
         let text = |text: Option<&str>| match text {
             None | Some("") => 0,
             Some(text) => xxh3_64(text.as_bytes()),
@@ -259,7 +262,7 @@ impl Entry {
             date(self.date()),
             content,
         ];
-        Mark {
+        Fingerprint {
             fingerprint: xxh3_64(parts.as_flattened()),
             traits: traits.map(|hash| hash as u32),
             rank: 0,

@@ -12,6 +12,7 @@
 
 mod body;
 mod charset;
+mod context;
 mod date;
 mod feed;
 mod format;
@@ -21,7 +22,6 @@ mod identity;
 mod link;
 mod model;
 pub mod opml;
-mod reading;
 mod text;
 mod view;
 mod xml;
@@ -32,6 +32,6 @@ pub use feed::{FeedError, parse_feed};
 pub use html::page::og_image;
 pub use html::sanitize::SafeHtml;
 pub use icon::icon_type;
-pub use identity::{EntryKey, Mark, Match, Sighting, match_entries, match_marks};
+pub use identity::{EntryKey, Fingerprint, Match, Sighting, match_entries, match_fingerprints};
 pub use model::{Enclosure, Entry, Feed, Format, Warning};
 pub use view::FeedView;

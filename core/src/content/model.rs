@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::{Content, text};
+use crate::address;
+use crate::bot::policy;
 use crate::time::Wall;
-use crate::{address, policy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use quick_xml::escape::escape;
 use url::Url;
 
+use super::context::ParseContext;
 use super::link::{has_plausible_host, web_url};
-use super::reading::Reading;
 use super::xml::{Document, Element};
 use super::{FeedError, charset, text};
 use crate::address::{Address, BadAddress, Typed};
@@ -64,7 +64,7 @@ pub enum OpmlError {
     Feed,
     #[error(
         "the outlines are nested deeper than the limit of {}",
-        crate::policy::FEED_MAX_DEPTH
+        crate::bot::policy::FEED_MAX_DEPTH
     )]
     TooDeep,
     #[error("the file's entities or damaged markup expand past the limit on work")]
@@ -75,8 +75,8 @@ pub enum OpmlError {
 pub fn read(file: &[u8]) -> Result<List, OpmlError> {
     let (decoded, fits) = charset::decode(file, None, None);
     let source = text::without_controls(&decoded);
-    let reading = Reading::default();
-    let mut xml = Document::new(&source, None, &reading);
+    let context = ParseContext::default();
+    let mut xml = Document::new(&source, None, &context);
     let count = |markup: &str| memchr::memmem::find_iter(source.as_bytes(), markup).count();
     let is_whole = count("</opml") > 0;
     let has_end_tags = !is_whole || count("/>") + count("</outline") >= count("<outline");
@@ -93,7 +93,7 @@ pub fn read(file: &[u8]) -> Result<List, OpmlError> {
         Some(_) => return Err(OpmlError::Feed),
         None => return Err(OpmlError::NotOpml),
     }
-    match reading.exceeded() {
+    match context.exceeded() {
         Some(FeedError::TooDeep) => Err(OpmlError::TooDeep),
         Some(_) => Err(OpmlError::TooCostly),
         None => Ok(List {

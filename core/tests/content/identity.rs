@@ -2,13 +2,13 @@ use std::collections::BTreeMap;
 use std::convert::Infallible;
 
 use proptest::prelude::*;
-use serene_core::content::{Entry, EntryKey, Mark, Match, match_entries};
+use serene_core::content::{Entry, EntryKey, Fingerprint, Match, match_entries};
 
 use crate::{parse, rss, seeded};
 
 #[derive(Default)]
 struct Store {
-    marks: BTreeMap<EntryKey, Vec<(usize, Mark)>>,
+    marks: BTreeMap<EntryKey, Vec<(usize, Fingerprint)>>,
     entries: Vec<Entry>,
 }
 

@@ -1,5 +1,5 @@
+use serene_core::bot::policy::{FEED_MAX_BYTES, FEED_MAX_DEPTH, FEED_MAX_ENTRIES};
 use serene_core::content::FeedError;
-use serene_core::policy::{FEED_MAX_BYTES, FEED_MAX_DEPTH, FEED_MAX_ENTRIES};
 
 use crate::{parse, rss};
 

@@ -3,9 +3,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::json;
 use serene_core::address::Typed;
+use serene_core::bot::robots::Rules;
 use serene_core::content::opml::{self, Outline};
 use serene_core::content::{Content, icon_type, og_image, parse_date};
-use serene_core::robots::Rules;
 use serene_core::time::Wall;
 
 use crate::{FEED_URL, atom, parse, rss, seeded};

@@ -1,9 +1,9 @@
 use std::time::Duration;
 
 use proptest::prelude::*;
-use serene_core::lane::Kind;
-use serene_core::policy::{CRAWL_DELAY_MAX, ROBOTS_MAX_BYTES};
-use serene_core::robots::Rules;
+use serene_core::bot::lane::Kind;
+use serene_core::bot::policy::{CRAWL_DELAY_MAX, ROBOTS_MAX_BYTES};
+use serene_core::bot::robots::Rules;
 
 use crate::{cases, seeded};
 

@@ -1,11 +1,11 @@
 //! F9, and the ways to type an address.
 
 use serene_core::address::{BadAddress, Typed};
-use serene_core::command::{Command, FeedLink, Refusal, Reply};
-use serene_core::http::FailureKind;
-use serene_core::lane::Lane;
-use serene_core::protocol::Digest;
-use serene_core::records::{Filing, Key};
+use serene_core::bot::command::{Command, FeedLink, Refusal, Reply};
+use serene_core::bot::http::FailureKind;
+use serene_core::bot::lane::Lane;
+use serene_core::bot::protocol::Parsed;
+use serene_core::bot::records::{Key, SubscriptionSettings};
 
 use crate::script::*;
 use crate::world::*;
@@ -78,19 +78,19 @@ fn i5_a_page_leads_to_its_first_feed_or_to_a_choice() {
         title: None,
     });
     let mut world = World::new();
-    world.serve(HOME, body(Digest::WebPage(links.to_vec())));
+    world.serve(HOME, body(Parsed::WebPage(links.to_vec())));
     let choose = |world: &mut World| {
         let typed = Typed::parse(HOME).unwrap();
         world.ask(Command::Add {
             account: ANN,
             typed,
-            filing: Filing::default(),
+            filing: SubscriptionSettings::default(),
             offer_choices: true,
         })
     };
     assert_eq!(choose(&mut world), Ok(Reply::Choices(links.to_vec())));
 
-    world.serve(FEED, body(Digest::WebPage(links[1..].to_vec())));
+    world.serve(FEED, body(Parsed::WebPage(links[1..].to_vec())));
     world.add_as(ANN, HOME).unwrap_err();
     assert_eq!(
         world.count("https://blog.example/comments"),
@@ -99,7 +99,7 @@ fn i5_a_page_leads_to_its_first_feed_or_to_a_choice() {
     );
 
     world.serve(FEED, feed());
-    world.serve(HOME, body(Digest::WebPage(links[..1].to_vec())));
+    world.serve(HOME, body(Parsed::WebPage(links[..1].to_vec())));
     let id = first_feed(choose(&mut world));
     assert_eq!(world.feed(id).address.to_string(), FEED);
 }

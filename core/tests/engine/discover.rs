@@ -1,10 +1,10 @@
 //! D1 and D2.
 
 use serene_core::address::Typed;
-use serene_core::command::{Answer, Command, Refusal, Reply};
-use serene_core::lane::Lane;
-use serene_core::reason::Reason;
-use serene_core::records::{Change, FeedId};
+use serene_core::bot::command::{Answer, Command, Refusal, Reply};
+use serene_core::bot::lane::Lane;
+use serene_core::bot::reason::Reason;
+use serene_core::bot::records::{Change, FeedId};
 
 use crate::script::*;
 use crate::world::*;

@@ -1,7 +1,7 @@
 //! S2: a private feed is erased after its last subscriber, and its waits are not.
 
-use serene_core::command::{Abandoned, Command, Refusal};
-use serene_core::records::{Change, FeedId, FeedState};
+use serene_core::bot::command::{Abandoned, Command, Refusal};
+use serene_core::bot::records::{Change, FeedId, FeedState};
 use serene_core::time::Time;
 
 use crate::script::*;

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use serene_core::command::{Command, Refusal, Reply};
-use serene_core::http::FailureKind;
-use serene_core::reason::{Outcome, Reason};
-use serene_core::records::{Change, FeedState, History};
+use serene_core::bot::command::{Command, Refusal, Reply};
+use serene_core::bot::http::FailureKind;
+use serene_core::bot::reason::{Outcome, Reason};
+use serene_core::bot::records::{Change, FeedState, History};
 
 use crate::script::*;
 use crate::world::*;
@@ -216,7 +216,7 @@ fn f4_every_kind_of_failure_counts_and_stores_no_entries() {
         world.run_for(MINUTE);
         assert_eq!(
             (world.feed(id).slot.state, world.feed(id).failures),
-            (FeedState::Failing, 1)
+            (FeedState::Fslow, 1)
         );
         assert!(
             !world
@@ -329,7 +329,7 @@ fn f7_a_gone_feed_is_tried_monthly_until_it_returns() {
     assert_eq!(world.feed(id).slot.state, FeedState::Ok);
 }
 
-fn refused_for(answer: serene_core::command::Answer) -> Reason {
+fn refused_for(answer: serene_core::bot::command::Answer) -> Reason {
     match answer {
         Err(Refusal::Wait { reason, .. }) => reason,
         other => panic!("{other:?}"),
@@ -412,7 +412,7 @@ fn why_names_the_rule_that_sets_the_next_request() {
         ("failing", Reason::RetryAfter, 1)
     );
     assert_eq!(why.next_fetch.unwrap().to_string(), "2026-01-01T00:30:00Z");
-    let second = serene_core::records::FeedId(first.0 + 1);
+    let second = serene_core::bot::records::FeedId(first.0 + 1);
     assert_eq!(world.why(Command::ExplainFeed(second)).reason, Reason::Hold);
     world.remove(ANN, second);
     assert_eq!(world.why(Command::ExplainFeed(second)).next_fetch, None);

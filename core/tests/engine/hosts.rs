@@ -1,11 +1,11 @@
 //! H1 to H5, and how many jobs run at once.
 
-use serene_core::command::{Command, Refusal};
-use serene_core::http::FailureKind;
-use serene_core::lane::Kind;
-use serene_core::protocol::Input;
-use serene_core::reason::Outcome;
-use serene_core::records::{FeedId, HostKey};
+use serene_core::bot::command::{Command, Refusal};
+use serene_core::bot::http::FailureKind;
+use serene_core::bot::lane::Kind;
+use serene_core::bot::protocol::Input;
+use serene_core::bot::reason::Outcome;
+use serene_core::bot::records::{FeedId, HostKey};
 
 use crate::script::*;
 use crate::world::*;

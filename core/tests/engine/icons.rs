@@ -1,7 +1,7 @@
 //! C1 to C3.
 
-use serene_core::lane::{Kind, Lane};
-use serene_core::records::{FeedId, UrlKey};
+use serene_core::bot::lane::{Kind, Lane};
+use serene_core::bot::records::{FeedId, UrlKey};
 
 use crate::script::*;
 use crate::world::*;

@@ -1,7 +1,7 @@
 //! F6, S2 and the limit on redirects.
 
-use serene_core::command::Command;
-use serene_core::records::{Change, FeedState};
+use serene_core::bot::command::Command;
+use serene_core::bot::records::{Change, FeedState};
 
 use crate::script::*;
 use crate::world::*;
@@ -113,7 +113,7 @@ fn s3_ten_redirects_are_followed_and_no_more() {
     world.run_for(MINUTE);
     assert_eq!(
         (world.count(OLD), world.feed(id).slot.state),
-        (11, FeedState::Failing)
+        (11, FeedState::Fslow)
     );
     assert!(
         world

@@ -1,10 +1,10 @@
 //! P1 to P7, and R2, R4 and H2 for pages.
 
-use serene_core::command::Command;
-use serene_core::http::FailureKind;
-use serene_core::protocol::Digest;
-use serene_core::reason::Reason;
-use serene_core::records::{Key, Row, UrlKey};
+use serene_core::bot::command::Command;
+use serene_core::bot::http::FailureKind;
+use serene_core::bot::protocol::Parsed;
+use serene_core::bot::reason::Reason;
+use serene_core::bot::records::{Key, Row, UrlKey};
 use serene_core::time::Time;
 
 use crate::script::*;
@@ -48,7 +48,7 @@ fn assert_rest(gap: u64, rest: u64) {
 fn p1_a_page_is_read_once_whatever_it_holds() {
     for (script, has_image) in [
         (article(), true),
-        (body(Digest::Page(None)), false),
+        (body(Parsed::Page(None)), false),
         (status(200), false),
     ] {
         let mut world = world_with_page(script);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serene_core::command::{Command, Pass, PassReport, Reply};
+use serene_core::bot::command::{Command, Pass, PassReport, Reply};
 
 use crate::script::*;
 use crate::world::*;

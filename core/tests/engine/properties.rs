@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use serene_core::command::{Command, Pass};
-use serene_core::http::FailureKind;
-use serene_core::lane::{Kind, Lane};
-use serene_core::records::FeedId;
+use serene_core::bot::command::{Command, Pass};
+use serene_core::bot::http::FailureKind;
+use serene_core::bot::lane::{Kind, Lane};
+use serene_core::bot::records::FeedId;
 
 use crate::script::*;
 use crate::world::*;

@@ -1,8 +1,8 @@
 //! R1 and R3 to R6.
 
-use serene_core::command::{Command, Refusal};
-use serene_core::http::FailureKind;
-use serene_core::records::FeedState;
+use serene_core::bot::command::{Command, Refusal};
+use serene_core::bot::http::FailureKind;
+use serene_core::bot::records::FeedState;
 
 use crate::script::*;
 use crate::world::*;

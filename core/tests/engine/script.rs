@@ -1,8 +1,8 @@
 //! What scripted publishers answer.
 
-use serene_core::http::{Failure, FailureKind, Head};
-use serene_core::protocol::{Digest, FeedSummary};
-use serene_core::robots::Rules;
+use serene_core::bot::http::{Failure, FailureKind, Head};
+use serene_core::bot::protocol::{FeedSummary, Parsed};
+use serene_core::bot::robots::Rules;
 use url::Url;
 
 pub const SECOND: u64 = 1000;
@@ -13,7 +13,7 @@ pub const DAY: u64 = 24 * HOUR;
 #[derive(Clone, Debug)]
 pub struct Script {
     pub result: Result<Head, Failure>,
-    pub digest: Digest,
+    pub parsed: Parsed,
     pub millis: u64,
 }
 
@@ -27,20 +27,20 @@ pub fn status(status: u16) -> Script {
             status,
             ..Head::default()
         }),
-        digest: Digest::Unreadable("not a feed".into()),
+        parsed: Parsed::Unreadable("not a feed".into()),
         millis: 10,
     }
 }
 
-pub fn body(digest: Digest) -> Script {
+pub fn body(parsed: Parsed) -> Script {
     Script {
-        digest,
+        parsed,
         ..status(200)
     }
 }
 
 pub fn feed() -> Script {
-    body(Digest::Feed(Box::new(FeedSummary {
+    body(Parsed::Feed(Box::new(FeedSummary {
         title: Some("Blog".into()),
         complete: true,
         new_entries: 1,
@@ -57,15 +57,15 @@ pub fn feed_linking(pages: &[impl AsRef<str>]) -> Script {
 }
 
 pub fn article() -> Script {
-    body(Digest::Page(Some(url("https://img.example/cover.jpg"))))
+    body(Parsed::Page(Some(url("https://img.example/cover.jpg"))))
 }
 
 pub fn image() -> Script {
-    body(Digest::Icon)
+    body(Parsed::Icon)
 }
 
 pub fn robots(text: &str) -> Script {
-    body(Digest::Robots(Rules::parse(text.as_bytes())))
+    body(Parsed::Robots(Rules::parse(text.as_bytes())))
 }
 
 pub fn redirect(code: u16, to: &str) -> Script {
@@ -86,7 +86,7 @@ impl Script {
     }
 
     pub fn summary(mut self, change: impl FnOnce(&mut FeedSummary)) -> Script {
-        let Digest::Feed(summary) = &mut self.digest else {
+        let Parsed::Feed(summary) = &mut self.parsed else {
             panic!("not a feed");
         };
         change(summary);

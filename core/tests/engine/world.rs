@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use serene_core::Engine;
 use serene_core::address::Typed;
-use serene_core::command::{Answer, BotStatus, Command, Explanation, Reply};
-use serene_core::http::{FetchId, Request};
-use serene_core::lane::Kind;
-use serene_core::policy::Policy;
-use serene_core::protocol::{Digest, Input, Output, Restored, Ticket};
-use serene_core::records::{
-    AccountId, Change, FeedId, FeedRecord, Filing, HostKey, Key, PageQueue, Row,
+use serene_core::bot::Engine;
+use serene_core::bot::command::{Answer, BotStatus, Command, Explanation, Reply};
+use serene_core::bot::http::{FetchId, Request};
+use serene_core::bot::lane::Kind;
+use serene_core::bot::policy::Policy;
+use serene_core::bot::protocol::{Input, Output, Parsed, Restored, Ticket};
+use serene_core::bot::records::{
+    AccountId, Change, FeedId, FeedRecord, HostKey, Key, PageQueue, Row, SubscriptionSettings,
 };
 use serene_core::time::{Now, Time, Wall};
 
@@ -53,7 +53,7 @@ pub struct World {
     engine: Engine,
     routes: BTreeMap<String, Script>,
     events: BTreeMap<(u64, u64), Event>,
-    bodies: BTreeMap<FetchId, Digest>,
+    bodies: BTreeMap<FetchId, Parsed>,
     answers: BTreeMap<Ticket, Answer>,
     counter: u64,
 }
@@ -216,11 +216,8 @@ impl World {
                 Output::Commit(changes) => self.after(self.commit_millis, Event::Durable(changes)),
                 Output::Reply(ticket, answer) => drop(self.answers.insert(ticket, answer)),
                 Output::Fetch(permit) => self.fetch(permit.id, permit.request),
-                Output::Digest(id, _) => {
-                    self.after(
-                        1,
-                        Event::input(Input::Digested(id, self.bodies[&id].clone())),
-                    );
+                Output::Parse(id, _) => {
+                    self.after(1, Event::input(Input::Parsed(id, self.bodies[&id].clone())));
                 }
                 Output::Discard(id) => drop(self.bodies.remove(&id).unwrap()),
             }
@@ -231,7 +228,7 @@ impl World {
         let host = HostKey::of(&request.url);
         let mut intents = self
             .disk
-            .range(Key::Intent(serene_core::records::IntentId(0))..);
+            .range(Key::Intent(serene_core::bot::records::IntentId(0))..);
         let is_declared =
             intents.any(|(_, row)| matches!(row, Row::Intent(intent) if intent.host == host));
         assert!(
@@ -243,10 +240,11 @@ impl World {
             (self.routes.get(request.url.as_str()).cloned()).unwrap_or_else(|| status(404));
         let limit = request.limits.time.as_millis() as u64;
         if script.millis > limit {
-            script = crate::script::failure(serene_core::http::FailureKind::Timeout).taking(limit);
+            script =
+                crate::script::failure(serene_core::bot::http::FailureKind::Timeout).taking(limit);
         }
         if script.result.as_ref().is_ok_and(|head| head.is_success()) {
-            self.bodies.insert(id, script.digest.clone());
+            self.bodies.insert(id, script.parsed.clone());
         }
         self.after(
             script.millis,
@@ -305,7 +303,12 @@ impl World {
     }
 
     pub fn import(&mut self, urls: &[impl AsRef<str>]) -> FeedId {
-        let feed = |url: &str| (Typed::parse(url).unwrap().address, Filing::default());
+        let feed = |url: &str| {
+            (
+                Typed::parse(url).unwrap().address,
+                SubscriptionSettings::default(),
+            )
+        };
         let feeds = urls.iter().map(|url| feed(url.as_ref())).collect();
         first_feed(self.ask(Command::Import {
             account: ANN,
@@ -396,7 +399,7 @@ pub fn add(account: AccountId, url: &str) -> Command {
     Command::Add {
         account,
         typed: Typed::parse(url).unwrap(),
-        filing: Filing::default(),
+        filing: SubscriptionSettings::default(),
         offer_choices: false,
     }
 }

@@ -30,9 +30,9 @@ impl<'a> Availability<'a> {
             outage.from..outage.up + if lost > 0 { lost + HOUR } else { 0 }
         });
         let mut busy = vec![down.collect::<Vec<_>>(); web.sites.len()];
-        for knock in &log.knocks {
-            if let Some(host) = knock.host {
-                busy[host].push(knock.at..knock.at + 10 * SECOND);
+        for failed_connect in &log.failed_connects {
+            if let Some(host) = failed_connect.host {
+                busy[host].push(failed_connect.at..failed_connect.at + 10 * SECOND);
             }
         }
         for fetch in &evidence.fetches {

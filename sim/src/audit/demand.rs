@@ -4,7 +4,7 @@ use super::evidence::Evidence;
 use super::fetch::{Fetch, Hop};
 use super::{Check, DISPATCH, Findings};
 use crate::log::{Ask, Lane, SCHEDULED_SOURCES};
-use crate::scenario::Wish;
+use crate::scenario::UserAction;
 use crate::time::{DAY, MINUTE};
 use crate::web::Resource;
 
@@ -36,15 +36,15 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
 
 /// Lanes are inferred from what was asked, and the source address must agree.
 fn is_in_its_lane(evidence: &Evidence, fetch: &Fetch, hop: Hop) -> bool {
-    let serves = |ask: &Ask| match (&ask.wish, hop.lane(), fetch.resource) {
-        (Wish::Add { .. }, Lane::FirstAdd, Resource::Robots(_))
-        | (Wish::Vet(_), Lane::Admin, Resource::Robots(_)) => true,
-        (Wish::Add { feed, by_page, .. }, Lane::FirstAdd, resource) => {
+    let serves = |ask: &Ask| match (&ask.action, hop.lane(), fetch.resource) {
+        (UserAction::Add { .. }, Lane::FirstAdd, Resource::Robots(_))
+        | (UserAction::Vet(_), Lane::Admin, Resource::Robots(_)) => true,
+        (UserAction::Add { feed, by_page, .. }, Lane::FirstAdd, resource) => {
             resource == Resource::Feed(*feed)
                 || *by_page && resource == Resource::Home(*feed)
                 || evidence.web.icons(*feed).any(|icon| icon == resource)
         }
-        (Wish::Vet(feed), Lane::Admin, resource) => resource == Resource::Feed(*feed),
+        (UserAction::Vet(feed), Lane::Admin, resource) => resource == Resource::Feed(*feed),
         _ => false,
     };
     match hop.lane() {
@@ -68,7 +68,7 @@ fn scheduled(evidence: &Evidence, feed: usize, findings: &mut Findings) {
         for &hop in &fetch.hops {
             let previewed = readers
                 .asks(feed)
-                .any(|ask| ask.wish == Wish::Preview(feed) && ask.covers(hop.at));
+                .any(|ask| ask.action == UserAction::Preview(feed) && ask.covers(hop.at));
             findings.on(hop).require(
                 Check::Subscribed,
                 previewed || readers.may_be_subscribed(feed, hop.at),
@@ -97,13 +97,13 @@ fn asked(evidence: &Evidence, feed: usize, findings: &mut Findings) {
     let readers = &evidence.readers;
     let fetches = evidence.of(Resource::Feed(feed));
     let needs_check = |ask: &&Ask| {
-        matches!(ask.wish, Wish::Add { .. })
+        matches!(ask.action, UserAction::Add { .. })
             && !readers.is_subscribed_throughout(feed, ask.at.saturating_sub(1)..ask.end)
     };
     let adds: Vec<_> = readers.asks(feed).filter(needs_check).collect();
     let vets: Vec<_> = readers
         .asks(feed)
-        .filter(|ask| ask.wish == Wish::Vet(feed))
+        .filter(|ask| ask.action == UserAction::Vet(feed))
         .collect();
     for (lane, check, mut unspent) in [
         (Lane::FirstAdd, Check::FirstAdd, adds),

@@ -8,7 +8,7 @@ use super::fetch::{Fetch, Hop};
 use super::readers::Readers;
 use super::robots::Knowledge;
 use crate::log::{Lane, Log, Outage};
-use crate::scenario::{Stop, Wish};
+use crate::scenario::{Stop, UserAction};
 use crate::time::{MINUTE, Millis};
 use crate::web::{Resource, Web};
 
@@ -37,9 +37,9 @@ impl<'a> Evidence<'a> {
         let crashes = log.outages.iter().filter(|outage| !is_orderly(outage));
         let mut mishaps =
             vec![crashes.map(|outage| outage.down).collect::<Vec<_>>(); web.sites.len()];
-        for knock in &log.knocks {
-            if let Some(host) = knock.host {
-                mishaps[host].push(knock.at);
+        for failed_connect in &log.failed_connects {
+            if let Some(host) = failed_connect.host {
+                mishaps[host].push(failed_connect.at);
             }
         }
         mishaps.iter_mut().for_each(|times| times.sort_unstable());
@@ -154,11 +154,11 @@ impl<'a> Evidence<'a> {
         let mut imports = self
             .readers
             .asks(feed)
-            .filter(|ask| matches!(ask.wish, Wish::Import { .. }));
+            .filter(|ask| matches!(ask.action, UserAction::Import { .. }));
         let mut adds = self
             .readers
             .asks(feed)
-            .filter(|ask| matches!(ask.wish, Wish::Add { .. }));
+            .filter(|ask| matches!(ask.action, UserAction::Add { .. }));
         match fetch.lane {
             Lane::FirstAdd => adds.any(|add| {
                 add.covers(fetch.start())

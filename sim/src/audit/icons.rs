@@ -5,7 +5,7 @@ use super::evidence::Evidence;
 use super::fetch::{Fetch, Outcome};
 use super::{Check, DISPATCH, Findings};
 use crate::log::{Body, Lane};
-use crate::scenario::Wish;
+use crate::scenario::UserAction;
 use crate::time::{DAY, Millis, SECOND};
 use crate::web::Resource;
 
@@ -59,7 +59,7 @@ fn is_settled(evidence: &Evidence, fetch: &Fetch) -> bool {
         .log
         .asks
         .iter()
-        .filter(|ask| matches!(ask.wish, Wish::Add { .. }));
+        .filter(|ask| matches!(ask.action, UserAction::Add { .. }));
     let hurried = fetch.lane == Lane::FirstAdd
         && adds.any(|ask| {
             (ask.at..ask.end + DISPATCH).contains(&fetch.last().at)

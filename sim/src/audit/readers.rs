@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{DISPATCH, TRANSIT};
 use crate::log::{Ask, Log};
-use crate::scenario::Wish;
+use crate::scenario::UserAction;
 use crate::time::{Millis, NEVER};
 use crate::web::Web;
 
@@ -42,10 +42,10 @@ impl<'a> Readers<'a> {
     pub fn new(web: &Web, log: &'a Log) -> Readers<'a> {
         let mut asks = vec![Vec::new(); web.feeds.len()];
         for ask in &log.asks {
-            match ask.wish {
-                Wish::RefreshAll => asks.iter_mut().for_each(|asks| asks.push(ask)),
+            match ask.action {
+                UserAction::RefreshAll => asks.iter_mut().for_each(|asks| asks.push(ask)),
                 _ => ask
-                    .wish
+                    .action
                     .feeds()
                     .iter()
                     .for_each(|&feed| asks[feed].push(ask)),
@@ -83,23 +83,24 @@ impl<'a> Readers<'a> {
     pub fn left_during(&self, feed: usize, span: Range<Millis>) -> bool {
         let mut removals = self
             .asks(feed)
-            .filter(|ask| matches!(ask.wish, Wish::Remove { .. }));
+            .filter(|ask| matches!(ask.action, UserAction::Remove { .. }));
         removals.any(|ask| ask.at < span.end && span.start <= ask.end)
             && !self.is_subscribed_throughout(feed, span)
     }
 
     /// Whether an add that was open at `at` succeeded.
     pub fn was_added(&self, feed: usize, at: Millis) -> bool {
-        self.asks(feed)
-            .any(|ask| matches!(ask.wish, Wish::Add { .. }) && ask.covers(at) && ask.was_granted())
+        self.asks(feed).any(|ask| {
+            matches!(ask.action, UserAction::Add { .. }) && ask.covers(at) && ask.was_granted()
+        })
     }
 }
 
 fn spell(join: &Ask, asks: &[&Ask]) -> Option<Spell> {
-    let reader = join.wish.joiner().filter(|_| !join.was_refused())?;
-    let removals = asks
-        .iter()
-        .filter(|ask| matches!(ask.wish, Wish::Remove { reader: who, .. } if who == reader));
+    let reader = join.action.joiner().filter(|_| !join.was_refused())?;
+    let removals = asks.iter().filter(
+        |ask| matches!(ask.action, UserAction::Remove { reader: who, .. } if who == reader),
+    );
     let surely_left = removals
         .clone()
         .filter(|ask| ask.at > join.end && ask.was_granted());

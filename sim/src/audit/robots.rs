@@ -88,15 +88,17 @@ impl Knowledge {
 
 fn history(evidence: &Evidence, site: usize) -> Vec<(Millis, Vec<Belief>)> {
     let host = evidence.web.host(site);
-    let knocks = evidence
+    let failed_connects = evidence
         .log
-        .knocks
+        .failed_connects
         .iter()
-        .filter(|knock| knock.host == Some(host));
+        .filter(|failed_connect| failed_connect.host == Some(host));
     let reads = evidence
         .of(Resource::Robots(site))
         .map(|read| (read.end(), Some(read)));
-    let mut events: Vec<_> = reads.chain(knocks.map(|knock| (knock.at, None))).collect();
+    let mut events: Vec<_> = reads
+        .chain(failed_connects.map(|failed_connect| (failed_connect.at, None)))
+        .collect();
     events.sort_by_key(|(at, _)| *at);
     let mut beliefs = vec![Belief::default()];
     let mut history = vec![(0, beliefs.clone())];

@@ -14,10 +14,10 @@ const PAGE_BYTES: usize = 1_000_000 + 600_000;
 
 pub fn audit(evidence: &Evidence, findings: &mut Findings) {
     let log = evidence.log;
-    for knock in &log.knocks {
+    for failed_connect in &log.failed_connects {
         findings
-            .at(knock.at)
-            .require(Check::Public, knock.host.is_some());
+            .at(failed_connect.at)
+            .require(Check::Public, failed_connect.host.is_some());
     }
     for (at, what) in &log.breakdowns {
         findings
@@ -31,7 +31,7 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
             .any(|outage| (outage.from..=outage.up).contains(&ask.end));
         let answered = ask.answer.is_some() || cut_off;
         findings.at(ask.at).expect(Check::Survives, answered, || {
-            format!("no answer to {:?}", ask.wish)
+            format!("no answer to {:?}", ask.action)
         });
         if let Some(Err(message)) = &ask.answer {
             findings.at(ask.end).expect(

@@ -4,7 +4,7 @@ use super::evidence::Evidence;
 use super::fetch::{Fetch, Hop, Outcome};
 use super::{Check, DISPATCH, Findings};
 use crate::log::{Ask, Lane};
-use crate::scenario::Wish;
+use crate::scenario::UserAction;
 use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
 use crate::web::Resource;
 
@@ -34,13 +34,15 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
         let mut previous = 0;
         for fetch in evidence.of(Resource::Feed(feed)) {
             if fetch.resource == Resource::Feed(feed) {
-                let asks = evidence.readers.asks(feed).filter(|ask| match ask.wish {
-                    Wish::Preview(_) => ask.covers(fetch.start()),
-                    Wish::Retry(_) => {
+                let asks = evidence.readers.asks(feed).filter(|ask| match ask.action {
+                    UserAction::Preview(_) => ask.covers(fetch.start()),
+                    UserAction::Retry(_) => {
                         ask.covers(fetch.start()) || (previous..fetch.start()).contains(&ask.at)
                     }
-                    Wish::RefreshAll => previous <= ask.at + DISPATCH && ask.at <= fetch.start(),
-                    Wish::Import { .. } => {
+                    UserAction::RefreshAll => {
+                        previous <= ask.at + DISPATCH && ask.at <= fetch.start()
+                    }
+                    UserAction::Import { .. } => {
                         (previous..=fetch.start()).contains(&ask.at)
                             && !evidence
                                 .readers
@@ -88,7 +90,8 @@ impl<'a> Standing<'a> {
         }
         // Even a retry that left no trace may have met a block or a failure, which ends the F3 wait.
         let hurried = !subscribed || !asks.is_empty();
-        let is_retry = |ask: &&Ask| matches!(ask.wish, Wish::Retry(_)) && ask.covers(hop.at);
+        let is_retry =
+            |ask: &&Ask| matches!(ask.action, UserAction::Retry(_)) && ask.covers(hop.at);
         let retried = asks.iter().any(is_retry);
         let binding = self.waits.iter().filter(|(check, _, cause)| {
             let is_dispatched = cause.lane() != Lane::Scheduled && hop.at < cause.end + DISPATCH;

@@ -26,7 +26,7 @@ pub struct Scenario {
 
 #[derive(Clone, Debug)]
 pub enum Step {
-    Ask(Wish),
+    Ask(UserAction),
     /// Strikes once the bot has done `after` more small things, such as a write or a request.
     Stop {
         how: Stop,
@@ -39,7 +39,7 @@ pub enum Step {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Wish {
+pub enum UserAction {
     /// With `by_page`, the reader types the address of the blog in place of its feed.
     Add {
         reader: usize,
@@ -89,24 +89,24 @@ impl Stop {
     }
 }
 
-impl Wish {
+impl UserAction {
     /// The feeds that it names.
     pub fn feeds(&self) -> &[usize] {
         match self {
-            Wish::Add { feed, .. }
-            | Wish::Remove { feed, .. }
-            | Wish::Retry(feed)
-            | Wish::Vet(feed)
-            | Wish::Preview(feed) => std::slice::from_ref(feed),
-            Wish::Import { feeds, .. } => feeds,
-            Wish::RefreshAll => &[],
+            UserAction::Add { feed, .. }
+            | UserAction::Remove { feed, .. }
+            | UserAction::Retry(feed)
+            | UserAction::Vet(feed)
+            | UserAction::Preview(feed) => std::slice::from_ref(feed),
+            UserAction::Import { feeds, .. } => feeds,
+            UserAction::RefreshAll => &[],
         }
     }
 
     /// The reader whom it subscribes.
     pub fn joiner(&self) -> Option<usize> {
         match self {
-            Wish::Add { reader, .. } | Wish::Import { reader, .. } => Some(*reader),
+            UserAction::Add { reader, .. } | UserAction::Import { reader, .. } => Some(*reader),
             _ => None,
         }
     }

@@ -4,12 +4,12 @@ use std::error::Error;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
-use serene_core::command::Command;
+use serene_core::bot::command::Command;
+use serene_transport::db::open_backend;
 use serene_transport::env::Env;
-use serene_transport::identity::{AgentForm, Identity};
+use serene_transport::http::identity::{AgentForm, Identity};
 use serene_transport::node::{Egress, Node, NodeConfig};
 use serene_transport::service::{EntryQuery, Filter, Scope};
-use serene_transport::store::open_backend;
 use tokio::sync::mpsc;
 
 use super::machine::PUBLISHER_NETWORKS;

@@ -33,7 +33,7 @@ impl Authority {
         let other = CertificateParams::new(["other.example".to_owned()])?;
         let key = key()?;
         // Most servers take the client's first key share. Left the choice, rustls would ask for P-384.
-        let mut provider = Arc::unwrap_or_clone(serene_transport::crypto_provider());
+        let mut provider = Arc::unwrap_or_clone(serene_transport::http::crypto_provider());
         provider.kx_groups.truncate(1);
         let provider = Arc::new(provider);
         let acceptor = |certificate: rcgen::Certificate, protocol: &[u8]| {

@@ -9,7 +9,7 @@ use tokio::io::AsyncWriteExt;
 use turmoil::net::TcpStream;
 
 use super::{Stage, certificates, server};
-use crate::log::Knock;
+use crate::log::FailedConnect;
 use crate::publisher::{DialFault, PRIVATE_ADDRESS, PRIVATE_NAME};
 use crate::web::host_named;
 
@@ -44,7 +44,7 @@ impl Stage {
             .dial(at, host)
             .filter(|fault| faults.contains(fault))?;
         state.log.fire(fault.name());
-        state.log.knocks.push(Knock {
+        state.log.failed_connects.push(FailedConnect {
             at,
             host: Some(host),
             cause: fault.name(),
@@ -56,12 +56,12 @@ impl Stage {
         let web = &*self.web;
         let Some(host) = (0..web.sites.len()).find(|&host| addresses(host).contains(&to.ip()))
         else {
-            let knock = Knock {
+            let failed_connect = FailedConnect {
                 at: self.clock.now(),
                 host: None,
                 cause: "a private address",
             };
-            self.state().log.knocks.push(knock);
+            self.state().log.failed_connects.push(failed_connect);
             return Err(ErrorKind::ConnectionRefused.into());
         };
         let site = web

@@ -4,7 +4,7 @@ use crate::harness::{Publisher, Reply, feed, png, wait_until};
 /// The methods and paths of the routes that need a session. They are read from the router's
 /// source, so that a new one cannot escape these tests.
 fn routes(id: &str) -> Vec<(&'static str, String)> {
-    let source = include_str!("../../../bin/src/web/mod.rs");
+    let source = include_str!("../../../bin/src/http/web/mod.rs");
     let mut routes = vec![("GET", "/import".into()), ("POST", "/import".into())];
     for route in source
         .split_once("fn pages()")

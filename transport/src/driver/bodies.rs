@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use serene_core::http::FetchId;
-use serene_core::records::Change;
+use serene_core::bot::http::FetchId;
+use serene_core::bot::records::Change;
 
-use crate::client::{Body, Lease};
-use crate::store::Payload;
+use crate::db::Payload;
+use crate::http::{Body, Lease};
 
 #[derive(Default)]
 pub(super) struct Bodies(BTreeMap<FetchId, Held>);
 
 enum Held {
     Fetched(Body),
-    Digesting,
-    Digested(Payload, Lease),
+    Parsing,
+    Parsed(Payload, Lease),
 }
 
 impl Bodies {
@@ -23,20 +23,20 @@ impl Bodies {
     }
 
     pub(super) fn lend(&mut self, id: FetchId) -> Body {
-        match self.0.insert(id, Held::Digesting) {
+        match self.0.insert(id, Held::Parsing) {
             Some(Held::Fetched(body)) => body,
-            _ => panic!("the engine asked to digest {id:?}, which has no body"),
+            _ => panic!("the engine asked to parse {id:?}, which has no body"),
         }
     }
 
     /// Keeps what was made of a body, unless the engine has discarded it meanwhile.
-    pub(super) fn digested(&mut self, id: FetchId, payload: Option<Payload>, mut lease: Lease) {
+    pub(super) fn parsed(&mut self, id: FetchId, payload: Option<Payload>, mut lease: Lease) {
         if let (Some(_), Some(payload)) = (self.0.remove(&id), payload) {
             lease.settle_at(match &payload {
                 Payload::Entries(batch) => batch.bytes(),
                 Payload::Icon(image) => image.capacity(),
             });
-            self.0.insert(id, Held::Digested(payload, lease));
+            self.0.insert(id, Held::Parsed(payload, lease));
         }
     }
 
@@ -49,8 +49,8 @@ impl Bodies {
         let claim = |change: &Change| match change {
             Change::Entries { fetch, .. } | Change::IconImage { fetch, .. } => {
                 match self.0.remove(fetch)? {
-                    Held::Digested(payload, lease) => Some(((*fetch, payload), lease)),
-                    Held::Fetched(_) | Held::Digesting => None,
+                    Held::Parsed(payload, lease) => Some(((*fetch, payload), lease)),
+                    Held::Fetched(_) | Held::Parsing => None,
                 }
             }
             _ => None,

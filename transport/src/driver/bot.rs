@@ -1,6 +1,6 @@
 //! The handle through which any thread asks things of the engine.
 
-use serene_core::command::{Answer, Command, Refusal};
+use serene_core::bot::command::{Answer, Command, Refusal};
 use tokio::sync::{mpsc, oneshot};
 
 pub(crate) type Question = (Command, oneshot::Sender<Answer>);

@@ -5,6 +5,7 @@
 mod bodies;
 mod bot;
 mod congestion;
+pub(crate) mod parse;
 mod work;
 
 use std::collections::BTreeMap;
@@ -14,9 +15,9 @@ use std::time::Duration;
 
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
-use serene_core::Engine;
-use serene_core::command::{Answer, Command};
-use serene_core::protocol::{Input, Output, Restored, Ticket};
+use serene_core::bot::Engine;
+use serene_core::bot::command::{Answer, Command};
+use serene_core::bot::protocol::{Input, Output, Restored, Ticket};
 use serene_core::time::Time;
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
@@ -26,10 +27,10 @@ pub use self::bot::Bot;
 use self::bot::Question;
 use self::congestion::Congestion;
 use self::work::{Done, Outcome, Worker};
-use crate::client::Client;
+use crate::db::{Scan, Store};
 use crate::env::{BoxFuture, Env};
+use crate::http::Client;
 use crate::node::NodeError;
-use crate::store::{Scan, Store};
 
 /// How many outputs, and how many inputs, one turn of the loop handles before tasks get to run.
 const TURN: usize = 256;
@@ -131,9 +132,9 @@ impl Driver {
         match output {
             Output::Load(keys) => self.loads.push(Box::pin(worker.load(keys))),
             Output::Fetch(permit) => drop(self.tasks.spawn(worker.fetch(permit))),
-            Output::Digest(id, recipe) => {
+            Output::Parse(id, parse_as) => {
                 let body = self.bodies.lend(id);
-                self.tasks.spawn(worker.digest(id, body, recipe));
+                self.tasks.spawn(worker.parse(id, body, parse_as));
             }
             Output::Discard(id) => self.bodies.discard(id),
             Output::Commit(changes) => {
@@ -211,9 +212,9 @@ impl Driver {
                 }
                 Input::Fetched(id, fetched.outcome)
             }
-            Done::Digested(id, (digest, payload), lease) => {
-                self.bodies.digested(id, payload, lease);
-                Input::Digested(id, digest)
+            Done::Parsed(id, (parsed, payload), lease) => {
+                self.bodies.parsed(id, payload, lease);
+                Input::Parsed(id, parsed)
             }
             Done::BudgetSpent(spent) => {
                 self.tasks.spawn(self.worker.clone().watch_budget(!spent));

@@ -5,16 +5,16 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use futures_util::FutureExt;
-use serene_core::http::{Failure, FailureKind, FetchId, Permit};
-use serene_core::protocol::{Digest, Recipe, Restored};
-use serene_core::records::{Change, Key, Row};
+use serene_core::bot::http::{Failure, FailureKind, FetchId, Permit};
+use serene_core::bot::protocol::{ParseAs, Parsed, Restored};
+use serene_core::bot::records::{Change, Key, Row};
 
 use super::congestion::PROBE_SLEEP;
-use crate::client::{Body, Client, Fetched, Lease};
-use crate::digest::{Digested, digest};
+use crate::db::{Payload, Scan, Store};
+use crate::driver::parse::{Parsed, parsed};
 use crate::env::{Env, Panicked, Pool};
+use crate::http::{Body, Client, Fetched, Lease};
 use crate::node::NodeError;
-use crate::store::{Payload, Scan, Store};
 
 pub(super) struct Worker {
     pub(super) env: Env,
@@ -27,7 +27,7 @@ pub(super) enum Done {
     Loaded(Vec<(Key, Option<Row>)>),
     Committed,
     Fetched(FetchId, Box<Fetched>),
-    Digested(FetchId, Digested, Lease),
+    Parsed(FetchId, Parsed, Lease),
     BudgetSpent(bool),
     Probed,
 }
@@ -67,19 +67,19 @@ impl Worker {
         Ok(Done::Fetched(id, Box::new(fetched)))
     }
 
-    pub(super) async fn digest(
+    pub(super) async fn parse(
         self: Arc<Self>,
         id: FetchId,
         body: Body,
-        recipe: Recipe,
+        parse_as: ParseAs,
     ) -> Outcome {
         let ((encoded, lease), store) = (body.into_parts(), self.store.clone());
-        let work = move || digest(encoded, recipe, &store);
-        let digested = match self.env.run(Pool::Cpu, work).await {
-            Ok(digested) => digested?,
-            Err(panicked) => (Digest::Unreadable(panicked.to_string()), None),
+        let work = move || parse(encoded, parse_as, &store);
+        let parsed = match self.env.run(Pool::Cpu, work).await {
+            Ok(parsed) => parsed?,
+            Err(panicked) => (Parsed::Unreadable(panicked.to_string()), None),
         };
-        Ok(Done::Digested(id, digested, lease))
+        Ok(Done::Parsed(id, parsed, lease))
     }
 
     pub(super) async fn watch_budget(self: Arc<Self>, spent: bool) -> Outcome {

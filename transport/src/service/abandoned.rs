@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use serene_core::command::Command;
-use serene_core::records::FeedId;
+use serene_core::bot::command::Command;
+use serene_core::bot::records::FeedId;
 
 use super::{FEEDS_PER_COMMIT, Result, Service};
 

@@ -1,7 +1,7 @@
 //! Accounts and their passwords.
 
-use serene_core::command::Command;
-use serene_core::records::AccountId;
+use serene_core::bot::command::Command;
+use serene_core::bot::records::AccountId;
 
 use super::{
     Account, FEEDS_PER_COMMIT, Missing, Result, Service, ServiceError, owner_only, secret,

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use futures_util::{StreamExt, stream};
 use serene_core::address::Typed;
-use serene_core::command::{Command, Refusal, Reply};
+use serene_core::bot::command::{Command, Refusal, Reply};
+use serene_core::bot::records::{AccountId, FeedId, HostKey, SubscriptionSettings};
 use serene_core::content::opml::Outline;
-use serene_core::records::{AccountId, FeedId, Filing, HostKey};
 
 use super::entries::ids_of;
 use super::subscriptions::{folder, tidy};
@@ -14,7 +14,7 @@ use super::{
     Added, Entry, ImportReport, Listing, Missing, Progress, Result, Service, ServiceError, Skipped,
     Subscription, WRONG_REPLY, owner_only,
 };
-use crate::store::{Access, Snapshot};
+use crate::db::{Access, Snapshot};
 
 const DEFAULT_CATEGORY: &str = "General";
 /// Within the bot's quota for checks.
@@ -133,7 +133,7 @@ impl Service {
             .store
             .read(move |rows| Ok::<_, ServiceError>(rows.feed_address(listed(rows, feed)?)?))
             .await?;
-        let filing = tidy(Filing {
+        let filing = tidy(SubscriptionSettings {
             title: None,
             folder,
         })?;

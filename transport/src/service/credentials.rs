@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use serene_core::records::AccountId;
+use serene_core::bot::records::AccountId;
 
 use super::{Caller, Credential, Issued, Missing, Result, Service, ServiceError, one_line, secret};
-use crate::store::CredentialKind::{self, Session, Token};
-use crate::store::{self, Edit};
+use crate::db::CredentialKind::{self, Session, Token};
+use crate::db::{self, Edit};
 
 const MAX_LABEL: usize = 200;
 /// Of each kind, per account. A further session ends the one that was used longest ago.

@@ -1,13 +1,13 @@
 //! Reading and marking entries, and following them as they arrive.
 
-use serene_core::records::{AccountId, FeedId};
+use serene_core::bot::records::{AccountId, FeedId};
 use tokio::sync::watch;
 
 use super::{
     Arrivals, Article, Entry, EntryId, EntryQuery, EntryRef, Filter, LogPage, LogPosition, Missing,
     Page, Result, Scope, Service, ServiceError,
 };
-use crate::store::Snapshot;
+use crate::db::Snapshot;
 
 impl Service {
     pub async fn entries(&self, account: AccountId, query: EntryQuery) -> Result<Page<Entry>> {

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use serene_core::address::BadAddress;
-use serene_core::command::Refusal;
+use serene_core::bot::command::Refusal;
 
-use crate::store::StoreError;
+use crate::db::StoreError;
 
 /// One line that names the cause and the remedy. It never holds a password.
 ///

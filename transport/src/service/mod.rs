@@ -18,16 +18,16 @@ mod subscriptions;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serene_core::records::AccountId;
+use serene_core::bot::records::AccountId;
 use serene_core::time::Now;
 use tokio::sync::{Mutex, Semaphore};
 
 pub use self::error::{Missing, ServiceError};
 pub use self::model::*;
+pub use crate::db::model::*;
+pub use crate::db::query::*;
+use crate::db::{Store, StoreError};
 use crate::driver::Bot;
-pub use crate::store::model::*;
-pub use crate::store::query::*;
-use crate::store::{Store, StoreError};
 
 type Result<T, E = ServiceError> = std::result::Result<T, E>;
 

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use serene_core::command::FeedLink;
+use serene_core::bot::command::FeedLink;
 use serene_core::time::Wall;
 
 use super::{Credential, Cursor, EntryId, ServiceError, Subscription};

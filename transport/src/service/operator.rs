@@ -4,12 +4,12 @@ use std::io::Write;
 use std::time::Duration;
 
 use serene_core::address::Typed;
-use serene_core::command::{Command, Explanation, Pass, PassReport, Refusal, Reply};
-use serene_core::reason::Attempt;
-use serene_core::records::{AccountId, FeedId};
+use serene_core::bot::command::{Command, Explanation, Pass, PassReport, Refusal, Reply};
+use serene_core::bot::reason::Attempt;
+use serene_core::bot::records::{AccountId, FeedId};
 
 use super::{Missing, Result, Service, ServiceError, Status, WRONG_REPLY, owner_only};
-use crate::store::{Access, BackupReport, CheckReport, StoreError};
+use crate::db::{Access, BackupReport, CheckReport, StoreError};
 
 const HOUSEKEEPING_IN_DAEMON: Duration = Duration::from_hours(1);
 const HOUSEKEEPING_UNDER_CRON: Duration = Duration::from_hours(24);

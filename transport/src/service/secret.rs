@@ -7,8 +7,8 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use sha2::{Digest, Sha256};
 
 use super::{Result, Service, ServiceError};
+use crate::db::{SecretHash, StoreError};
 use crate::env::Pool;
-use crate::store::{SecretHash, StoreError};
 
 /// A hash takes a thread and 19 MiB, and anyone can ask for one by trying to sign in.
 pub const HASHES_AT_ONCE: usize = 1;

@@ -1,17 +1,17 @@
 //! An account's feeds and folders.
 
 use serene_core::address::{Address, Typed};
-use serene_core::command::{Command, Reply};
+use serene_core::bot::command::{Command, Reply};
+use serene_core::bot::records::{AccountId, FeedId, SubscriptionSettings};
 use serene_core::content::opml::{self, Outline};
-use serene_core::records::{AccountId, FeedId, Filing};
 use url::Url;
 
 use super::{
-    Added, FEEDS_PER_COMMIT, Folder, Icon, ImportReport, Missing, Progress, Refiling, Result,
-    Service, ServiceError, Skipped, Subscription, WRONG_REPLY, one_line,
+    Added, FEEDS_PER_COMMIT, Folder, Icon, ImportReport, Missing, Progress, Result, Service,
+    ServiceError, Skipped, Subscription, SubscriptionEdit, WRONG_REPLY, one_line,
 };
+use crate::db::{Access, Snapshot, StoreError};
 use crate::env::Pool;
-use crate::store::{Access, Snapshot, StoreError};
 
 /// Of a title or a folder's name, in characters.
 const MAX_NAME: usize = 512;
@@ -24,7 +24,7 @@ impl Service {
         &self,
         account: AccountId,
         address: &str,
-        filing: Filing,
+        filing: SubscriptionSettings,
         offer_choices: bool,
     ) -> Result<Added> {
         let (typed, filing) = (Typed::parse(address)?, tidy(filing)?);
@@ -89,9 +89,9 @@ impl Service {
         &self,
         account: AccountId,
         feed: FeedId,
-        change: Refiling,
+        change: SubscriptionEdit,
     ) -> Result<Subscription> {
-        let change = Refiling {
+        let change = SubscriptionEdit {
             title: change.title.as_deref().map(title).transpose()?,
             folder: change.folder.as_deref().map(folder).transpose()?,
         };
@@ -161,7 +161,7 @@ impl Service {
         &self,
         account: AccountId,
         typed: Typed,
-        filing: Filing,
+        filing: SubscriptionSettings,
         offer_choices: bool,
     ) -> Result<Added> {
         match self
@@ -237,7 +237,7 @@ impl Service {
 
 /// Exporters give a feed's address for a title that they lack. Kept, it would hide the feed's own
 /// title for good, and show any password in it wherever the feed is named.
-fn filed(outline: Outline) -> (Address, Filing) {
+fn filed(outline: Outline) -> (Address, SubscriptionSettings) {
     let Outline {
         address,
         title,
@@ -245,7 +245,7 @@ fn filed(outline: Outline) -> (Address, Filing) {
         ..
     } = outline;
     let title = title.filter(|title| Url::parse(title).ok().as_ref() != Some(address.expose()));
-    (address, Filing { title, folder })
+    (address, SubscriptionSettings { title, folder })
 }
 
 fn title(text: &str) -> Result<String> {
@@ -256,9 +256,9 @@ pub(super) fn folder(text: &str) -> Result<String> {
     one_line(text, "name of a folder", MAX_NAME)
 }
 
-pub(super) fn tidy(filing: Filing) -> Result<Filing> {
+pub(super) fn tidy(filing: SubscriptionSettings) -> Result<SubscriptionSettings> {
     let is_given = |text: &String| !text.is_empty();
-    Ok(Filing {
+    Ok(SubscriptionSettings {
         title: filing
             .title
             .as_deref()

@@ -9,7 +9,7 @@ use crate::content::xml::{Document, Element, Ns};
 use crate::content::{Feed, Format, text};
 
 pub fn read<'a>(xml: &mut Document<'a>, root: &Element<'a>, url: &Url) -> Feed {
-    let mut feed = FeedDraft::new(Format::Atom, url, xml.reading);
+    let mut feed = FeedDraft::new(Format::Atom, url, xml.context);
     let language = xml.attribute(root, "xml:lang");
     feed.language
         .offer(Rank::Own, language.as_deref().and_then(text::language_tag));
@@ -70,13 +70,13 @@ pub fn entry_field<'a>(
     rank: Rank,
     entry: &mut EntryDraft,
 ) {
-    let reading = xml.reading;
+    let context = xml.context;
     match &*field.name {
         "id" => {
             let id = xml.text(field);
             entry.id.offer(rank, draft::id(&id));
             if !entry.url.holds(Rank::LastResort) && id.trim_start().starts_with("http") {
-                entry.url.offer(Rank::LastResort, reading.url(None, &id));
+                entry.url.offer(Rank::LastResort, context.url(None, &id));
             }
         }
         "title" => entry.title.offer(rank, title(xml, field)),
@@ -96,11 +96,11 @@ pub fn entry_field<'a>(
                 }
             }
         }
-        "published" | "issued" => entry.published.offer(rank, reading.date(&xml.text(field))),
+        "published" | "issued" => entry.published.offer(rank, context.date(&xml.text(field))),
         "created" | "pubdate" => entry
             .published
-            .offer(Rank::LastResort, reading.date(&xml.text(field))),
-        "updated" | "modified" => entry.updated.offer(rank, reading.date(&xml.text(field))),
+            .offer(Rank::LastResort, context.date(&xml.text(field))),
+        "updated" | "modified" => entry.updated.offer(rank, context.date(&xml.text(field))),
         "content" => {
             match extensions::file(xml, field, "src", "length") {
                 Some(file) if ["image", "audio", "video"].iter().any(|kind| file.is(kind)) => {

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use url::Url;
 
+use crate::bot::policy::FEED_MAX_ENTRIES;
+use crate::content::context::ParseContext;
 use crate::content::html::image;
-use crate::content::reading::Reading;
 use crate::content::{Content, Enclosure, Entry, Feed, FeedError, Format, text};
-use crate::policy::FEED_MAX_ENTRIES;
 use crate::time::Wall;
 
 const ENCLOSURES_MAX: usize = 100;
@@ -129,7 +129,7 @@ impl EntryDraft {
     }
 
     /// `None` if there is nothing in it at all.
-    fn finish(self, feed_url: &Url, reading: &Reading) -> Option<Entry> {
+    fn finish(self, feed_url: &Url, context: &ParseContext) -> Option<Entry> {
         let url = self.url.take();
         // Content is copied from the article's page, so that is what its links are relative to.
         let page = url.as_ref().unwrap_or(feed_url);
@@ -145,7 +145,7 @@ impl EntryDraft {
         let content =
             body.map(|body| Content::new(body.html, body.base.as_deref().unwrap_or(page)));
         let content = content.unwrap_or_default();
-        reading.spend(content.base.len() + image.as_ref().map_or(0, |url| url.as_str().len()));
+        context.spend(content.base.len() + image.as_ref().map_or(0, |url| url.as_str().len()));
         let entry = Entry {
             id: self.id.take(),
             url,
@@ -213,12 +213,12 @@ pub struct FeedDraft<'a> {
     /// For the entries that name none.
     pub authors: Authors,
     url: &'a Url,
-    reading: &'a Reading,
+    context: &'a ParseContext,
     entries_seen: usize,
 }
 
 impl<'a> FeedDraft<'a> {
-    pub fn new(format: Format, url: &'a Url, reading: &'a Reading) -> FeedDraft<'a> {
+    pub fn new(format: Format, url: &'a Url, context: &'a ParseContext) -> FeedDraft<'a> {
         FeedDraft {
             feed: Feed::new(format),
             title: Best::default(),
@@ -227,7 +227,7 @@ impl<'a> FeedDraft<'a> {
             language: Best::default(),
             authors: Authors::default(),
             url,
-            reading,
+            context,
             entries_seen: 0,
         }
     }
@@ -235,11 +235,11 @@ impl<'a> FeedDraft<'a> {
     pub fn push(&mut self, entry: EntryDraft) {
         self.entries_seen += 1;
         if self.entries_seen > FEED_MAX_ENTRIES {
-            self.reading.exceed(FeedError::TooManyEntries);
+            self.context.exceed(FeedError::TooManyEntries);
         }
         self.feed
             .entries
-            .extend(entry.finish(self.url, self.reading));
+            .extend(entry.finish(self.url, self.context));
     }
 
     pub fn finish(mut self) -> Feed {
@@ -250,8 +250,8 @@ impl<'a> FeedDraft<'a> {
             .iter_mut()
             .filter(|entry| entry.author.is_none())
         {
-            self.reading.spend(author.as_ref().map_or(0, String::len));
-            if !self.reading.is_over() {
+            self.context.spend(author.as_ref().map_or(0, String::len));
+            if !self.context.is_over() {
                 entry.author.clone_from(&author);
             }
         }

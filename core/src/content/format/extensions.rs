@@ -22,7 +22,7 @@ pub fn feed_field<'a>(xml: &mut Document<'a>, field: &Element<'a>, feed: &mut Fe
 }
 
 pub fn entry_field<'a>(xml: &mut Document<'a>, field: &Element<'a>, entry: &mut EntryDraft) {
-    let (reading, base) = (xml.reading, field.base.clone());
+    let (context, base) = (xml.context, field.base.clone());
     match (field.ns, &*field.name) {
         (Ns::Content, "encoded") => entry.offer_content(Rank::Second, xml.html(field), base),
         (Ns::Xhtml, "body") => entry.offer_content(Rank::Extension, xml.xhtml(field), base),
@@ -36,13 +36,13 @@ pub fn entry_field<'a>(xml: &mut Document<'a>, field: &Element<'a>, entry: &mut 
             .offer(Rank::Second, text::person(&xml.text(field))),
         (Ns::DublinCore, "date" | "issued") => entry
             .published
-            .offer(Rank::Second, reading.date(&xml.text(field))),
+            .offer(Rank::Second, context.date(&xml.text(field))),
         (Ns::DublinCore, "created") => entry
             .published
-            .offer(Rank::LastResort, reading.date(&xml.text(field))),
+            .offer(Rank::LastResort, context.date(&xml.text(field))),
         (Ns::DublinCore, "modified") => entry
             .updated
-            .offer(Rank::Extension, reading.date(&xml.text(field))),
+            .offer(Rank::Extension, context.date(&xml.text(field))),
         (Ns::DublinCore, "description") | (Ns::Itunes, "summary") => {
             entry.offer_summary(Rank::Extension, xml.html(field), base);
         }

@@ -4,7 +4,7 @@ use url::Url;
 
 use super::draft::{self, Authors, EntryDraft, FeedDraft, Picture, Rank};
 use super::json_cursor::Cursor;
-use crate::content::reading::Reading;
+use crate::content::context::ParseContext;
 use crate::content::{Feed, FeedError, Format, text};
 
 /// Where the address in `version` points.
@@ -15,13 +15,13 @@ pub fn opens_object(text: &str) -> bool {
         .is_some_and(|rest| rest.trim_ascii_start().starts_with('"'))
 }
 
-pub fn read(source: &str, url: &Url, reading: &Reading) -> Result<Feed, FeedError> {
+pub fn read(source: &str, url: &Url, context: &ParseContext) -> Result<Feed, FeedError> {
     let mut braces = source.match_indices('{').map(|(at, _)| &source[at..]);
     let start = braces
         .find(|rest| opens_object(rest))
         .ok_or(FeedError::Unknown)?;
-    let mut json = Cursor::new(start, reading);
-    let mut feed = FeedDraft::new(Format::Json, url, reading);
+    let mut json = Cursor::new(start, context);
+    let mut feed = FeedDraft::new(Format::Json, url, context);
     let (mut has_version, mut has_items) = (false, false);
     json.object(|json, key| match key {
         "version" => has_version = json.text().contains(VERSION_HOST),
@@ -63,12 +63,12 @@ pub fn read(source: &str, url: &Url, reading: &Reading) -> Result<Feed, FeedErro
 
 fn read_item(json: &mut Cursor<'_>, url: &Url) -> EntryDraft {
     let mut entry = EntryDraft::default();
-    let reading = json.reading;
+    let context = json.context;
     json.object(|json, key| match key {
         "id" => {
             let id = json.text();
             entry.id.offer(Rank::Own, draft::id(&id));
-            entry.url.offer(Rank::LastResort, reading.url(None, &id));
+            entry.url.offer(Rank::LastResort, context.url(None, &id));
         }
         "url" => entry.url.offer(Rank::Own, address(json, url)),
         "external_url" => entry.url.offer(Rank::Second, address(json, url)),
@@ -78,8 +78,8 @@ fn read_item(json: &mut Cursor<'_>, url: &Url) -> EntryDraft {
         "summary" => entry.offer_summary(Rank::Own, text::to_html(&json.text()), None),
         "image" => entry.offer_image(Picture::Media { width: 0 }, address(json, url)),
         "banner_image" => entry.offer_image(Picture::Banner, address(json, url)),
-        "date_published" => entry.published.offer(Rank::Own, reading.date(&json.text())),
-        "date_modified" => entry.updated.offer(Rank::Own, reading.date(&json.text())),
+        "date_published" => entry.published.offer(Rank::Own, context.date(&json.text())),
+        "date_modified" => entry.updated.offer(Rank::Own, context.date(&json.text())),
         "authors" => read_authors(json, Rank::Own, &mut entry.authors),
         "author" => read_authors(json, Rank::Second, &mut entry.authors),
         "attachments" => json.array(|json| {
@@ -114,5 +114,5 @@ fn read_authors(json: &mut Cursor<'_>, rank: Rank, authors: &mut Authors) {
 }
 
 fn address(json: &mut Cursor<'_>, base: &Url) -> Option<Url> {
-    json.reading.url(Some(base), &json.text())
+    json.context.url(Some(base), &json.text())
 }

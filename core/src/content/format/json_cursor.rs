@@ -5,21 +5,21 @@ use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, Visitor};
 
-use crate::content::reading::Reading;
+use crate::bot::policy::FEED_MAX_DEPTH;
+use crate::content::context::ParseContext;
 use crate::content::{FeedError, text};
-use crate::policy::FEED_MAX_DEPTH;
 
 pub struct Cursor<'a> {
-    pub reading: &'a Reading,
+    pub context: &'a ParseContext,
     rest: &'a str,
     depth: usize,
     is_stuck: bool,
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(source: &'a str, reading: &'a Reading) -> Cursor<'a> {
+    pub fn new(source: &'a str, context: &'a ParseContext) -> Cursor<'a> {
         Cursor {
-            reading,
+            context,
             rest: source,
             depth: 0,
             is_stuck: false,
@@ -28,7 +28,7 @@ impl<'a> Cursor<'a> {
 
     /// What could not be read, if the walk has stopped short.
     pub fn stuck_at(&self) -> Option<&'a str> {
-        (self.is_stuck || self.reading.is_over()).then_some(self.rest)
+        (self.is_stuck || self.context.is_over()).then_some(self.rest)
     }
 
     pub fn peek(&mut self) -> Option<u8> {
@@ -65,7 +65,7 @@ impl<'a> Cursor<'a> {
         }
         self.depth += 1;
         if self.depth > FEED_MAX_DEPTH {
-            self.reading.exceed(FeedError::TooDeep);
+            self.context.exceed(FeedError::TooDeep);
         }
         while self.stuck_at().is_none() && !self.eat(close) {
             item(self);

@@ -15,7 +15,7 @@ pub fn read<'a>(
     format: Format,
     url: &Url,
 ) -> Result<Feed, FeedError> {
-    let mut feed = FeedDraft::new(format, url, xml.reading);
+    let mut feed = FeedDraft::new(format, url, xml.context);
     let has_channel = read_channel(xml, root, &mut feed) || root.name == "channel";
     let feed = feed.finish();
     let is_feed = has_channel || !feed.entries.is_empty() || xml.is_cut_short();
@@ -71,7 +71,7 @@ fn read_item<'a>(xml: &mut Document<'a>, item: &Element<'a>) -> EntryDraft {
         entry.id.offer(Rank::Second, draft::id(&about));
         entry
             .url
-            .offer(Rank::LastResort, xml.reading.url(None, &about));
+            .offer(Rank::LastResort, xml.context.url(None, &about));
     }
     let mut permalink = None;
     while let Some(child) = xml.child(item) {
@@ -97,7 +97,7 @@ fn read_item<'a>(xml: &mut Document<'a>, item: &Element<'a>) -> EntryDraft {
             (Ns::Plain, "description") => entry.offer_summary(Rank::Own, xml.html(&child), base),
             (Ns::Plain, "pubdate") => entry
                 .published
-                .offer(Rank::Own, xml.reading.date(&xml.text(&child))),
+                .offer(Rank::Own, xml.context.date(&xml.text(&child))),
             (Ns::Plain, "author") => {
                 let author = xml.text(&child);
                 // Some write Atom's `<name>` in it.

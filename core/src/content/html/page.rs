@@ -3,10 +3,10 @@
 use url::Url;
 
 use super::tokens::{Tag, Token, tokens};
-use crate::command::FeedLink;
+use crate::bot::command::FeedLink;
+use crate::bot::policy::PAGE_MAX_BYTES;
 use crate::content::link::web_url;
 use crate::content::{charset, text};
-use crate::policy::PAGE_MAX_BYTES;
 
 const FEED_LINKS_MAX: usize = 50;
 const FEED_TYPES: [&str; 5] = [

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::content::Warning;
-use crate::content::reading::Reading;
+use crate::content::context::ParseContext;
 
 const NAME_MAX_BYTES: usize = 40;
 const DEFINITIONS_MAX: usize = 4096;
@@ -17,7 +17,7 @@ const EXPANSION_COST: usize = 16;
 pub struct Entities<'a>(BTreeMap<&'a str, String>);
 
 impl<'a> Entities<'a> {
-    pub fn define(&mut self, doctype: &'a str, reading: &Reading) {
+    pub fn define(&mut self, doctype: &'a str, context: &ParseContext) {
         let definitions = doctype.split("<!ENTITY").skip(1).filter_map(|definition| {
             let (name, rest) = definition.trim_start().split_once(char::is_whitespace)?;
             let (quote, rest) = rest.trim_start().split_at_checked(1)?;
@@ -28,7 +28,7 @@ impl<'a> Entities<'a> {
         });
         for (name, raw) in definitions.take(DEFINITIONS_MAX.saturating_sub(self.0.len())) {
             let mut value = String::new();
-            self.unescape(raw, &mut value, reading);
+            self.unescape(raw, &mut value, context);
             if value.len() <= VALUE_MAX_BYTES {
                 self.0.entry(name).or_insert(value);
             }
@@ -36,16 +36,16 @@ impl<'a> Entities<'a> {
     }
 
     /// Appends `raw` with its references resolved. What is no reference stays as it is.
-    pub fn unescape(&self, raw: &str, out: &mut String, reading: &Reading) {
+    pub fn unescape(&self, raw: &str, out: &mut String, context: &ParseContext) {
         replace_references(raw, out, |rest, out| {
             let defined = name(rest).and_then(|name| Some((name, self.0.get(name)?)));
-            if let Some((name, value)) = defined.filter(|_| !reading.is_over()) {
-                reading.spend(value.len() * EXPANSION_COST);
+            if let Some((name, value)) = defined.filter(|_| !context.is_over()) {
+                context.spend(value.len() * EXPANSION_COST);
                 out.push_str(value);
                 return Some(name.len() + 2);
             }
             let length = standard(rest, out);
-            reading.warn_if(
+            context.warn_if(
                 length.is_none() || !rest.starts_with("&#"),
                 Warning::Entities,
             );

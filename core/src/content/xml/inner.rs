@@ -94,7 +94,7 @@ impl<'a> Document<'a> {
                     {
                         likely_end = Some((offset, out.len()));
                     }
-                    self.reading
+                    self.context
                         .warn_if(matches!(mode, Mode::Text | Mode::Html), Warning::Markup);
                     let is_void = html::is_void(tag.local_name()) && !is_one_of(tag.name, &FIELDS);
                     if tag.name == own_name || !(is_void || is_one_of(tag.name, &END_OPTIONAL)) {
@@ -125,7 +125,7 @@ impl<'a> Document<'a> {
                 }
                 _ if mode == Mode::Skip => {}
                 Token::Text(text) if open_tags > 0 && mode != Mode::Text => out.push_str(text),
-                Token::Text(text) => self.entities.unescape(text, &mut out, self.reading),
+                Token::Text(text) => self.entities.unescape(text, &mut out, self.context),
                 Token::CData(text) if open_tags > 0 && mode == Mode::Xhtml => {
                     out.push_str(&htmlize::escape_text(text));
                 }
@@ -134,10 +134,10 @@ impl<'a> Document<'a> {
             }
         };
         let (resume, keep) = likely_end.unwrap_or((last_offset, out.len()));
-        self.reading
+        self.context
             .warn_if(self.lexer.position > last_offset, Warning::Markup);
         let reread_tokens = likely_end.map_or(0, |_| tokens);
-        self.reading
+        self.context
             .spend(self.lexer.position - resume + reread_tokens * TOKEN_COST);
         self.lexer.position = resume;
         self.open.truncate(depth);

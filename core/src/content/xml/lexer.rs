@@ -6,7 +6,7 @@ use quick_xml::Reader;
 use quick_xml::events::Event;
 use quick_xml::events::attributes::Attributes;
 
-use crate::content::reading::Reading;
+use crate::content::context::ParseContext;
 use crate::content::{Warning, text};
 
 const CDATA_OPEN: &str = "<![CDATA[";
@@ -37,22 +37,22 @@ pub struct Lexer<'a> {
     pub source: &'a str,
     /// The offset of the next token. Set it to that of an earlier one to go back.
     pub position: usize,
-    reading: &'a Reading,
+    context: &'a ParseContext,
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(source: &'a str, reading: &'a Reading) -> Lexer<'a> {
+    pub fn new(source: &'a str, context: &'a ParseContext) -> Lexer<'a> {
         Lexer {
             source,
             position: 0,
-            reading,
+            context,
         }
     }
 
     /// `parent` names the open element, whose end tag also ends an unclosed CDATA section.
     pub fn next(&mut self, parent: &str) -> Option<Token<'a>> {
         let rest = &self.source[self.position..];
-        if self.reading.is_over() {
+        if self.context.is_over() {
             return None;
         }
         let starts_name = |byte: &u8| byte.is_ascii_alphabetic() || *byte == b'_' || *byte > 127;
@@ -66,7 +66,7 @@ impl<'a> Lexer<'a> {
             _ => None,
         };
         let (token, length) = markup.unwrap_or_else(|| {
-            self.reading.warn_if(rest.starts_with('<'), Warning::Markup);
+            self.context.warn_if(rest.starts_with('<'), Warning::Markup);
             let text = up_to_markup(rest);
             (Token::Text(text), text.len())
         });
@@ -77,7 +77,7 @@ impl<'a> Lexer<'a> {
     fn tag(&self, rest: &'a str) -> Option<(Token<'a>, usize)> {
         let near = up_to_markup(rest);
         let length = markup_length(near).or_else(|| {
-            self.reading.warn(Warning::Markup);
+            self.context.warn(Warning::Markup);
             self.damaged_tag_length(rest, near)
         })?;
         let inner = &rest[1..length - 1];
@@ -115,7 +115,7 @@ impl<'a> Lexer<'a> {
         if near.contains("=\"") || near.contains("='") {
             let far = &rest[..rest.floor_char_boundary(DAMAGED_TAG_MAX_BYTES)];
             let length = markup_length(far);
-            self.reading.spend(length.unwrap_or(far.len()));
+            self.context.spend(length.unwrap_or(far.len()));
             if length.is_some_and(|length| ends_after_value(&far[..length])) {
                 return length;
             }
@@ -135,8 +135,8 @@ impl<'a> Lexer<'a> {
         if end.is_none() || reopened.is_some() {
             let own = &body[..reopened.unwrap_or(body.len())];
             if let Some(cut) = memmem::find(own.as_bytes(), format!("</{parent}>").as_bytes()) {
-                self.reading.warn(Warning::Markup);
-                self.reading.spend(body.len() - cut);
+                self.context.warn(Warning::Markup);
+                self.context.spend(body.len() - cut);
                 let text = body[..cut].trim_end_matches("]>").trim_end_matches(']');
                 return (Token::CData(text), CDATA_OPEN.len() + cut);
             }
@@ -157,8 +157,8 @@ impl<'a> Lexer<'a> {
             up_to_markup(rest)
         };
         let length = markup_length(reach).or_else(|| {
-            self.reading.warn(Warning::Markup);
-            self.reading.spend(reach.len());
+            self.context.warn(Warning::Markup);
+            self.context.spend(reach.len());
             up_to_markup(rest).find('>').map(|end| end + 1)
         })?;
         let token = if is_doctype {

@@ -16,13 +16,13 @@ use self::lexer::Tag;
 pub(super) use self::lexer::{Lexer, Token};
 pub(super) use self::namespace::Ns;
 use self::namespace::Scopes;
-use super::reading::Reading;
+use super::context::ParseContext;
 use super::text::is_one_of;
 use super::{FeedError, Warning, text};
-use crate::policy::FEED_MAX_DEPTH;
+use crate::bot::policy::FEED_MAX_DEPTH;
 
 pub(super) struct Document<'a> {
-    pub reading: &'a Reading,
+    pub context: &'a ParseContext,
     lexer: Lexer<'a>,
     url: Option<Rc<Url>>,
     /// The names of the open elements, outermost first.
@@ -47,10 +47,10 @@ pub(super) struct Element<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub fn new(source: &'a str, url: Option<&Url>, reading: &'a Reading) -> Document<'a> {
+    pub fn new(source: &'a str, url: Option<&Url>, context: &'a ParseContext) -> Document<'a> {
         Document {
-            reading,
-            lexer: Lexer::new(source, reading),
+            context,
+            lexer: Lexer::new(source, context),
             url: url.cloned().map(Rc::new),
             open: Vec::new(),
             scopes: Scopes::default(),
@@ -73,7 +73,7 @@ impl<'a> Document<'a> {
                     let is_root = is_one_of(name, names)
                         || (is_first && is_one_of(name, &["channel", "entry"]));
                     if is_root && (is_first || !in_page) {
-                        self.reading.warn_if(!is_first, Warning::Junk);
+                        self.context.warn_if(!is_first, Warning::Junk);
                         return self.enter(tag, offset, None);
                     }
                     opens_page = is_one_of(name, &["html", "head", "body"]);
@@ -91,7 +91,7 @@ impl<'a> Document<'a> {
                 Token::Doctype(doctype) => {
                     let kind = doctype.split_ascii_whitespace().nth(1);
                     opens_page = kind.is_some_and(|kind| text::starts_with(kind, "html"));
-                    self.entities.define(doctype, self.reading);
+                    self.entities.define(doctype, self.context);
                 }
                 token => self.note_junk(&token),
             }
@@ -125,7 +125,7 @@ impl<'a> Document<'a> {
             Token::Text(text) => text.chars().all(text::is_padding),
             token => matches!(token, Token::Ignorable),
         };
-        self.reading.warn_if(!is_harmless, Warning::Junk);
+        self.context.warn_if(!is_harmless, Warning::Junk);
     }
 
     /// The next child of `parent`. Whatever was left unread of the one before is skipped.
@@ -140,14 +140,14 @@ impl<'a> Document<'a> {
                 Some(Token::Start(tag))
                     if tag.name == parent.tag.name && matches!(tag.name, "item" | "entry") =>
                 {
-                    self.reading.warn(Warning::Markup);
+                    self.context.warn(Warning::Markup);
                     self.lexer.position = offset;
                     self.open.truncate(parent.depth);
                 }
                 Some(Token::Start(tag)) => return self.enter(tag, offset, Some(parent)),
                 Some(Token::End(name)) => {
                     let depth = self.depth_of(name);
-                    self.reading
+                    self.context
                         .warn_if(depth != Some(parent.depth), Warning::Markup);
                     self.open.truncate(depth.unwrap_or(usize::MAX));
                 }
@@ -163,7 +163,7 @@ impl<'a> Document<'a> {
 
     /// Ends `parent`, whose end tag must be missing, so that `child` is met again beside it.
     pub fn disown(&mut self, parent: &Element<'a>, child: &Element<'a>) {
-        self.reading.warn(Warning::Markup);
+        self.context.warn(Warning::Markup);
         self.lexer.position = child.offset;
         self.close(parent);
     }
@@ -181,7 +181,7 @@ impl<'a> Document<'a> {
         let position = self.lexer.position;
         let mut tokens = std::iter::from_fn(|| self.lexer.next(element.tag.name));
         let markup = tokens.find(|token| !matches!(token, Token::Text(_) | Token::Ignorable));
-        self.reading.spend(self.lexer.position - position);
+        self.context.spend(self.lexer.position - position);
         self.lexer.position = position;
         matches!(markup, Some(Token::Start(_)))
     }
@@ -192,7 +192,7 @@ impl<'a> Document<'a> {
             .open
             .iter()
             .rposition(|open| open.eq_ignore_ascii_case(name));
-        self.reading
+        self.context
             .spend(self.open.len() - depth.map_or(0, |depth| depth + 1));
         depth
     }
@@ -200,7 +200,7 @@ impl<'a> Document<'a> {
     /// Opens an element, unless that passes the limit on depth.
     fn push(&mut self, tag: Tag<'a>) {
         if self.open.len() >= FEED_MAX_DEPTH {
-            self.reading.exceed(FeedError::TooDeep);
+            self.context.exceed(FeedError::TooDeep);
         } else if !tag.is_empty {
             self.open.push(tag.name);
         }
@@ -235,11 +235,11 @@ impl<'a> Document<'a> {
             (Some(ns), _) => ns,
             (None, None) => Ns::Plain,
             (None, Some(prefix)) => {
-                self.reading.warn(Warning::UndeclaredPrefix);
+                self.context.warn(Warning::UndeclaredPrefix);
                 Ns::of_usual_prefix(prefix)
             }
         };
-        (!self.reading.is_over()).then_some(element)
+        (!self.context.is_over()).then_some(element)
     }
 
     fn declare(&mut self, element: &mut Element<'a>) {
@@ -269,7 +269,7 @@ impl<'a> Document<'a> {
             return raw.into();
         }
         let mut value = String::new();
-        self.entities.unescape(raw, &mut value, self.reading);
+        self.entities.unescape(raw, &mut value, self.context);
         value.into()
     }
 
@@ -291,7 +291,7 @@ impl<'a> Document<'a> {
 
     /// An address that stands in `element`, made absolute.
     pub fn url(&self, element: &Element<'a>, text: &str) -> Option<Url> {
-        self.reading
+        self.context
             .url(element.base.as_deref().or(self.url.as_deref()), text)
     }
 

@@ -7,7 +7,7 @@ pub const CASES: &[Case] = &[
     (Check::Subscribed, |sketch, bad| {
         sketch.ask(
             HOUR,
-            Wish::Remove {
+            UserAction::Remove {
                 reader: usize::from(!bad),
                 feed: 0,
             },
@@ -62,7 +62,7 @@ pub const CASES: &[Case] = &[
                 .with("date", skewed(0))
                 .with("retry-after", skewed(DAY)),
         );
-        sketch.ask(HOUR, Wish::Retry(0));
+        sketch.ask(HOUR, UserAction::Retry(0));
         sketch.get(early(bad, DAY), FEED, posts(0..1));
     }),
     // A crash excuses a response that came just before it, and no earlier one.
@@ -141,7 +141,7 @@ pub const CASES: &[Case] = &[
         let feed = usize::from(!bad);
         sketch.ask(
             HOUR,
-            Wish::Add {
+            UserAction::Add {
                 reader: 1,
                 feed,
                 by_page: false,
@@ -159,7 +159,7 @@ pub const CASES: &[Case] = &[
     (Check::AskedRarely, |sketch, bad| {
         sketch.get(0, FEED, posts(0..1).with("cache-control", "max-age=86400"));
         for at in [HOUR, early(bad, HOUR + 15 * MINUTE)] {
-            sketch.ask(at, Wish::Retry(0));
+            sketch.ask(at, UserAction::Retry(0));
             sketch.get(
                 at + 10,
                 FEED,
@@ -173,12 +173,12 @@ pub const CASES: &[Case] = &[
     }),
     (Check::PreviewOnce, |sketch, bad| {
         for at in [0, early(bad, 7 * DAY)] {
-            sketch.ask(at, Wish::Preview(1));
+            sketch.ask(at, UserAction::Preview(1));
             sketch.get(at + 10, Resource::Feed(1), posts(0..1));
         }
     }),
     (Check::Vetted, |sketch, bad| {
-        sketch.ask(0, Wish::Vet(1));
+        sketch.ask(0, UserAction::Vet(1));
         let response = if bad { status(404) } else { posts(0..1) };
         sketch.get(10, Resource::Feed(1), response).request.source = ADMIN_SOURCE;
     }),

@@ -13,7 +13,7 @@ use crate::log::{
     Ask, Body, Exchange, Headers, Listing, Log, Request, Response, SCHEDULED_SOURCES, Subscription,
     View,
 };
-use crate::scenario::Wish;
+use crate::scenario::UserAction;
 use crate::time::{DAY, Millis, SECOND};
 use crate::web::{Feed, Place, Post, Resource, Site, Via, Web};
 
@@ -56,7 +56,7 @@ impl Sketch {
         };
         sketch.ask(
             0,
-            Wish::Import {
+            UserAction::Import {
                 reader: 0,
                 feeds: vec![0],
             },
@@ -65,10 +65,10 @@ impl Sketch {
     }
 
     /// It is granted a second later.
-    fn ask(&mut self, at: Millis, wish: Wish) {
+    fn ask(&mut self, at: Millis, action: UserAction) {
         self.log.asks.push(Ask {
             at,
-            wish,
+            action,
             end: at + SECOND,
             answer: Some(Ok(())),
         });

@@ -3,7 +3,7 @@ use ed25519_dalek::{Signer, SigningKey};
 
 use super::*;
 use crate::audit::identity::USER_AGENT;
-use crate::log::{Delivery, FIRST_ADD_SOURCE, Knock, PublicKey};
+use crate::log::{Delivery, FIRST_ADD_SOURCE, FailedConnect, PublicKey};
 use crate::time::{HOUR, MINUTE, wall};
 
 /// A request that arrives `at`, signed at `created`. The key is published from the start.
@@ -85,7 +85,7 @@ pub const CASES: &[Case] = &[
     (Check::Source, |sketch, bad| {
         sketch.ask(
             0,
-            Wish::Add {
+            UserAction::Add {
                 reader: 0,
                 feed: 1,
                 by_page: false,
@@ -123,7 +123,7 @@ pub const CASES: &[Case] = &[
         sketch.log.close(DAY, bad.then(|| "a panic".to_owned()))
     }),
     (Check::Public, |sketch, bad| {
-        sketch.log.knocks.push(Knock {
+        sketch.log.failed_connects.push(FailedConnect {
             at: 0,
             host: (!bad).then_some(0),
             cause: "",

@@ -1,6 +1,6 @@
 //! Draws a scenario from a seed. Each seed has its own mix of faults, and ends with a calm.
 
-mod wishes;
+mod actions;
 
 use fastrand::Rng;
 
@@ -60,7 +60,7 @@ impl Scenario {
         draw.web();
         draw.faults();
         let free = draw.subscriptions();
-        draw.wishes(&free);
+        draw.actions(&free);
         draw.fate();
         draw.scenario.steps.sort_by_key(|(at, _)| *at);
         draw.scenario

@@ -5,7 +5,7 @@ use crate::audit::Check;
 use crate::publisher::FaultKind::{Dial, Redirect as Redirected, Status, Wire};
 use crate::publisher::StatusFault::{Fixed, RateLimit, Throttle};
 use crate::publisher::{DialFault, Landing, Redirect, RetryAfter, Scope, WireFault};
-use crate::scenario::{Step, Stop, Wish};
+use crate::scenario::{Step, Stop, UserAction};
 use crate::time::{DAY, HOUR, MINUTE, NEVER, SECOND};
 use crate::web::{Post, Protocol, Resource, Web};
 
@@ -115,7 +115,7 @@ pub const STORIES: &[Story] = &[
             imported(&[0, 0], 3 * DAY)
                 .robots(0, 0..NEVER, "User-agent: *\nCrawl-delay: 60\n")
                 .fault(Scope::Robots(0), HOUR..NEVER, Status(Fixed(500)))
-                .ask(2 * DAY, Wish::RefreshAll)
+                .ask(2 * DAY, UserAction::RefreshAll)
         },
         moral: |run| {
             let minutes = [0, 1]
@@ -212,9 +212,10 @@ pub const STORIES: &[Story] = &[
     Story {
         name: "readers-who-preview-at-once-share-a-fetch",
         scenario: || {
-            (0..3).fold(web(&[0], 3 * HOUR).ask(0, Wish::Vet(0)), |scenario, _| {
-                scenario.ask(MINUTE, Wish::Preview(0))
-            })
+            (0..3).fold(
+                web(&[0], 3 * HOUR).ask(0, UserAction::Vet(0)),
+                |scenario, _| scenario.ask(MINUTE, UserAction::Preview(0)),
+            )
         },
         moral: |run| {
             run.times(FEED, MINUTE) == [0, 1]
@@ -256,7 +257,7 @@ pub const STORIES: &[Story] = &[
                 |web: &mut Web| (web.feeds[0].private, web.feeds[0].articles) = (true, Some(1));
             (web(&[0], 2 * HOUR).with(private))
                 .add(0, 0)
-                .ask(10 * MINUTE, Wish::Remove { reader: 0, feed: 0 })
+                .ask(10 * MINUTE, UserAction::Remove { reader: 0, feed: 0 })
                 .add(90 * MINUTE, 0)
         },
         moral: |run| {

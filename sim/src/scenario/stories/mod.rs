@@ -5,7 +5,7 @@ mod regressions;
 
 use std::ops::Range;
 
-use super::{Scenario, Step, Stop, Wish};
+use super::{Scenario, Step, Stop, UserAction};
 use crate::publisher::{Fault, FaultKind, RobotsFile, Scope};
 use crate::run::{Mode, Run};
 use crate::time::{DAY, Millis};
@@ -64,7 +64,7 @@ fn web(sites: &[usize], end: Millis) -> Scenario {
 fn imported(sites: &[usize], end: Millis) -> Scenario {
     web(sites, end).ask(
         0,
-        Wish::Import {
+        UserAction::Import {
             reader: 0,
             feeds: (0..sites.len()).collect(),
         },
@@ -99,14 +99,14 @@ impl Scenario {
         self
     }
 
-    fn ask(self, at: Millis, wish: Wish) -> Scenario {
-        self.then(at, Step::Ask(wish))
+    fn ask(self, at: Millis, action: UserAction) -> Scenario {
+        self.then(at, Step::Ask(action))
     }
 
     fn add(self, at: Millis, feed: usize) -> Scenario {
         self.ask(
             at,
-            Wish::Add {
+            UserAction::Add {
                 reader: 0,
                 feed,
                 by_page: false,

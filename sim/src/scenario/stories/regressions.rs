@@ -3,7 +3,7 @@
 use super::{Story, web};
 use crate::publisher::FaultKind::Wire;
 use crate::publisher::{Scope, WireFault};
-use crate::scenario::Wish;
+use crate::scenario::UserAction;
 use crate::time::{MINUTE, SECOND};
 use crate::web::{Post, Resource};
 
@@ -12,8 +12,8 @@ pub const STORIES: &[Story] = &[
         name: "a-previewed-feed-gets-its-images-once-it-is-added",
         scenario: || {
             (web(&[0], 10 * MINUTE).with(|web| web.feeds[0].articles = Some(1)))
-                .ask(0, Wish::Vet(0))
-                .ask(MINUTE, Wish::Preview(0))
+                .ask(0, UserAction::Vet(0))
+                .ask(MINUTE, UserAction::Preview(0))
                 .add(2 * MINUTE, 0)
         },
         moral: |run| run.times(Resource::Article(Post { blog: 0, number: 0 }), MINUTE) == [2],
@@ -27,7 +27,7 @@ pub const STORIES: &[Story] = &[
                 .add(0, 0)
                 .ask(
                     2 * SECOND,
-                    Wish::Import {
+                    UserAction::Import {
                         reader: 1,
                         feeds: vec![0],
                     },
@@ -43,9 +43,9 @@ pub const STORIES: &[Story] = &[
         scenario: || {
             let feeds = vec![0];
             web(&[0], 10 * MINUTE)
-                .ask(0, Wish::Vet(0))
-                .ask(MINUTE, Wish::Preview(0))
-                .ask(2 * MINUTE, Wish::Import { reader: 0, feeds })
+                .ask(0, UserAction::Vet(0))
+                .ask(MINUTE, UserAction::Preview(0))
+                .ask(2 * MINUTE, UserAction::Import { reader: 0, feeds })
         },
         moral: |run| {
             run.statuses(Resource::Feed(0))

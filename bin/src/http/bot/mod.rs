@@ -1,0 +1,78 @@
+//! What publishers read: the bot page, its addresses and its keys. None of it needs an account.
+
+mod language;
+mod page;
+mod tester;
+mod words;
+
+use std::net::IpAddr;
+
+use axum::extract::State;
+use axum::http::header::CACHE_CONTROL;
+use axum::response::IntoResponse;
+use axum::routing::get;
+use axum::{Json, Router};
+use ipnet::IpNet;
+use serde_json::{Value, json};
+use serene_core::time::Wall;
+use serene_transport::http::identity::DIRECTORY_PATH;
+
+use self::language::Language;
+use self::page::Page;
+use crate::app::App;
+use crate::config::Settings;
+
+/// Short, so that a changed address or contact reaches publishers soon.
+const CACHING: &str = "max-age=3600";
+
+pub fn router(app: App) -> Router {
+    let ips = Json(address_list(
+        app.settings.published_addresses(),
+        app.service.now().wall,
+    ));
+    let ips = async move || ([(CACHE_CONTROL, CACHING)], ips);
+    Router::new()
+        .route("/bot", get(bot_page).post(tester::submit))
+        .route("/bot/ips.json", get(ips))
+        .route(DIRECTORY_PATH, get(directory))
+        .with_state(app)
+}
+
+/// Whether requests name serenereader.com although this server is not it. Verifiers then look
+/// there for a key that is not published there.
+fn borrows_identity(settings: &Settings) -> bool {
+    settings.identity().is_default() && settings.reader_url.as_ref() != Some(&settings.public_url)
+}
+
+pub fn warn_of_borrowed_identity(settings: &Settings) {
+    if borrows_identity(settings) {
+        tracing::warn!(
+            "publishers cannot verify this install: its requests name {}, which does not publish \
+             its key; set public_url to an origin of your own (feeds are fetched either way)",
+            settings.identity().origin()
+        );
+    }
+}
+
+async fn bot_page(State(app): State<App>, language: Language) -> impl IntoResponse {
+    (
+        [(CACHE_CONTROL, CACHING)],
+        Page::new(&app.settings, language).respond(),
+    )
+}
+
+async fn directory(State(app): State<App>) -> impl IntoResponse {
+    let directory = app.keyring.directory(app.service.now()).await;
+    (directory.headers, directory.body)
+}
+
+/// I4, in the shape of draft-illyes-webbotauth-jafar. Settings change only at start-up, so that
+/// is when the list was `created`.
+fn address_list(addresses: &[IpAddr], created: Wall) -> Value {
+    let prefix = |address: &IpAddr| match IpNet::from(*address) {
+        IpNet::V4(network) => json!({ "ipv4Prefix": network.to_string() }),
+        IpNet::V6(network) => json!({ "ipv6Prefix": network.to_string() }),
+    };
+    let prefixes: Vec<_> = addresses.iter().map(prefix).collect();
+    json!({ "creationTime": created.to_string(), "prefixes": prefixes })
+}

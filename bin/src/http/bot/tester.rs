@@ -1,0 +1,159 @@
+//! The form that shows what a pasted robots.txt means for us. It runs the bot's own rules, and
+//! fetches nothing.
+
+use std::time::Duration;
+
+use axum::body::HttpBody;
+use axum::extract::{Request, State};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use serene_core::bot::lane::Kind;
+use serene_core::bot::policy::ROBOTS_MAX_BYTES;
+use serene_core::bot::robots::Rules;
+use tokio::sync::Semaphore;
+use url::{Url, form_urlencoded};
+
+use super::language::Language;
+use super::page::Page;
+use crate::app::App;
+use crate::http::body::{self, Unread};
+
+pub const PATH_MAX_BYTES: usize = 2000;
+/// Room for all that we read of a robots.txt, percent-encoded.
+const FORM_MAX_BYTES: usize = 4 * ROBOTS_MAX_BYTES;
+/// Nearly every robots.txt fits in this, and a connection may hold as much in headers anyway.
+const SMALL_FORM_MAX_BYTES: u64 = 64 << 10;
+/// A longer file is judged but not sent back, since a client that never reads holds its response.
+const ECHO_MAX_BYTES: usize = 32 << 10;
+const UPLOAD_TIME_LIMIT: Duration = Duration::from_secs(20);
+
+/// Anyone may use the form, so its memory is bounded. Only a large upload needs a place, or a few
+/// slow ones would shut everybody out.
+static LARGE_UPLOADS: Semaphore = Semaphore::const_new(8);
+/// Bounds the form's threads. No client can draw a turn out, so the others wait for theirs.
+static JUDGES: Semaphore = Semaphore::const_new(2);
+
+#[derive(Default)]
+pub struct Trial {
+    pub robots: String,
+    pub path: String,
+    pub verdicts: Vec<Verdict>,
+    pub problem: Option<String>,
+}
+
+pub struct Verdict {
+    pub kind: &'static str,
+    pub allowed: bool,
+    pub crawl_delay: Option<Duration>,
+}
+
+pub async fn submit(State(app): State<App>, language: Language, request: Request) -> Response {
+    let words = &language.words().tester;
+    let refuse = |status: StatusCode, problem: String| {
+        let mut page = Page::new(&app.settings, language);
+        page.trial.problem = Some(problem);
+        (status, page.respond()).into_response()
+    };
+    let unavailable = |status| refuse(status, words.unavailable.to_owned());
+
+    let form = request.into_body();
+    let is_large = (form.size_hint().upper()).is_none_or(|bytes| bytes > SMALL_FORM_MAX_BYTES);
+    let Ok(place) = is_large.then(|| LARGE_UPLOADS.try_acquire()).transpose() else {
+        return unavailable(StatusCode::SERVICE_UNAVAILABLE);
+    };
+    let form = match body::read(form, FORM_MAX_BYTES, UPLOAD_TIME_LIMIT).await {
+        Ok(form) => form,
+        Err(unread @ Unread::TooLarge) => {
+            return refuse(unread.status(), with_limit(words.too_large, language));
+        }
+        Err(unread) => return unavailable(unread.status()),
+    };
+
+    let turn = JUDGES.acquire().await;
+    let settings = app.settings.clone();
+    let judged = tokio::task::spawn_blocking(move || {
+        let _held = (place, turn);
+        let mut page = Page::new(&settings, language);
+        page.trial = Trial::submitted(&form).judged(language);
+        if page.trial.robots.len() + page.trial.path.len() > ECHO_MAX_BYTES {
+            page.trial.robots.clear();
+            let shown = page.trial.path.floor_char_boundary(PATH_MAX_BYTES);
+            page.trial.path.truncate(shown);
+        }
+        page.respond()
+    });
+    (judged.await).unwrap_or_else(|_| unavailable(StatusCode::INTERNAL_SERVER_ERROR))
+}
+
+impl Trial {
+    fn submitted(form: &[u8]) -> Trial {
+        let field = |wanted| {
+            let found = form_urlencoded::parse(form).find(|(name, _)| name == wanted);
+            found.unwrap_or_default().1.into_owned()
+        };
+        Trial {
+            robots: field("robots"),
+            path: field("path"),
+            ..Trial::default()
+        }
+    }
+
+    fn judged(mut self, language: Language) -> Trial {
+        let words = &language.words().tester;
+        let Some(url) = target(self.path.trim()) else {
+            self.problem = Some(words.bad_path.to_owned());
+            return self;
+        };
+        // Browsers send every line break as CRLF, which would move the cut-off.
+        self.robots = self.robots.replace("\r\n", "\n");
+        if self.robots.len() > ROBOTS_MAX_BYTES {
+            self.problem = Some(with_limit(words.cut_off, language));
+        }
+        let rules = Rules::parse(self.robots.as_bytes());
+        let verdict = |(kind, name)| Verdict {
+            kind: name,
+            allowed: rules.allows(kind, &url),
+            crawl_delay: rules.crawl_delay(kind),
+        };
+        let kinds = [Kind::Feed, Kind::Page, Kind::Icon].into_iter();
+        self.verdicts = kinds.zip(words.kinds).map(verdict).collect();
+        self
+    }
+}
+
+/// A path, or a whole address. Text such as `example.com/feed` could be either, so it is neither.
+fn target(text: &str) -> Option<Url> {
+    let origin = if text.starts_with('/') {
+        "https://site.invalid"
+    } else {
+        ""
+    };
+    let url = Url::parse(&format!("{origin}{text}")).ok()?;
+    (text.len() <= PATH_MAX_BYTES && matches!(url.scheme(), "http" | "https")).then_some(url)
+}
+
+fn with_limit(sentence: &str, language: Language) -> String {
+    let stop = if language == Language::Chinese {
+        '。'
+    } else {
+        '.'
+    };
+    format!("{sentence} {}{stop}", language.size(ROBOTS_MAX_BYTES))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_target_is_a_path_or_a_whole_address() {
+        let path = |text| target(text).map(|url| url.path().to_owned());
+        assert_eq!(path("/feed?page=2").unwrap(), "/feed");
+        assert_eq!(path("//twice/feed").unwrap(), "//twice/feed");
+        assert_eq!(path("https://example.com/é").unwrap(), "/%C3%A9");
+        let long = "/".repeat(PATH_MAX_BYTES + 1);
+        for unclear in ["", "example.com/feed", "example.com:80/feed", &long] {
+            assert_eq!(path(unclear), None, "{unclear}");
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! `serve`: the bot, the web reader, the API and the bot pages in one process.
+
+mod http;
+
+use std::io::{self, Write};
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use axum::Router;
+use axum::routing::get;
+use tokio::net::TcpListener;
+
+use crate::app::App;
+use crate::app::search::Search;
+use crate::cli::control::{self, DataDir, Holder, Lock, Role};
+use crate::config::Settings;
+use crate::http::web::Web;
+use crate::http::{api, bot, greader};
+use crate::log;
+
+/// How long blocking work, such as a search that nobody waits for, may delay a stop.
+const BLOCKING_GRACE: Duration = Duration::from_secs(2);
+
+pub fn serve(settings: Settings) -> Result<()> {
+    log::start(&settings);
+    block_on(async {
+        let daemon = Daemon::start(settings).await?;
+        bot::warn_of_borrowed_identity(&daemon.app.settings);
+        if let Some(path) = daemon.web.setup_link().await? {
+            let link = daemon.link(&path);
+            // Not in the log, which may be quiet, or be sent where others read it.
+            let _ = writeln!(
+                io::stdout(),
+                "To set the owner's password and start reading, open {link}"
+            );
+        }
+        daemon.run().await
+    })
+}
+
+/// Runs `work` on the runtime that a daemon needs.
+pub fn block_on(work: impl Future<Output = Result<()>>) -> Result<()> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(work);
+    runtime.shutdown_timeout(BLOCKING_GRACE);
+    outcome
+}
+
+pub struct Daemon {
+    pub app: App,
+    pub web: Web,
+    /// Where it listens, with the port that the system chose if the setting left that open.
+    pub address: SocketAddr,
+    listener: TcpListener,
+    holder: Holder,
+    lock: Lock,
+}
+
+impl Daemon {
+    /// Opens the data and starts the bot. HTTP requests and commands wait for [`Daemon::run`].
+    pub async fn start(settings: Settings) -> Result<Daemon> {
+        let lock = control::lock_for_serving(DataDir::prepare(&settings.data_dir)?).await?;
+        let listener = TcpListener::bind(settings.listen).await.map_err(|error| {
+            anyhow!(
+                "cannot listen on {}: {error}; choose another address with --listen or SERENE_LISTEN",
+                settings.listen
+            )
+        })?;
+        let settings = Arc::new(settings);
+        let holder = Holder::open(&lock, Arc::clone(&settings), Role::Daemon).await?;
+        let node = holder.node.clone();
+        let app = App {
+            search: Search::new(node.service.clone(), lock.dir().path().join("search")),
+            service: node.service,
+            keyring: node.keyring,
+            metrics: node.metrics,
+            limits: Arc::default(),
+            settings,
+            shutdown: holder.shutdown.clone(),
+        };
+        Ok(Daemon {
+            web: Web::new(app.clone()),
+            address: listener.local_addr()?,
+            app,
+            listener,
+            holder,
+            lock,
+        })
+    }
+
+    /// The address at which a browser finds `path`.
+    pub fn link(&self, path: &str) -> String {
+        let mut address = self.address;
+        if address.ip().is_unspecified() {
+            address.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        match &self.app.settings.reader_url {
+            Some(url) => url.origin().ascii_serialization() + path,
+            None => format!("http://{address}{path}"),
+        }
+    }
+
+    /// Serves until SIGTERM or Ctrl-C, then stops cleanly.
+    pub async fn run(self) -> Result<()> {
+        let Daemon { app, holder, .. } = self;
+        let router = Router::new()
+            .route("/healthz", get(async || "ok\n"))
+            .merge(bot::router(app.clone()))
+            .merge(api::router(app.clone()))
+            .merge(greader::router(app.clone()))
+            .merge(self.web.router());
+        let max_connections = holder.files.web;
+        let web = async {
+            // The bot answers once it has restored its schedule, and only then are we healthy.
+            let Ok(status) = app.service.status().await else {
+                return;
+            };
+            tracing::info!(
+                url = %format_args!("http://{}", self.address),
+                data = %self.lock.dir().path().display(),
+                feeds = status.bot.feeds,
+                version = env!("CARGO_PKG_VERSION"),
+                "serving"
+            );
+            let chores = tokio::spawn(chores(app.clone()));
+            http::serve(self.listener, router, app.clone(), max_connections).await;
+            let _ = chores.await;
+        };
+        let (ended, ()) = tokio::join!(holder.run(), web);
+        ended.inspect(|()| tracing::info!("stopped"))
+    }
+}
+
+async fn chores(app: App) {
+    let chores = async { tokio::join!(app.service.keep_house(), app.search.clone().keep_up()) };
+    app.shutdown.run_until_cancelled(chores).await;
+    tracing::info!("stopping");
+}

@@ -1,0 +1,8 @@
+//! Everything that is served over HTTP: the web reader, the APIs and the publishers' pages.
+
+pub mod api;
+pub mod body;
+pub mod bot;
+pub mod daemon;
+pub mod greader;
+pub mod web;

@@ -1,0 +1,72 @@
+//! Signing in with a name and password.
+
+use std::time::Instant;
+
+use crate::app::OWNER;
+use askama::Template;
+use axum::Extension;
+use axum::extract::{Form, Query};
+use axum::response::IntoResponse;
+use serde::Deserialize;
+
+use super::Guest;
+use crate::http::web::guard::{Back, Onward};
+use crate::http::web::problem::{self, Problem, Result};
+
+#[derive(Template)]
+#[template(path = "auth/sign_in.html")]
+struct SignIn<'a> {
+    csrf: &'a str,
+    back: &'a Back,
+    name: &'a str,
+    is_set_up: bool,
+    error: Option<Problem>,
+}
+
+#[derive(Deserialize)]
+pub struct Claim {
+    name: String,
+    password: String,
+    #[serde(default)]
+    back: Back,
+}
+
+pub async fn form(Extension(guest): Extension<Guest>, Query(onward): Query<Onward>) -> Result {
+    if guest.is_signed_in().await? {
+        return Ok(onward.back.go().into_response());
+    }
+    page(&guest, &onward.back, "", None).await
+}
+
+pub async fn submit(Extension(guest): Extension<Guest>, Form(claim): Form<Claim>) -> Result {
+    let name = claim.name.trim();
+    let verified = async {
+        let guesses = &guest.web.guards.guesses;
+        let guess = guesses.begin(name, guest.client, Instant::now());
+        let guess = guess.map_err(Problem::too_many_guesses)?;
+        let account = guest
+            .service()
+            .verify_password(name, &claim.password)
+            .await?;
+        guess.was_right();
+        Ok(account)
+    };
+    match verified.await {
+        Ok(account) => guest.let_in(account.id, &claim.back).await,
+        Err(problem) => page(&guest, &claim.back, name, Some(problem)).await,
+    }
+}
+
+async fn page(guest: &Guest, back: &Back, name: &str, error: Option<Problem>) -> Result {
+    let body = SignIn {
+        csrf: &guest.csrf,
+        back,
+        name,
+        is_set_up: guest.service().account(OWNER).await?.has_password,
+        error,
+    };
+    Ok(problem::answer(
+        guest.show("Sign in", &body)?,
+        body.error.as_ref(),
+    ))
+}

@@ -1,0 +1,82 @@
+//! Seeing why a feed is not well, and asking for it now (F10).
+
+use crate::app::{ServiceError, Subscription};
+use askama::Template;
+use axum::extract::{Form, Path, Query};
+use serene_core::bot::command::Explanation;
+use serene_core::bot::reason::Reason;
+use serene_core::bot::records::{FeedId, FeedState};
+
+use crate::http::web::guard::Onward;
+use crate::http::web::problem::{Problem, Result};
+use crate::http::web::reader::Reader;
+use crate::http::web::view::{self, Pager, Plot, Spot, When, words};
+
+/// Each takes a question to the bot.
+const CHECKUPS_PER_PAGE: usize = 20;
+
+#[derive(Template)]
+#[template(path = "manage/health.html")]
+struct Health<'a> {
+    reader: &'a Reader,
+    checkups: Vec<Checkup<'a>>,
+    pager: Pager,
+}
+
+/// One feed's trouble, next fetch and latest requests.
+#[derive(Template)]
+#[template(path = "manage/checkup.html")]
+pub(super) struct Checkup<'a> {
+    reader: &'a Reader,
+    feed: &'a Subscription,
+    why: Explanation,
+    plot: Plot,
+}
+
+impl<'a> Checkup<'a> {
+    pub async fn of(reader: &'a Reader, feed: &'a Subscription) -> Result<Checkup<'a>> {
+        let mut why = reader
+            .service()
+            .why(reader.id(), &feed.id.to_string())
+            .await?;
+        let attempts = std::mem::take(&mut why.history);
+        Ok(Checkup {
+            reader,
+            feed,
+            why,
+            plot: Plot { attempts },
+        })
+    }
+
+    fn is_due(&self) -> bool {
+        self.why.next_fetch.is_some_and(|next| next <= view::now())
+    }
+}
+
+pub async fn show(reader: Reader, Query(mut pager): Query<Pager>) -> Result {
+    let feeds = reader.subscriptions().await?.iter();
+    let troubled = pager.cut(
+        feeds.filter(|feed| !feed.state.is_healthy()),
+        CHECKUPS_PER_PAGE,
+    );
+    let mut checkups = Vec::new();
+    for feed in troubled {
+        checkups.push(Checkup::of(&reader, feed).await?);
+    }
+    let health = Health {
+        reader: &reader,
+        checkups,
+        pager,
+    };
+    reader.show("Feed health", Spot::Feeds, &health).await
+}
+
+pub async fn retry(reader: Reader, Path(id): Path<FeedId>, Form(onward): Form<Onward>) -> Result {
+    let notice = match reader.service().retry(reader.id(), id).await {
+        Ok((attempt, None)) => format!("Fetched: {}.", attempt.outcome),
+        Ok((_, Some(error))) => words::sentence(format!("The request failed: {error}")),
+        Err(refusal @ ServiceError::Refused(_)) => Problem::from(refusal).detail,
+        Err(error) => return Err(error.into()),
+    };
+    Ok(reader.done(onward.back, &notice))
+}

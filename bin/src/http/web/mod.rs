@@ -1,0 +1,122 @@
+//! The web reader: pages rendered here, which work without the little script that improves them.
+
+mod assets;
+mod auth;
+mod guard;
+mod manage;
+mod problem;
+mod read;
+mod reader;
+mod settings;
+mod view;
+
+use std::sync::Arc;
+
+use crate::app::ServiceError;
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use axum::middleware::{from_fn, from_fn_with_state, map_response};
+use axum::routing::{get, post};
+use serene_core::library::AccountId;
+
+use self::guard::{Guards, csrf, headers};
+use self::problem::Problem;
+use crate::app::App;
+
+#[derive(Clone)]
+pub struct Web {
+    app: App,
+    guards: Arc<Guards>,
+}
+
+impl Web {
+    pub fn new(app: App) -> Web {
+        let guards = Arc::default();
+        Web { app, guards }
+    }
+
+    /// Answers every path that no other router has. A route needs a session and, unless it is a
+    /// GET, a form token, by being in [`pages`].
+    pub fn router(&self) -> Router {
+        let upload = post(manage::import::upload)
+            .layer(DefaultBodyLimit::disable())
+            .route_layer(from_fn(manage::import::admit));
+        let inside = pages()
+            .fallback(async || Problem::not_found())
+            .layer(from_fn(csrf::admit))
+            .route("/import", upload.get(manage::import::form))
+            .layer(from_fn_with_state(self.clone(), reader::admit));
+        let auth = Router::new()
+            .route(
+                "/sign-in",
+                get(auth::sign_in::form).post(auth::sign_in::submit),
+            )
+            .route(
+                "/welcome/{token}",
+                get(auth::set_up::form).post(auth::set_up::submit),
+            )
+            .route(
+                "/enter/{token}",
+                get(auth::enter::form).post(auth::enter::submit),
+            )
+            .route_layer(from_fn_with_state(self.clone(), auth::admit));
+        Router::new()
+            .route("/assets/{name}", get(assets::serve))
+            .merge(auth)
+            .merge(inside)
+            .layer(map_response(headers::harden))
+    }
+
+    /// The path of a link that sets the owner's password once, unless there is a password.
+    pub async fn setup_link(&self) -> Result<Option<String>, ServiceError> {
+        let token = self.app.service.setup_token().await?;
+        Ok(token.map(|token| format!("/welcome/{token}")))
+    }
+
+    /// The path of a link that signs `account` in once.
+    pub fn sign_in_link(&self, account: AccountId) -> String {
+        format!("/enter/{}", self.guards.links.issue(account))
+    }
+}
+
+fn pages() -> Router {
+    use self::manage::{add, discover, feed, feeds, folder, health, import};
+    use self::read::{article, icon, list, mark, search};
+    use self::settings::{general, people, status, tokens};
+    Router::new()
+        .route("/", get(list::show))
+        .route("/search", get(search::show))
+        .route("/entries/{id}", get(article::show))
+        .route("/entries/{id}/pane", get(article::pane))
+        .route("/entries/{id}/mark", post(mark::one))
+        .route("/entries/{id}/next", post(mark::and_go_on))
+        .route("/mark-read", post(mark::all))
+        .route("/icons/{id}", get(icon::serve))
+        .route("/add", get(add::form).post(add::submit))
+        .route("/feeds", get(feeds::show))
+        .route("/feeds/{id}", get(feed::show).post(feed::refile))
+        .route("/feeds/{id}/unsubscribe", post(feed::unsubscribe))
+        .route("/feeds/{id}/retry", post(health::retry))
+        .route("/folder", get(folder::form).post(folder::rename))
+        .route("/health", get(health::show))
+        .route("/import/progress", get(import::progress))
+        .route("/export", get(import::export))
+        .route("/discover", get(discover::browse).post(discover::vet))
+        .route(
+            "/discover/{id}",
+            get(discover::preview).post(discover::fetch_preview),
+        )
+        .route("/discover/{id}/subscribe", post(discover::subscribe))
+        .route("/discover/{id}/remove", post(discover::remove))
+        .route("/settings", get(general::show))
+        .route("/settings/theme", post(general::choose_theme))
+        .route("/settings/password", post(general::change_password))
+        .route("/settings/sessions/end", post(general::end_sessions))
+        .route("/sign-out", post(general::sign_out))
+        .route("/tokens", get(tokens::show).post(tokens::make))
+        .route("/tokens/{id}/revoke", post(tokens::revoke))
+        .route("/people", get(people::list).post(people::add))
+        .route("/people/{id}", get(people::show).post(people::set_password))
+        .route("/people/{id}/remove", post(people::remove))
+        .route("/status", get(status::show))
+}

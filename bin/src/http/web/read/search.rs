@@ -1,0 +1,39 @@
+//! Searching one's own entries.
+
+use askama::Template;
+use axum::extract::Query;
+
+use super::place::Position;
+use super::{Place, Rows};
+use crate::http::web::problem::Result;
+use crate::http::web::reader::Reader;
+use crate::http::web::view::Spot;
+
+#[derive(Template)]
+#[template(path = "read/search.html")]
+struct Search<'a> {
+    text: &'a str,
+    indexing: bool,
+    rows: Rows<'a>,
+    more: Option<String>,
+}
+
+pub async fn show(
+    reader: Reader,
+    Query(place): Query<Place>,
+    Query(position): Query<Position>,
+) -> Result {
+    let text = place.q.as_deref().unwrap_or_default().trim();
+    let hits = match text {
+        "" => None,
+        _ => Some(place.page(&reader, &position).await?),
+    };
+    let page = hits.as_ref().map(|hits| &hits.page);
+    let search = Search {
+        text,
+        indexing: hits.as_ref().is_some_and(|hits| hits.indexing),
+        rows: Rows::new(&reader, &place, page.map_or(&[], |page| &page.items)).await?,
+        more: page.and_then(|page| place.after(page)),
+    };
+    reader.show("Search", Spot::Search, &search).await
+}

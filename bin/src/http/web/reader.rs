@@ -1,0 +1,154 @@
+//! The reader who is signed in: how a request proves to be theirs, and what handlers do for them.
+
+use std::net::IpAddr;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use crate::app::{Account, Service, ServiceError, Subscription};
+use askama::Template;
+use axum::Extension;
+use axum::extract::{FromRequestParts, Request, State};
+use axum::http::request::Parts;
+use axum::middleware::Next;
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use serene_core::library::AccountId;
+use tokio::sync::OnceCell;
+
+use super::Web;
+use super::guard::{Back, cookies, secret};
+use super::problem::{self, Problem, Result};
+use super::view::{Shell, Spot, Theme, query};
+use crate::app::ClientIp;
+
+/// A notice must fit in a cookie, whatever a publisher put in it.
+const MAX_NOTICE_CHARS: usize = 240;
+
+#[derive(Clone)]
+pub struct Reader(Arc<Visit>);
+
+/// One request of a reader.
+pub struct Visit {
+    pub web: Web,
+    pub account: Account,
+    pub session: u64,
+    pub csrf: String,
+    pub client: IpAddr,
+    pub origin: String,
+    /// The path and query.
+    pub here: String,
+    pub theme: Theme,
+    pub notice: Option<String>,
+    subscriptions: OnceCell<Vec<Subscription>>,
+}
+
+/// Sends anyone without a session to the sign-in page, and shows the others' failures as pages.
+pub async fn admit(
+    State(web): State<Web>,
+    Extension(ClientIp(client)): Extension<ClientIp>,
+    mut request: Request,
+    next: Next,
+) -> Result {
+    let headers = request.headers();
+    let here = request.uri().path_and_query().map_or("/", |it| it.as_str());
+    let session = cookies::SESSION.read(headers).unwrap_or_default();
+    let Some(caller) = web.app.service.session(&session).await? else {
+        let back = (request.method().is_safe() && here != "/").then(|| here.to_owned());
+        return Ok(Redirect::to(&format!("/sign-in{}", query([("back", back)]))).into_response());
+    };
+    let reader = Reader(Arc::new(Visit {
+        account: caller.account,
+        session: caller.credential,
+        csrf: secret::digest(&session),
+        client,
+        origin: cookies::origin(headers, web.app.settings.reader_url.as_ref()),
+        here: here.to_owned(),
+        theme: Theme::of(headers),
+        notice: cookies::NOTICE.read(headers),
+        subscriptions: OnceCell::new(),
+        web,
+    }));
+    request.extensions_mut().insert(reader.clone());
+    let mut response = next.run(request).await;
+    let Some(problem) = Problem::take_from(&mut response).await else {
+        return Ok(response);
+    };
+    let page = reader
+        .show(problem.title(), Spot::Nowhere, &problem)
+        .await?;
+    Ok(problem::redress(response, page))
+}
+
+impl Visit {
+    pub fn id(&self) -> AccountId {
+        self.account.id
+    }
+
+    pub fn service(&self) -> &Service {
+        &self.web.app.service
+    }
+
+    pub fn must_be_owner(&self) -> Result<()> {
+        match self.account.is_owner() {
+            true => Ok(()),
+            false => Err(ServiceError::OwnerOnly.into()),
+        }
+    }
+
+    pub fn is_under(&self, path: &str) -> bool {
+        self.here.starts_with(path)
+    }
+
+    /// By folder, with those in none last, then by title. Read once for the page and its sidebar.
+    pub async fn subscriptions(&self) -> Result<&[Subscription]> {
+        let load = async || {
+            let mut feeds = self.service().subscriptions(self.id()).await?;
+            feeds.sort_by_cached_key(|feed| {
+                let folder = feed.folder.as_ref();
+                let folder = folder.map(|name| (name.to_lowercase(), name.clone()));
+                (folder.is_none(), folder, feed.title.to_lowercase())
+            });
+            Ok::<_, Problem>(feeds)
+        };
+        Ok(self.subscriptions.get_or_try_init(load).await?)
+    }
+
+    pub async fn folders(&self) -> Result<Vec<&str>> {
+        let feeds = self.subscriptions().await?.iter();
+        let mut folders: Vec<_> = feeds.filter_map(|feed| feed.folder.as_deref()).collect();
+        folders.dedup();
+        Ok(folders)
+    }
+
+    /// A whole page around `body`.
+    pub async fn show(&self, title: &str, spot: Spot, body: &(impl Template + Sync)) -> Result {
+        let feeds = self.subscriptions().await?;
+        let page = Shell::new(self, title, spot, feeds, body.render()?).render()?;
+        let shown = self.notice.as_ref();
+        let forget = shown.map(|_| cookies::NOTICE.write("", &self.origin));
+        Ok((forget, Html(page)).into_response())
+    }
+
+    /// Ends a form: goes on to a page, which says what was done.
+    pub fn done(&self, next: impl Into<Back>, notice: &str) -> Response {
+        let notice: String = notice.chars().take(MAX_NOTICE_CHARS).collect();
+        let cookie = cookies::NOTICE.write(&notice, &self.origin);
+        (cookie, next.into().go()).into_response()
+    }
+}
+
+impl Deref for Reader {
+    type Target = Visit;
+
+    fn deref(&self) -> &Visit {
+        &self.0
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Reader {
+    type Rejection = Redirect;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> std::result::Result<Reader, Redirect> {
+        let reader = parts.extensions.get().cloned();
+        reader.ok_or_else(|| Redirect::to("/sign-in"))
+    }
+}

@@ -1,0 +1,104 @@
+//! Choosing a theme, changing one's password and signing out.
+
+use std::time::Instant;
+
+use crate::app::{Credential, ServiceError};
+use askama::Template;
+use axum::extract::Form;
+use axum::response::{IntoResponse, Redirect};
+use serde::Deserialize;
+
+use crate::http::web::guard::cookies;
+use crate::http::web::problem::{self, Problem, Result};
+use crate::http::web::reader::Reader;
+use crate::http::web::view::{Spot, Theme, When};
+
+#[derive(Template)]
+#[template(path = "settings/general.html")]
+struct General<'a> {
+    reader: &'a Reader,
+    sessions: Vec<Credential>,
+    error: Option<Problem>,
+}
+
+#[derive(Deserialize)]
+pub struct Appearance {
+    theme: Theme,
+}
+
+#[derive(Deserialize)]
+pub struct Passwords {
+    current: String,
+    password: String,
+}
+
+#[derive(Deserialize)]
+pub struct Ending {
+    /// Without it, every other session ends.
+    id: Option<u64>,
+}
+
+pub async fn show(reader: Reader) -> Result {
+    page(&reader, None).await
+}
+
+pub async fn choose_theme(reader: Reader, Form(choice): Form<Appearance>) -> Result {
+    let cookie = cookies::THEME.write(choice.theme.name(), &reader.origin);
+    Ok((cookie, Redirect::to("/settings")).into_response())
+}
+
+/// It counts as a guess, or a stolen session could find out the password here.
+pub async fn change_password(reader: Reader, Form(form): Form<Passwords>) -> Result {
+    let changed = async {
+        let guesses = &reader.web.guards.guesses;
+        let guess = guesses.begin(&reader.account.name, reader.client, Instant::now());
+        let guess = guess.map_err(Problem::too_many_guesses)?;
+        let (service, keep) = (reader.service(), Some(reader.session));
+        let changed = service.change_password(reader.id(), &form.current, &form.password, keep);
+        changed.await.map_err(|error| match error {
+            ServiceError::WrongPassword => {
+                ServiceError::Invalid("the current password is wrong".into())
+            }
+            error => error,
+        })?;
+        guess.was_right();
+        Ok(())
+    };
+    match changed.await {
+        Ok(()) => Ok(reader.done("/settings", "Your password is changed.")),
+        Err(problem) => page(&reader, Some(problem)).await,
+    }
+}
+
+pub async fn end_sessions(reader: Reader, Form(ending): Form<Ending>) -> Result {
+    let (service, account) = (reader.service(), reader.id());
+    match ending.id {
+        Some(id) => service.revoke_session(account, id).await?,
+        None => {
+            service
+                .revoke_sessions(account, Some(reader.session))
+                .await?
+        }
+    }
+    Ok(reader.done("/settings", "Signed out there."))
+}
+
+pub async fn sign_out(reader: Reader) -> Result {
+    reader
+        .service()
+        .revoke_session(reader.id(), reader.session)
+        .await?;
+    let cookie = cookies::SESSION.write("", &reader.origin);
+    Ok((cookie, Redirect::to("/sign-in")).into_response())
+}
+
+async fn page(reader: &Reader, error: Option<Problem>) -> Result {
+    let sessions = reader.service().sessions(reader.id()).await?;
+    let general = General {
+        reader,
+        sessions,
+        error,
+    };
+    let page = reader.show("Settings", Spot::Settings, &general).await?;
+    Ok(problem::answer(page, general.error.as_ref()))
+}

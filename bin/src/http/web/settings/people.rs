@@ -1,0 +1,98 @@
+//! The owner adds and removes accounts, and resets their passwords.
+
+use crate::app::Account;
+use askama::Template;
+use axum::extract::{Form, Path};
+use serde::Deserialize;
+use serene_core::library::AccountId;
+
+use crate::http::web::problem::{self, Problem, Result};
+use crate::http::web::reader::Reader;
+use crate::http::web::view::{Spot, When};
+
+#[derive(Template)]
+#[template(path = "settings/people.html")]
+struct People<'a> {
+    reader: &'a Reader,
+    accounts: Vec<Account>,
+    name: &'a str,
+    error: Option<Problem>,
+}
+
+#[derive(Template)]
+#[template(path = "settings/person.html")]
+struct Person<'a> {
+    reader: &'a Reader,
+    account: &'a Account,
+}
+
+#[derive(Deserialize)]
+pub struct Details {
+    #[serde(default)]
+    name: String,
+    password: String,
+}
+
+pub async fn list(reader: Reader) -> Result {
+    page(&reader, "", None).await
+}
+
+pub async fn add(reader: Reader, Form(details): Form<Details>) -> Result {
+    let name = details.name.trim();
+    match reader
+        .service()
+        .add_account(reader.id(), name, &details.password)
+        .await
+    {
+        Ok(account) => Ok(reader.done("/people", &format!("{} can now sign in.", account.name))),
+        Err(error) => page(&reader, name, Some(error.into())).await,
+    }
+}
+
+pub async fn show(reader: Reader, Path(id): Path<AccountId>) -> Result {
+    let account = other(&reader, id).await?;
+    let person = Person {
+        reader: &reader,
+        account: &account,
+    };
+    reader.show(&account.name, Spot::Settings, &person).await
+}
+
+pub async fn set_password(
+    reader: Reader,
+    Path(id): Path<AccountId>,
+    Form(details): Form<Details>,
+) -> Result {
+    let account = other(&reader, id).await?;
+    reader
+        .service()
+        .set_password(reader.id(), id, &details.password)
+        .await?;
+    Ok(reader.done("/people", &format!("{} has a new password.", account.name)))
+}
+
+pub async fn remove(reader: Reader, Path(id): Path<AccountId>) -> Result {
+    let account = other(&reader, id).await?;
+    reader.service().remove_account(reader.id(), id).await?;
+    Ok(reader.done("/people", &format!("Removed {}.", account.name)))
+}
+
+/// Never the owner's own account, whose password changes only with the current one.
+async fn other(reader: &Reader, id: AccountId) -> Result<Account> {
+    reader.must_be_owner()?;
+    if id == reader.id() {
+        return Err(Problem::not_found());
+    }
+    Ok(reader.service().account(id).await?)
+}
+
+async fn page(reader: &Reader, name: &str, error: Option<Problem>) -> Result {
+    let people = People {
+        reader,
+        accounts: reader.service().accounts(reader.id()).await?,
+        name,
+        error,
+    };
+    let page = reader.show("Accounts", Spot::Settings, &people).await?;
+    Ok(problem::answer(page, people.error.as_ref()))
+}

@@ -1,0 +1,189 @@
+//! What readers and operators may ask of the bot, and what it answers.
+//!
+//! The engine checks no permissions: its caller knows who may ask what.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::address::{Address, Typed};
+use crate::bot::reason::{Attempt, Reason};
+use crate::bot::records::{AccountId, FeedId, SubscriptionSettings, UrlKey};
+use crate::time::Wall;
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    /// F9. Answers [`Reply::Subscribed`] with one feed, or [`Reply::Choices`].
+    Add {
+        account: AccountId,
+        typed: Typed,
+        filing: SubscriptionSettings,
+        /// If a page declares several feeds, answer with them and add none.
+        offer_choices: bool,
+    },
+    /// F9: subscribes without a request, in one commit; a few thousand at a time is a good size.
+    /// Answers [`Reply::Subscribed`], in the same order.
+    Import {
+        account: AccountId,
+        feeds: Vec<(Address, SubscriptionSettings)>,
+    },
+    Unsubscribe {
+        account: AccountId,
+        feeds: Vec<FeedId>,
+    },
+    /// The account is being removed: adds that are under way for it subscribe to nothing.
+    CloseAccount(AccountId),
+    /// F1: takes pages off the queue, since no feed with a subscriber links to them any more.
+    /// Answers once none of them is being fetched.
+    DropPages(Vec<UrlKey>),
+    /// S2: erases those of these private feeds that still have no subscriber, but not their
+    /// waits. Answers once none of them is being fetched.
+    Erase(Vec<Abandoned>),
+    /// One pass over what is due. Answers [`Reply::Refreshed`].
+    Refresh(Pass),
+    /// F10. Answers [`Reply::Retried`].
+    Retry(FeedId),
+    /// D2: vets a feed and lists it in the catalogue. Answers [`Reply::Listed`].
+    Vet {
+        typed: Typed,
+        category: String,
+    },
+    Unlist(FeedId),
+    /// D1: sees to it that entries are stored for a catalogue feed.
+    Preview(FeedId),
+    /// Answers [`Reply::Explained`].
+    ExplainFeed(FeedId),
+    /// The same for a page or an icon.
+    ExplainUrl(Url),
+    /// Answers [`Reply::Status`].
+    Status,
+    /// Starts no further request. Answers once those in flight have ended and all is committed.
+    Stop,
+}
+
+/// A feed with credentials that its last subscriber has left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Abandoned {
+    pub feed: FeedId,
+    /// Someone keeps one of its entries, which is shown with the feed's title, site and icon.
+    pub starred: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pass {
+    /// Make every healthy feed due now.
+    pub all: bool,
+    /// Leave pages and icons queued.
+    pub feeds_only: bool,
+    /// The pass ends when none of its work can start within this time.
+    pub wait: Duration,
+}
+
+/// An answer is given only once everything that the command changed is durable.
+pub type Answer = Result<Reply, Refusal>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reply {
+    Done,
+    Subscribed(Vec<Subscribed>),
+    Choices(Vec<FeedLink>),
+    Refreshed(PassReport),
+    /// The request was sent; `error` says how it failed, if it did.
+    Retried {
+        attempt: Attempt,
+        error: Option<String>,
+    },
+    Listed(FeedId),
+    Explained(Explanation),
+    Status(BotStatus),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Subscribed {
+    pub feed: FeedId,
+    /// The account had this subscription before, and it is unchanged.
+    pub already: bool,
+}
+
+/// A feed that a web page declares.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FeedLink {
+    pub url: Url,
+    pub title: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum Refusal {
+    #[error("{reason} (rule {}); try again after {until}", reason.rule())]
+    Wait { until: Wall, reason: Reason },
+    #[error("{} (rule {}); only its publisher can lift that", Reason::Blocked, Reason::Blocked.rule())]
+    Blocked,
+    /// The request was sent, or tried, and gave no feed.
+    #[error("{0}")]
+    Failed(String),
+    #[error("SereneReader knows no such feed, page or icon")]
+    Unknown,
+    #[error("too many feeds are being checked at once; try again in a moment")]
+    Busy,
+    #[error("SereneReader is stopping; try again when it is back")]
+    Stopping,
+}
+
+/// How a pass went, or is going.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PassReport {
+    /// The feeds that were due at its start.
+    pub due: u64,
+    pub changed: u64,
+    pub unchanged: u64,
+    pub failed: u64,
+    pub blocked: u64,
+    /// Those that have not had their turn.
+    pub waiting: u64,
+    pub new_entries: u64,
+    /// Requests for pages and icons.
+    pub pages: u64,
+    pub icons: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Explanation {
+    /// Without credentials.
+    pub url: Url,
+    /// `feed`, `page` or `icon`.
+    pub kind: crate::bot::lane::Kind,
+    /// A feed's state; `queued`, `retrying`, `resting`, `failed`, `blocked` or `done` for a page;
+    /// `found` or `missing` for an icon.
+    pub state: String,
+    /// The earliest that the next request can go, holds and crawl-delay included.
+    pub next_fetch: Option<Wall>,
+    pub reason: Reason,
+    pub last_error: Option<String>,
+    /// Oldest first.
+    pub history: Vec<Attempt>,
+}
+
+/// The bot as a whole. Feed counts are of feeds with a subscriber.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BotStatus {
+    pub feeds: u64,
+    pub new: u64,
+    pub ok: u64,
+    pub failing: u64,
+    pub blocked: u64,
+    pub gone: u64,
+    pub feeds_due: u64,
+    pub icons_queued: u64,
+    pub in_flight: u64,
+    pub hosts_on_hold: u64,
+    /// How long the feed that is most overdue has waited.
+    pub lateness: Duration,
+    /// Since start-up, of every kind.
+    pub requests: u64,
+    /// Since start-up: responses to feed requests, and the 304s among them.
+    pub feed_responses: u64,
+    pub not_modified: u64,
+    /// The newest pass that is running.
+    pub pass: Option<PassReport>,
+}

@@ -1,0 +1,131 @@
+//! Having an origin's robots.txt at hand: read once for all who wait, then kept (R1, R5).
+
+use url::Url;
+
+use super::host_slot::Response;
+use super::pacing::Pace;
+use super::{FetchError, WaitPolicy};
+use crate::bot::http::{Failure, FailureKind, Request};
+use crate::bot::lane::{Kind, Lane};
+use crate::bot::policy;
+use crate::bot::protocol::{ParseAs, Parsed};
+use crate::bot::records::{HostKey, HostRecord, Key, Redirects, RobotsRecord, UrlKey};
+use crate::bot::robots::Rules;
+use crate::bot::runtime::{Cx, Held, Stored};
+use crate::time::Time;
+
+enum RobotsOutcome {
+    Good(Rules),
+    TooManyRequests,
+    Unreadable,
+}
+
+pub fn address_for(url: &Url) -> Url {
+    let mut address = url.clone();
+    address.set_path("/robots.txt");
+    address.set_query(None);
+    address
+}
+
+impl RobotsRecord {
+    pub(crate) fn allows(&self, kind: Kind, url: &Url) -> bool {
+        !self.in_force || self.rules.allows(kind, url)
+    }
+
+    fn after(last: Option<&RobotsRecord>, outcome: RobotsOutcome, now: Time) -> RobotsRecord {
+        let last_rules = || last.map(|last| last.rules.clone()).unwrap_or_default();
+        let (lifetime, rules, in_force) = match outcome {
+            RobotsOutcome::Good(rules) => (policy::ROBOTS_LIFETIME, rules, true),
+            RobotsOutcome::TooManyRequests => (policy::ROBOTS_RETRY, last_rules(), true),
+            RobotsOutcome::Unreadable => (policy::ROBOTS_RETRY, last_rules(), false),
+        };
+        RobotsRecord {
+            expires: now + lifetime,
+            rules,
+            in_force,
+        }
+    }
+}
+
+/// The robots.txt for `url`, which is read first unless the stored one is fresh.
+pub async fn consult(
+    cx: &Cx,
+    url: &Url,
+    lane: Lane,
+    wait_policy: WaitPolicy,
+) -> Result<Held<RobotsRecord>, FetchError> {
+    let address = address_for(url);
+    let key = UrlKey::of(&address);
+    let stored: Stored<RobotsRecord> = cx.load(key).ready().await;
+    let fresh = || {
+        stored
+            .existing()
+            .filter(|held| cx.time() < held.get().expires)
+    };
+    if let Some(record) = fresh() {
+        return Ok(record);
+    }
+    let _lock = wait_policy.queue_for(cx, cx.lock(Key::Robots(key))).await?;
+    if let Some(record) = fresh() {
+        return Ok(record);
+    }
+    // Boxed, so that the many jobs that find the file fresh do not carry the state of a read.
+    let outcome = Box::pin(read(cx, Redirects::start(address), lane, wait_policy)).await?;
+    let record = RobotsRecord::after(stored.get().as_deref(), outcome, cx.time());
+    Ok(stored.put(record))
+}
+
+/// Its hops consult no robots.txt themselves, or two hosts could wait on each other.
+async fn read(
+    cx: &Cx,
+    mut redirects: Redirects,
+    lane: Lane,
+    wait_policy: WaitPolicy,
+) -> Result<RobotsOutcome, FetchError> {
+    let kind = Kind::Robots;
+    let pace = Pace {
+        kind,
+        page: None,
+        crawl_delay: None,
+    };
+    loop {
+        let host = HostKey::of(&redirects.url);
+        let record = cx.load::<HostRecord>(host).or_default().await;
+        let slot = wait_policy
+            .take_slot(cx, lane, (host, &record), pace, false)
+            .await?;
+        let response = match slot
+            .send(Request::plain(redirects.url.clone(), lane, kind))
+            .await
+        {
+            Ok(response) => response,
+            // Nothing was learnt about the site, so nothing is remembered.
+            Err(failure) if is_our_doing(&failure, &redirects) => {
+                return Err(FetchError::of(cx, failure));
+            }
+            Err(_) => return Ok(RobotsOutcome::Unreadable),
+        };
+        match redirects.follow(&response.head) {
+            Some(Ok(next)) => redirects = next,
+            Some(Err(_)) => return Ok(RobotsOutcome::Unreadable),
+            None => return Ok(cx.held_up_by(judge(response)).await),
+        }
+    }
+}
+
+fn is_our_doing(failure: &Failure, redirects: &Redirects) -> bool {
+    failure.kind == FailureKind::Local
+        || failure.kind == FailureKind::Refused && redirects.hops == 0
+}
+
+async fn judge(response: Response) -> RobotsOutcome {
+    match (response.head.status, response.body) {
+        (_, Some(body)) => match body.parse(ParseAs::Robots).await {
+            Parsed::Robots(rules) => RobotsOutcome::Good(rules),
+            _ => RobotsOutcome::Unreadable,
+        },
+        (429, _) => RobotsOutcome::TooManyRequests,
+        (400..=499, _) => RobotsOutcome::Good(Rules::default()),
+        _ => RobotsOutcome::Unreadable,
+    }
+}

@@ -1,0 +1,158 @@
+//! One HTTP exchange as the core sees it: the permit for a request, and what came of it.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::bot::lane::{Kind, Lane, Limits};
+use crate::bot::policy;
+use crate::time::Wall;
+
+/// Names one exchange, and the body that the driver keeps for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FetchId(pub u64);
+
+/// Leave to send exactly one GET request. Only the engine can make one.
+#[non_exhaustive]
+pub struct Permit {
+    pub id: FetchId,
+    pub request: Request,
+}
+
+/// What a [`Permit`] allows. It has no `Debug`, so that no log can show its credentials.
+#[derive(Clone)]
+pub struct Request {
+    /// `http` or `https`, without credentials or fragment.
+    pub url: Url,
+    pub lane: Lane,
+    pub kind: Kind,
+    pub limits: Limits,
+    pub if_none_match: Option<Vec<u8>>,
+    pub if_modified_since: Option<Vec<u8>>,
+    pub authorization: Option<String>,
+}
+
+/// A response's status and the headers that matter. For a 2xx, the body has arrived too.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Head {
+    pub status: u16,
+    pub etag: Option<Vec<u8>>,
+    pub last_modified: Option<Vec<u8>>,
+    pub location: Option<String>,
+    pub content_type: Option<String>,
+    pub retry_after: Option<String>,
+    pub date: Option<String>,
+    pub expires: Option<String>,
+    /// Every `Cache-Control` line, joined with commas.
+    pub cache_control: Option<String>,
+}
+
+/// Why an exchange gave no usable response.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Failure {
+    pub kind: FailureKind,
+    /// One line for a reader that names the cause, and the limit if one was passed.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum FailureKind {
+    /// S1: the address is not public. Nothing was sent.
+    Refused,
+    Dns,
+    /// No connection, or no TLS handshake, in time or at all.
+    Connect,
+    Certificate,
+    Timeout,
+    /// The connection broke, or the server did not speak HTTP.
+    Broken,
+    TooLarge,
+    /// Too many redirects, or one that leads nowhere.
+    Redirect,
+    /// We ran short of files, ports or memory. Nothing was sent, and the publisher is not to blame.
+    Local,
+}
+
+impl Request {
+    /// Without validators or credentials.
+    pub fn plain(url: Url, lane: Lane, kind: Kind) -> Request {
+        Request {
+            url,
+            lane,
+            kind,
+            limits: kind.limits(),
+            if_none_match: None,
+            if_modified_since: None,
+            authorization: None,
+        }
+    }
+}
+
+impl FailureKind {
+    /// Whether the server did answer, and it was the answer that would not do.
+    pub(crate) fn had_response(self) -> bool {
+        matches!(self, FailureKind::TooLarge | FailureKind::Redirect)
+    }
+}
+
+impl Failure {
+    pub fn new(kind: FailureKind, message: impl Into<String>) -> Failure {
+        Failure {
+            kind,
+            message: message.into(),
+        }
+    }
+}
+
+impl Head {
+    pub fn is_success(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+
+    /// Whether the server says that we come too often or at a bad time.
+    pub fn is_throttle(&self) -> bool {
+        matches!(self.status, 429 | 503)
+    }
+
+    /// F5: the wait that a 429 or 503 asks for. Junk counts as absent, a past date as zero.
+    pub fn retry_after(&self, wall: Wall) -> Option<Duration> {
+        let text = self.retry_after.as_deref().filter(|_| self.is_throttle())?;
+        let wait = seconds(text).or_else(|| self.until(text, wall))?;
+        Some(if wait > policy::RETRY_AFTER_PLAUSIBLE {
+            policy::RETRY_AFTER_MISTAKEN
+        } else {
+            wait
+        })
+    }
+
+    /// F3: how long the server says this response stays fresh. `max-age` overrides `Expires`.
+    pub fn freshness(&self, wall: Wall) -> Option<Duration> {
+        let directives = self.cache_control.as_deref().unwrap_or_default();
+        let max_age = directives.split(',').find_map(|directive| {
+            let (name, value) = directive.split_once('=')?;
+            let is_max_age = name.trim().eq_ignore_ascii_case("max-age");
+            is_max_age.then(|| seconds(value.trim().trim_matches('"')))?
+        });
+        max_age.or_else(|| self.until(self.expires.as_deref()?, wall))
+    }
+
+    /// The time until an HTTP date, on the server's own clock if it sent one.
+    fn until(&self, date: &str, wall: Wall) -> Option<Duration> {
+        let sent = self.date.as_deref().and_then(http_date).unwrap_or(wall);
+        Some(http_date(date)?.since(sent))
+    }
+}
+
+fn seconds(text: &str) -> Option<Duration> {
+    let text = text.trim();
+    let is_number = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| Duration::from_secs(text.parse().unwrap_or(u64::MAX)))
+}
+
+/// One of HTTP's three forms, or a near miss such as `+0000` for `GMT`, if it has a time of day.
+fn http_date(text: &str) -> Option<Wall> {
+    text.contains(':')
+        .then(|| crate::content::parse_date(text))?
+}

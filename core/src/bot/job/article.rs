@@ -1,0 +1,299 @@
+//! Reading an article page for its preview image (P1 to P7).
+
+use std::time::Duration;
+
+use url::Url;
+
+use crate::bot::backoff::{self, Jitter};
+use crate::bot::command::{Answer, Reply};
+use crate::bot::fetch::{Fetch, FetchError, FetchSpec, Response, WaitPolicy};
+use crate::bot::http::FailureKind;
+use crate::bot::lane::{Kind, Lane};
+use crate::bot::policy;
+use crate::bot::protocol::{ParseAs, Parsed};
+use crate::bot::reason::{Outcome, Reason};
+use crate::bot::records::{
+    History, HostKey, HostRecord, Key, PageQueue, PageRecord, PageState, Redirects, Subject,
+    Throttle, UrlKey, Validators,
+};
+use crate::bot::runtime::{Cx, Held, Stored};
+use crate::bot::schedule::Turn;
+use crate::time::Time;
+
+/// How soon to look again when the queue named a page that had just left it.
+const RECHECK: Duration = Duration::from_secs(1);
+
+/// The pages that one feed response links to.
+pub struct Pages(Vec<(Url, Stored<PageRecord>)>);
+
+impl Pages {
+    pub async fn load(cx: &Cx, links: &[Url]) -> Pages {
+        let wanted = if cx.policy.previews {
+            policy::PAGES_PER_RESPONSE
+        } else {
+            0
+        };
+        let links = links.iter().take(wanted);
+        let loads: Vec<_> = links
+            .map(|url| (url.clone(), cx.load(UrlKey::of(url))))
+            .collect();
+        let mut pages = Vec::with_capacity(loads.len());
+        for (url, load) in loads {
+            pages.push((url, load.ready().await));
+        }
+        Pages(pages)
+    }
+
+    /// Queues those that are new, and those whose rest is over (P6).
+    pub fn queue(self, cx: &Cx) {
+        let now = cx.time();
+        for (url, stored) in self.0 {
+            let (rests, history) = match stored.get().as_deref() {
+                None => (0, History::default()),
+                Some(page) if page.may_be_queued(now) => (page.rests, page.history.clone()),
+                Some(_) => continue,
+            };
+            let state = PageState::Queued {
+                due: now,
+                failures: 0,
+                throttle: None,
+                redirects: None,
+            };
+            offer(
+                cx,
+                &stored.put(PageRecord {
+                    url,
+                    state,
+                    rests,
+                    history,
+                }),
+            );
+        }
+    }
+}
+
+/// Tells the schedule where and when the page is queued, if it is.
+pub fn offer(cx: &Cx, page: &Held<PageRecord>) {
+    if let Some((host, _, due)) = page.get().place() {
+        cx.schedule.borrow_mut().offer_page(host, due);
+    }
+}
+
+pub async fn drop_pages(cx: &Cx, keys: Vec<UrlKey>) -> Answer {
+    let loads: Vec<_> = keys.iter().map(|key| cx.load::<PageRecord>(*key)).collect();
+    let mut in_flight = Vec::new();
+    for (key, load) in keys.into_iter().map(Key::Page).zip(loads) {
+        let Some(page) = load.ready().await.existing() else {
+            continue;
+        };
+        match cx.try_lock(key) {
+            Some(_) => page.edit().leave_queue(cx.time(), cx.jitter()),
+            None => in_flight.push((key, page)),
+        }
+    }
+    for (key, page) in in_flight {
+        let _lock = cx.lock(key).await;
+        page.edit().leave_queue(cx.time(), cx.jitter());
+    }
+    Ok(Reply::Done)
+}
+
+pub async fn take_turn(cx: Cx, mut turn: Turn) {
+    // The queue is on disk, so it shows only what is committed.
+    cx.committed().await;
+    let (key, page) = match next_page(&cx, turn.host).await {
+        Ok(next) => next,
+        Err(later) => return later.into_iter().for_each(|at| turn.postpone(at)),
+    };
+    let _lock = cx.lock(Key::Page(key)).await;
+    let now = cx.time();
+    if page.get().is_spent(now) {
+        page.edit().rest(now, Reason::PageDropped);
+        return turn.postpone(now);
+    }
+    let spec = FetchSpec {
+        subject: Subject::Page(key),
+        lane: Lane::Scheduled,
+        wait_policy: WaitPolicy::Turn(turn.host),
+        validators: Validators::default(),
+        address: None,
+    };
+    let mut fetch = Fetch::new(&cx, spec, page.get().next_hop());
+    let result = fetch.run_in(&mut turn, || true).await;
+    cx.passes.borrow_mut().count_request(Kind::Page, fetch.sent);
+    let is_postponed = matches!(result, Err(FetchError::Deferred(_)))
+        && HostKey::of(&fetch.redirects.url) == turn.host;
+    settle(&cx, &page, &fetch, result).await;
+    if !is_postponed {
+        offer(&cx, &page);
+        turn.postpone(cx.time());
+    }
+}
+
+/// The page whose turn it is, or else when to look again.
+async fn next_page(cx: &Cx, host: HostKey) -> Result<(UrlKey, Held<PageRecord>), Option<Time>> {
+    let (record, queue) = (cx.load::<HostRecord>(host), cx.load::<PageQueue>(host));
+    let (record, queue) = (record.or_default().await, *queue.or_default().await.get());
+    let due_here = |page: &Held<PageRecord>| {
+        let (at, _, due) = page.get().place()?;
+        (at == host).then_some(due)
+    };
+
+    // H3: the page that caused a hold goes past the others that it holds up.
+    let hold = record
+        .get()
+        .holds
+        .first()
+        .copied()
+        .filter(|hold| cx.time() < hold.until);
+    if let Some((hold, key)) = hold.and_then(|hold| Some((hold, hold.page?)))
+        && let Some(page) = cx.load(key).ready().await.existing()
+        && let Some(due) = due_here(&page)
+    {
+        return if due <= cx.time() {
+            Ok((key, page))
+        } else {
+            Err(Some(due.min(hold.until)))
+        };
+    }
+
+    let mut heads = queue.begun.into_iter().chain(queue.waiting);
+    let earliest = heads.clone().map(|(due, _)| due).min();
+    let (_, key) = heads.find(|(due, _)| *due <= cx.time()).ok_or(earliest)?;
+    let page = cx.load(key).ready().await.existing();
+    let page = page.filter(|page| due_here(page).is_some_and(|due| due <= cx.time()));
+    Ok((key, page.ok_or(Some(cx.time() + RECHECK))?))
+}
+
+async fn settle(
+    cx: &Cx,
+    page: &Held<PageRecord>,
+    fetch: &Fetch,
+    result: Result<Response, FetchError>,
+) {
+    let mut throttle = None;
+    let outcome = match result {
+        Ok(Response {
+            body: Some(body), ..
+        }) => {
+            let url = fetch.redirects.url.clone();
+            match body.parse(ParseAs::Page { url }).await {
+                Parsed::Failed(failure) => Outcome::Failed(failure.kind),
+                Parsed::Page(image) => page.edit().finish(image),
+                _ => page.edit().finish(None),
+            }
+        }
+        Ok(Response { head, .. }) => {
+            let retry_after = head.retry_after(cx.now().wall);
+            throttle = head.is_throttle().then_some(Throttle { retry_after });
+            Outcome::Status(head.status)
+        }
+        Err(FetchError::Failed(failure)) => Outcome::Failed(failure.kind),
+        Err(FetchError::Disallowed(_)) => Outcome::Disallowed,
+        Err(FetchError::Deferred(_)) => {
+            if fetch.sent
+                && let PageState::Queued { redirects, .. } = &mut page.edit().state
+            {
+                *redirects = fetch.resumption();
+            }
+            return;
+        }
+    };
+    let mut page = page.edit();
+    page.history.push(fetch.attempt(outcome));
+    if !outcome.is_success() {
+        page.fail(cx.time(), outcome, throttle, cx.jitter());
+    }
+}
+
+impl PageRecord {
+    pub(crate) fn next_hop(&self) -> Redirects {
+        match &self.state {
+            PageState::Queued {
+                redirects: Some(redirects),
+                ..
+            } => redirects.clone(),
+            _ => Redirects::start(self.url.clone()),
+        }
+    }
+
+    fn may_be_queued(&self, now: Time) -> bool {
+        matches!(self.state, PageState::Resting { until, .. } if until <= now)
+    }
+
+    fn rest(&mut self, until: Time, reason: Reason) {
+        self.state = PageState::Resting { until, reason };
+    }
+
+    fn finish(&mut self, image: Option<Url>) -> Outcome {
+        let outcome = if image.is_some() {
+            Outcome::Image
+        } else {
+            Outcome::NoImage
+        };
+        self.state = PageState::Done { image };
+        outcome
+    }
+
+    /// `latest` is this attempt's 429 or 503.
+    pub(crate) fn fail(
+        &mut self,
+        now: Time,
+        outcome: Outcome,
+        latest: Option<Throttle>,
+        jitter: Jitter,
+    ) {
+        let PageState::Queued {
+            failures, throttle, ..
+        } = self.state
+        else {
+            return;
+        };
+        let remembered = now + policy::PAGE_FAILURE_MEMORY;
+        match outcome {
+            Outcome::Disallowed => return self.rest(remembered, Reason::PageDisallowed),
+            Outcome::Status(408 | 429 | 500..) => {}
+            Outcome::Status(_) | Outcome::Failed(FailureKind::Refused | FailureKind::Redirect) => {
+                return self.rest(remembered, Reason::PageFailed);
+            }
+            _ => {}
+        }
+        let failures = failures + 1;
+        let throttle = latest
+            .filter(|latest| latest.retry_after.is_some())
+            .or(throttle)
+            .or(latest);
+        let Some(wait) = backoff::page_retry(failures, jitter) else {
+            return self.end_round(now, throttle, jitter);
+        };
+        self.state = PageState::Queued {
+            due: now + wait,
+            failures,
+            throttle,
+            redirects: None,
+        };
+    }
+
+    /// A round that has failed so far ends in its rest, or unsubscribing would be a way round that.
+    fn leave_queue(&mut self, now: Time, jitter: Jitter) {
+        match self.state {
+            PageState::Queued { failures: 0, .. } => self.rest(now, Reason::NoSubscriber),
+            PageState::Queued { throttle, .. } => self.end_round(now, throttle, jitter),
+            PageState::Resting { .. } | PageState::Done { .. } => {}
+        }
+    }
+
+    fn end_round(&mut self, now: Time, throttle: Option<Throttle>, jitter: Jitter) {
+        if let Some(throttle) = throttle {
+            return self.rest(
+                now + backoff::throttled_rest(throttle),
+                Reason::PageThrottled,
+            );
+        }
+        self.rest(
+            now + backoff::page_rest(self.rests, jitter),
+            Reason::PageRest,
+        );
+        self.rests = self.rests.saturating_add(1);
+    }
+}

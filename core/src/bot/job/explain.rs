@@ -1,0 +1,141 @@
+//! When the next request is, and which rule says so.
+
+use url::Url;
+
+use super::feed::Feed;
+use crate::address;
+use crate::bot::command::{Answer, BotStatus, Explanation, Refusal, Reply};
+use crate::bot::fetch::{Wait, robots_address};
+use crate::bot::lane::Kind;
+use crate::bot::reason::Reason;
+use crate::bot::records::{
+    FeedId, History, HostKey, HostRecord, IconRecord, PageRecord, PageState, RobotsRecord, Subject,
+    UrlKey,
+};
+use crate::bot::runtime::Cx;
+
+pub fn status(cx: &Cx) -> BotStatus {
+    let mut status = cx.schedule.borrow().status(cx.time());
+    cx.traffic.borrow().add_to(&mut status);
+    status.pass = cx.passes.borrow().newest();
+    status
+}
+
+pub async fn feed(cx: &Cx, id: FeedId) -> Answer {
+    let feed = Feed::find(cx, id).await?;
+    if feed.is_erased() {
+        return Err(Refusal::Unknown);
+    }
+    let record = feed.get().clone();
+    let (url, state) = (record.address.public(), record.slot.state.name());
+    let mut explanation = about(
+        url,
+        Kind::Feed,
+        state,
+        Reason::NoSubscriber,
+        &record.history,
+    );
+    explanation.last_error.clone_from(&record.last_error);
+    if record.slot.subscribed {
+        let own = Wait {
+            until: record.next_fetch,
+            reason: record.reason,
+        };
+        explanation.wait(
+            cx,
+            at_host(cx, Subject::Feed(feed.id), &record.next_hop().url, own).await,
+        );
+    }
+    Ok(Reply::Explained(explanation))
+}
+
+pub async fn url(cx: &Cx, url: Url) -> Answer {
+    let url = address::fetchable(url).ok_or(Refusal::Unknown)?;
+    let key = UrlKey::of(&url);
+    let (page, icon) = (cx.load::<PageRecord>(key), cx.load::<IconRecord>(key));
+    let page = page.ready().await.get().map(|page| page.clone());
+    let icon = icon.ready().await.get().map(|icon| icon.clone());
+    Ok(Reply::Explained(match (page, icon) {
+        // The row's own address may have been erased.
+        (Some(page), _) => of_page(cx, key, PageRecord { url, ..page }).await,
+        (None, Some(icon)) => of_icon(cx, icon),
+        (None, None) => return Err(Refusal::Unknown),
+    }))
+}
+
+async fn of_page(cx: &Cx, key: UrlKey, page: PageRecord) -> Explanation {
+    let (state, reason, until) = match page.state {
+        PageState::Done { .. } => ("done", Reason::PageDone, None),
+        PageState::Queued { .. } if !cx.policy.previews => ("queued", Reason::PreviewsOff, None),
+        PageState::Queued {
+            failures: 0, due, ..
+        } => ("queued", Reason::PageQueued, Some(due)),
+        PageState::Queued { due, .. } => ("retrying", Reason::PageRetry, Some(due)),
+        PageState::Resting { until, reason } => match reason {
+            Reason::PageFailed => ("failed", reason, Some(until)),
+            Reason::PageDisallowed => ("blocked", reason, Some(until)),
+            _ => ("resting", reason, Some(until)),
+        },
+    };
+    let mut explanation = about(page.url.clone(), Kind::Page, state, reason, &page.history);
+    if let Some(until) = until {
+        let own = Wait { until, reason };
+        explanation.wait(
+            cx,
+            at_host(cx, Subject::Page(key), &page.next_hop().url, own).await,
+        );
+    }
+    explanation
+}
+
+fn of_icon(cx: &Cx, icon: IconRecord) -> Explanation {
+    let (state, reason) = if icon.found {
+        ("found", Reason::IconKept)
+    } else {
+        ("missing", Reason::IconMissing)
+    };
+    let mut explanation = about(icon.url, Kind::Icon, state, reason, &icon.history);
+    explanation.wait(
+        cx,
+        Wait {
+            until: icon.next_check,
+            reason,
+        },
+    );
+    explanation
+}
+
+fn about(url: Url, kind: Kind, state: &str, reason: Reason, history: &History) -> Explanation {
+    let last_failure = history
+        .0
+        .last()
+        .filter(|attempt| !attempt.outcome.is_success());
+    Explanation {
+        url,
+        kind,
+        state: state.to_owned(),
+        next_fetch: None,
+        reason,
+        last_error: last_failure.map(|attempt| attempt.outcome.to_string()),
+        history: history.0.clone(),
+    }
+}
+
+impl Explanation {
+    fn wait(&mut self, cx: &Cx, wait: Wait) {
+        self.next_fetch = Some(cx.now().wall_at(wait.until.max(cx.time())));
+        self.reason = wait.reason;
+    }
+}
+
+/// The subject's `own` wait, or its host's if that is longer.
+async fn at_host(cx: &Cx, subject: Subject, url: &Url, own: Wait) -> Wait {
+    let host = cx.load::<HostRecord>(HostKey::of(url));
+    let robots = cx.load::<RobotsRecord>(UrlKey::of(&robots_address(url)));
+    let (host, robots) = (host.or_default().await, robots.ready().await);
+    let delay = robots
+        .get()
+        .and_then(|robots| robots.rules.crawl_delay(subject.kind()));
+    let wait = host.get().wait(subject.pace(delay), cx.time());
+    wait.filter(|wait| own.until < wait.until).unwrap_or(own)
+}

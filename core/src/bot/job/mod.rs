@@ -1,0 +1,65 @@
+//! The bot's jobs, one life cycle to a file.
+
+mod add;
+mod article;
+mod asked;
+mod candidate;
+mod catalogue;
+mod deliver;
+mod erase;
+mod explain;
+mod feed;
+mod icon;
+mod outcome;
+mod pass;
+mod recover;
+mod refresh;
+mod subscribe;
+
+pub use self::pass::Passes;
+pub use self::recover::recover;
+use crate::bot::command::{Answer, Command, Reply};
+use crate::bot::runtime::{Cx, Task};
+use crate::bot::schedule::{Turn, Work};
+
+/// The job whose turn has come, if any.
+pub fn admit(cx: &Cx) -> Option<Task> {
+    let (turn, cx) = (Turn::take(cx)?, cx.clone());
+    Some(match turn.work {
+        Work::Feed(feed) => Box::pin(refresh::take_turn(cx, turn, feed)),
+        Work::Icon(feed) => Box::pin(icon::take_turn(cx, turn, feed)),
+        Work::Page => Box::pin(article::take_turn(cx, turn)),
+    })
+}
+
+/// Carries out a command. Whatever the answer speaks of is durable before it is given.
+pub async fn answer(cx: &Cx, command: Command) -> Answer {
+    let answer = match command {
+        Command::Add {
+            account,
+            typed,
+            filing,
+            offer_choices,
+        } => add::add(cx, account, typed, filing, offer_choices).await,
+        Command::Import { account, feeds } => subscribe::import(cx, account, feeds).await,
+        Command::Unsubscribe { account, feeds } => subscribe::unsubscribe(cx, account, feeds).await,
+        Command::CloseAccount(account) => {
+            cx.closed_accounts.borrow_mut().insert(account);
+            Ok(Reply::Done)
+        }
+        Command::DropPages(pages) => article::drop_pages(cx, pages).await,
+        Command::Erase(feeds) => erase::erase(cx, feeds).await,
+        Command::Refresh(pass) => Ok(Reply::Refreshed(pass::run(cx, pass).await)),
+        Command::Retry(feed) => asked::retry(cx, feed).await,
+        Command::Preview(feed) => asked::preview(cx, feed).await,
+        Command::Vet { typed, category } => catalogue::vet(cx, typed, category).await,
+        Command::Unlist(feed) => catalogue::unlist(cx, feed).await,
+        // These change nothing, so they need not wait behind other jobs' commits.
+        Command::ExplainFeed(feed) => return explain::feed(cx, feed).await,
+        Command::ExplainUrl(url) => return explain::url(cx, url).await,
+        Command::Status => return Ok(Reply::Status(explain::status(cx))),
+        Command::Stop => unreachable!("the engine stops itself"),
+    };
+    cx.committed().await;
+    answer
+}

@@ -1,0 +1,120 @@
+//! What a feed request came to (F4).
+
+use crate::bot::command::FeedLink;
+use crate::bot::fetch::{Body, Fetch, FetchError, Response, Wait};
+use crate::bot::http::{Failure, Head};
+use crate::bot::protocol::{FeedSummary, ParseAs, Parsed};
+use crate::bot::reason::Outcome;
+use crate::bot::records::FeedId;
+use crate::bot::runtime::Cx;
+use crate::time::Time;
+
+pub enum FeedOutcome {
+    Success(Success),
+    Fault(Fault),
+    /// By a robots.txt that stands until then.
+    Blocked(Time),
+    Deferred(Wait),
+}
+
+pub struct Success {
+    pub head: Head,
+    pub was_conditional: bool,
+    /// `None` after a 304.
+    pub document: Option<(Box<FeedSummary>, Body)>,
+}
+
+pub struct Fault {
+    pub outcome: Outcome,
+    pub message: String,
+    pub retry_after: Option<Time>,
+    /// If a web page came, the feeds that it declares.
+    pub declared: Vec<FeedLink>,
+}
+
+impl Fault {
+    pub fn new(outcome: Outcome, message: impl ToString) -> Fault {
+        Fault {
+            outcome,
+            message: message.to_string(),
+            retry_after: None,
+            declared: Vec::new(),
+        }
+    }
+}
+
+impl From<Failure> for FeedOutcome {
+    fn from(failure: Failure) -> FeedOutcome {
+        FeedOutcome::Fault(Fault::new(Outcome::Failed(failure.kind), failure))
+    }
+}
+
+impl Success {
+    pub fn outcome(&self) -> Outcome {
+        let document = self.document.as_ref();
+        document.map_or(Outcome::NotModified, |(summary, _)| {
+            Outcome::Entries(summary.new_entries)
+        })
+    }
+}
+
+impl FeedOutcome {
+    /// Judges the end of a fetch for the feed `known`, or for an address that has none yet.
+    pub async fn of(
+        cx: &Cx,
+        fetch: &Fetch,
+        result: Result<Response, FetchError>,
+        known: Option<FeedId>,
+    ) -> FeedOutcome {
+        let response = match result {
+            Ok(response) => response,
+            Err(FetchError::Failed(failure)) => return failure.into(),
+            Err(FetchError::Disallowed(until)) => return FeedOutcome::Blocked(until),
+            Err(FetchError::Deferred(wait)) => return FeedOutcome::Deferred(wait),
+        };
+        let is_not_modified = response.is_not_modified();
+        let Response {
+            head,
+            body,
+            conditional,
+        } = response;
+        let document = match body {
+            None if is_not_modified => None,
+            None => {
+                let outcome = Outcome::Status(head.status);
+                let retry_after = head.retry_after(cx.now().wall).map(|wait| cx.time() + wait);
+                return FeedOutcome::Fault(Fault {
+                    retry_after,
+                    ..Fault::new(outcome, outcome)
+                });
+            }
+            Some(body) => {
+                // After a move every entry is delivered, since the feed may become another.
+                let known = known.filter(|_| fetch.new_address().is_none());
+                let url = fetch.redirects.url.clone();
+                match body.parse(ParseAs::Feed { url, known }).await {
+                    Parsed::Feed(summary) => Some((summary, body)),
+                    other => return FeedOutcome::not_a_feed(other),
+                }
+            }
+        };
+        FeedOutcome::Success(Success {
+            head,
+            was_conditional: conditional,
+            document,
+        })
+    }
+
+    fn not_a_feed(parsed: Parsed) -> FeedOutcome {
+        let outcome = Outcome::NotAFeed;
+        FeedOutcome::Fault(match parsed {
+            Parsed::Failed(failure) => return failure.into(),
+            Parsed::WebPage(declared) => Fault {
+                declared,
+                ..Fault::new(outcome, "the site sent a web page, not a feed")
+            },
+            Parsed::Unreadable(why) => Fault::new(outcome, why),
+            _ => Fault::new(outcome, outcome),
+        })
+    }
+}

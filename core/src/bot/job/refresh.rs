@@ -1,0 +1,103 @@
+//! Refreshing a feed in the scheduled lane.
+
+use super::deliver::{Source, deliver};
+use super::feed::Feed;
+use super::outcome::FeedOutcome;
+use crate::bot::fetch::{Fetch, FetchError, FetchSpec, Response, Wait, WaitPolicy};
+use crate::bot::lane::Lane;
+use crate::bot::policy;
+use crate::bot::reason::{Attempt, Outcome, Reason};
+use crate::bot::records::{Change, FeedId, HostRecord, Key, Subject, Validators};
+use crate::bot::runtime::Cx;
+use crate::bot::schedule::Turn;
+
+pub async fn take_turn(cx: Cx, mut turn: Turn, id: FeedId) {
+    let _lock = cx.lock(Key::Feed(id)).await;
+    let _host = cx.load::<HostRecord>(turn.host);
+    let stored = cx.load(id).ready().await;
+    let feed = Feed::of(&cx, id, &stored).expect("every slot comes from a feed's row");
+    expire_preview(&cx, &feed);
+    if !is_due(&cx, &feed) {
+        return cx.schedule.borrow_mut().dismiss(id);
+    }
+    let mut fetch = begin(&cx, &feed, WaitPolicy::Turn(turn.host));
+    let result = fetch.run_in(&mut turn, || feed.is_subscribed()).await;
+    let (feed, ending) = finish(&cx, feed, &fetch, result).await;
+    if ending.is_err() && feed.get().redirects != fetch.resumption() {
+        feed.edit(|record| {
+            record.redirects = fetch.resumption();
+            (record.next_fetch, record.reason) = (cx.time(), Reason::Redirected);
+        });
+    }
+    drop(fetch);
+    // The turn keeps its place in the window until the disk has caught up.
+    cx.committed().await;
+}
+
+fn is_due(cx: &Cx, feed: &Feed) -> bool {
+    let (record, now) = (feed.get(), cx.time());
+    let is_forced = cx.schedule.borrow().is_forced(feed.id);
+    record.slot.subscribed
+        && (record.next_fetch <= now || is_forced && record.asked_to_wait(now).is_none())
+}
+
+/// D1.
+pub fn expire_preview(cx: &Cx, feed: &Feed) {
+    let expires = feed.get().preview_expires;
+    if expires.is_some_and(|expires| expires <= cx.time()) {
+        feed.edit(|record| {
+            (record.preview_expires, record.last_success) = (None, None);
+            record.validators = Validators::default();
+        });
+        cx.record(Change::PreviewExpired { feed: feed.id });
+    }
+}
+
+pub fn begin(cx: &Cx, feed: &Feed, wait_policy: WaitPolicy) -> Fetch {
+    let record = feed.get();
+    let spec = FetchSpec {
+        subject: Subject::Feed(feed.id),
+        lane: Lane::Scheduled,
+        wait_policy,
+        validators: record.validators.clone(),
+        address: Some(record.address.clone()),
+    };
+    Fetch::new(cx, spec, record.next_hop())
+}
+
+/// Stores what came of a refresh, unless it was deferred. Gives the feed as it now is, since a
+/// move may have merged it into another.
+pub async fn finish(
+    cx: &Cx,
+    feed: Feed,
+    fetch: &Fetch,
+    result: Result<Response, FetchError>,
+) -> (Feed, Result<Attempt, Wait>) {
+    let attempt = match FeedOutcome::of(cx, fetch, result, Some(feed.id)).await {
+        FeedOutcome::Deferred(wait) => return (feed, Err(wait)),
+        FeedOutcome::Success(success) => {
+            let attempt = fetch.attempt(success.outcome());
+            return (
+                deliver(cx, Source::Feed(feed), fetch, success).await,
+                Ok(attempt),
+            );
+        }
+        FeedOutcome::Fault(fault) => {
+            let attempt = fetch.attempt(fault.outcome);
+            feed.conclude(attempt, |record| {
+                record.fail(cx.time(), &fault, cx.jitter())
+            });
+            attempt
+        }
+        FeedOutcome::Blocked(mut until) => {
+            if fetch.redirects.hops > 0 {
+                // The next try repeats the requests that led here.
+                until = until.max(cx.time() + policy::FEED_MIN_INTERVAL);
+            }
+            let attempt = fetch.attempt(Outcome::Disallowed);
+            feed.conclude(attempt, |record| record.block(until));
+            attempt
+        }
+    };
+    (feed, Ok(attempt))
+}

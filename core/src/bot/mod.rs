@@ -1,0 +1,19 @@
+//! The bot: every decision about a request. It knows feeds and hosts, and no account.
+
+mod backoff;
+mod engine;
+mod fetch;
+mod job;
+mod runtime;
+mod schedule;
+
+pub mod command;
+pub mod http;
+pub mod lane;
+pub mod policy;
+pub mod protocol;
+pub mod reason;
+pub mod records;
+pub mod robots;
+
+pub use engine::Engine;

@@ -1,0 +1,79 @@
+//! R2 to R4: what the rules mean for one request.
+
+use std::time::Duration;
+
+use url::{Position, Url};
+
+use super::{Rules, normalize};
+use crate::bot::lane::Kind;
+use crate::bot::policy::FEED_CRAWL_DELAY_MAX;
+
+/// The most bytes of an address that one verdict searches, over all wildcard rules: enough for
+/// 10,000 of them and a 400-byte address. Past it we refuse, which breaks no promise.
+const SEARCH_BUDGET: usize = 4 << 20;
+
+impl Rules {
+    /// R2, R3.
+    pub fn allows(&self, kind: Kind, url: &Url) -> bool {
+        let binds = match kind {
+            Kind::Feed => self.names_us,
+            Kind::Page | Kind::Icon => true,
+            Kind::Robots => false,
+        };
+        if !binds || self.rules.is_empty() {
+            return true;
+        }
+        let mut path = String::new();
+        normalize(&url[Position::BeforePath..Position::AfterQuery], &mut path);
+        if path == "/robots.txt" {
+            return true;
+        }
+        let mut searched = 0;
+        for (sign, pattern) in self
+            .rules
+            .lines()
+            .filter_map(|rule| rule.split_at_checked(1))
+        {
+            if matches(pattern, &path, &mut searched) {
+                return sign == "+";
+            }
+            if searched > SEARCH_BUDGET {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// R4: the delay as it applies to this kind of request.
+    pub fn crawl_delay(&self, kind: Kind) -> Option<Duration> {
+        let delay = Duration::from_millis(self.delay_millis?);
+        match kind {
+            Kind::Feed => Some(delay.min(FEED_CRAWL_DELAY_MAX)),
+            Kind::Page | Kind::Icon => Some(delay),
+            Kind::Robots => None,
+        }
+    }
+}
+
+/// Taking each piece between stars at its first occurrence is never wrong, so nothing backtracks.
+fn matches(pattern: &str, path: &str, searched: &mut usize) -> bool {
+    let anchored = pattern.strip_suffix('$');
+    let mut pieces = anchored.unwrap_or(pattern).split('*');
+    let Some(mut rest) = pieces.next().and_then(|first| path.strip_prefix(first)) else {
+        return false;
+    };
+    let Some(last) = pieces.next_back() else {
+        return anchored.is_none() || rest.is_empty();
+    };
+    *searched += rest.len();
+    for piece in pieces {
+        match rest.split_once(piece) {
+            Some((_, after)) => rest = after,
+            None => return false,
+        }
+    }
+    match anchored {
+        Some(_) => rest.ends_with(last),
+        None => rest.contains(last),
+    }
+}

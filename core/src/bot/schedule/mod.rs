@@ -1,0 +1,253 @@
+//! What is due, in two levels: hosts by their next opening, then the work within a host.
+//! So a slow host with thousands of feeds stands in nobody's way.
+
+mod gate;
+mod survey;
+mod turn;
+mod window;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+pub use self::gate::Work;
+use self::gate::{Gate, Queued};
+pub use self::turn::{Contact, Turn};
+use self::window::Window;
+use crate::bot::policy::Policy;
+use crate::bot::records::{FeedId, HostKey, Slot};
+use crate::time::Time;
+
+pub struct Schedule {
+    policy: Policy,
+    /// By feed id.
+    feeds: Vec<Option<Entry>>,
+    feed_queue: BTreeSet<(HostKey, Time, FeedId)>,
+    icon_queue: BTreeSet<(HostKey, FeedId)>,
+    gates: BTreeMap<HostKey, (Gate, Option<Opening>)>,
+    /// Of sound hosts, then of slow ones.
+    openings: [BTreeSet<Opening>; 2],
+    window: Window,
+    /// H3, for the status only: jobs go by the host's row.
+    holds: BTreeSet<(Time, HostKey)>,
+    /// The running passes that want icons and pages.
+    passes_with_extras: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    slot: Slot,
+    running: bool,
+    /// It belongs to a pass, so it runs even with background work off.
+    summoned: bool,
+    /// A pass made it due before its time.
+    forced: bool,
+}
+
+/// Ties go by feed id, so that a pass writes its rows in key order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Opening {
+    at: Time,
+    first_feed: Option<FeedId>,
+    host: HostKey,
+}
+
+impl Entry {
+    fn due(&self) -> Option<Time> {
+        (self.slot.due).map(|due| if self.forced { Time(0) } else { due })
+    }
+
+    fn queue_key(&self, feed: FeedId, background: bool) -> Option<(HostKey, Time, FeedId)> {
+        let is_queued = !self.running && (background || self.summoned);
+        is_queued.then_some((self.slot.host, self.due()?, feed))
+    }
+}
+
+impl Schedule {
+    pub fn new(policy: Policy) -> Schedule {
+        Schedule {
+            window: Window::new(policy.max_jobs),
+            policy,
+            feeds: vec![None],
+            feed_queue: BTreeSet::new(),
+            icon_queue: BTreeSet::new(),
+            gates: BTreeMap::new(),
+            openings: Default::default(),
+            holds: BTreeSet::new(),
+            passes_with_extras: 0,
+        }
+    }
+
+    /// The id for the next feed that is placed.
+    pub fn unused_id(&self) -> FeedId {
+        FeedId(self.feeds.len() as u64)
+    }
+
+    /// Takes note of a feed's new or changed slot.
+    pub fn place(&mut self, feed: FeedId, slot: Slot) {
+        let index = feed.0 as usize;
+        if self.feeds.len() <= index {
+            self.feeds.resize(index + 1, None);
+        }
+        self.feeds[index].get_or_insert(Entry {
+            slot: Slot {
+                due: None,
+                icon_host: None,
+                ..slot
+            },
+            running: false,
+            summoned: false,
+            forced: false,
+        });
+        self.change_entry(feed, |entry| entry.slot = slot);
+    }
+
+    /// A page is queued at `host`, on disk, to go at `due`.
+    pub fn offer_page(&mut self, host: HostKey, due: Time) {
+        self.change_gate(host, |gate| {
+            gate.pages_due = Some(gate.pages_due.map_or(due, |earlier| earlier.min(due)));
+        });
+    }
+
+    pub fn note_hold(&mut self, host: HostKey, until: Time, now: Time) {
+        self.holds.insert((until, host));
+        self.holds = self.holds.split_off(&(now, HostKey([0; 8])));
+    }
+
+    /// Picks a pass's feeds among `ids`: those that are due, and with `all` the healthy ones too.
+    pub fn add_to_pass(&mut self, ids: Range<u64>, now: Time, all: bool) -> BTreeSet<FeedId> {
+        let mut summoned = BTreeSet::new();
+        for feed in ids.map(FeedId) {
+            let Some(entry) = self.entry(feed) else {
+                continue;
+            };
+            let is_due = entry.due().is_some_and(|due| due <= now);
+            let is_early = !is_due && entry.slot.subscribed && entry.slot.state.is_healthy();
+            if is_due || all && is_early {
+                self.change_entry(feed, |entry| {
+                    entry.summoned = true;
+                    entry.forced |= !is_due;
+                });
+                summoned.extend(entry.slot.subscribed.then_some(feed));
+            }
+        }
+        summoned
+    }
+
+    /// The feed has had what a pass wanted for it, or will not get it.
+    pub fn dismiss(&mut self, feed: FeedId) {
+        self.change_entry(feed, |entry| {
+            (entry.summoned, entry.forced) = (false, false)
+        });
+    }
+
+    pub fn is_forced(&self, feed: FeedId) -> bool {
+        self.entry(feed).is_some_and(|entry| entry.forced)
+    }
+
+    /// A pass that wants icons and pages begins or ends.
+    pub fn want_extras(&mut self, wanted: bool) {
+        let before = self.extras_run();
+        self.passes_with_extras =
+            (self.passes_with_extras).saturating_add_signed(if wanted { 1 } else { -1 });
+        if self.extras_run() != before {
+            let hosts: Vec<HostKey> = self.gates.keys().copied().collect();
+            hosts
+                .into_iter()
+                .for_each(|host| self.change_gate(host, |_| ()));
+        }
+    }
+
+    /// When the next job can start, unless one must end first.
+    pub fn next_admission(&self) -> Option<Time> {
+        let firsts = [false, true].map(|slow| self.first_opening(slow));
+        firsts.into_iter().flatten().map(|(at, _)| at).min()
+    }
+
+    /// The first opening of the sound or the `slow` hosts, and when there is room for it.
+    fn first_opening(&self, slow: bool) -> Option<(Time, Opening)> {
+        let opening = self.openings[usize::from(slow)].first()?;
+        Some((opening.at.max(self.window.room_at(slow)?), *opening))
+    }
+
+    /// The host that has waited longest, unless it is slow and would delay a sound one (H1).
+    fn due_host(&self, now: Time) -> Option<HostKey> {
+        let due = |slow| {
+            let (at, opening) = self.first_opening(slow)?;
+            (at <= now).then_some(opening)
+        };
+        let sound = due(false);
+        let slow = due(true).filter(|_| sound.is_none() || self.window.owes_slow_hosts());
+        Some(sound.into_iter().chain(slow).min()?.host)
+    }
+
+    fn extras_run(&self) -> bool {
+        self.policy.background || self.passes_with_extras > 0
+    }
+
+    fn entry(&self, feed: FeedId) -> Option<Entry> {
+        *self.feeds.get(feed.0 as usize)?
+    }
+
+    fn queued(&self, host: HostKey) -> Queued {
+        let feed = self.feed_queue.range((host, Time(0), FeedId(0))..).next();
+        let icon = self.icon_queue.range((host, FeedId(0))..).next();
+        Queued {
+            feed: feed.filter(|key| key.0 == host).map(|key| (key.1, key.2)),
+            icon: icon.filter(|key| key.0 == host).map(|key| key.1),
+            icons_run: self.extras_run(),
+            pages_run: self.extras_run() && self.policy.previews,
+        }
+    }
+
+    /// Every change to a feed's entry goes through here, which keeps the queues in step with it.
+    fn change_entry(&mut self, feed: FeedId, change: impl FnOnce(&mut Entry)) {
+        let background = self.policy.background;
+        let Some(Some(entry)) = self.feeds.get_mut(feed.0 as usize) else {
+            return;
+        };
+        let keys = |entry: &Entry| {
+            let icon = entry.slot.icon_host.map(|host| (host, feed));
+            (entry.queue_key(feed, background), icon)
+        };
+        let (old_feed, old_icon) = keys(entry);
+        change(entry);
+        let (new_feed, new_icon) = keys(entry);
+        let feed_hosts = requeue(&mut self.feed_queue, old_feed, new_feed).map(|key| key.0);
+        let icon_hosts = requeue(&mut self.icon_queue, old_icon, new_icon).map(|key| key.0);
+        (feed_hosts.chain(icon_hosts)).for_each(|host| self.change_gate(host, |_| ()));
+    }
+
+    /// Every change to a gate or its queues goes through here, which keeps the openings in step.
+    fn change_gate(&mut self, host: HostKey, change: impl FnOnce(&mut Gate)) {
+        let queued = self.queued(host);
+        let (gate, opening) = self.gates.entry(host).or_default();
+        if let Some(old) = opening.take() {
+            self.openings[usize::from(gate.slow)].remove(&old);
+        }
+        change(gate);
+        let limit = self.policy.concurrency(host);
+        *opening = gate.opens_at(queued, limit).map(|at| Opening {
+            at,
+            first_feed: queued.feed.map(|(_, feed)| feed),
+            host,
+        });
+        self.openings[usize::from(gate.slow)].extend(*opening);
+        if gate.is_unused(queued) {
+            self.gates.remove(&host);
+        }
+    }
+}
+
+/// Moves a queue's item, and gives the keys that changed.
+fn requeue<K: Copy + Ord>(
+    queue: &mut BTreeSet<K>,
+    old: Option<K>,
+    new: Option<K>,
+) -> impl Iterator<Item = K> + use<K> {
+    let (old, new) = if old == new { (None, None) } else { (old, new) };
+    if let Some(old) = old {
+        queue.remove(&old);
+    }
+    queue.extend(new);
+    old.into_iter().chain(new)
+}

@@ -1,0 +1,3 @@
+//! What readers keep.
+
+pub use crate::bot::records::{AccountId, SubscriptionSettings};

@@ -1,0 +1,140 @@
+//! Stands in for the HTTP client and the parsers: turns a permit into a request, and a
+//! publisher's behaviour into what the engine would be told.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Duration;
+
+use serene_core::bot::command::FeedLink;
+use serene_core::bot::http::{self, Failure, FailureKind, Head};
+use serene_core::bot::lane::Lane;
+use serene_core::bot::protocol::{FeedSummary, ParseAs, Parsed};
+use serene_core::bot::robots::Rules;
+use url::Url;
+
+use super::rows::Rows;
+use crate::log::{
+    ADMIN_SOURCE, Body, Delivery, FIRST_ADD_SOURCE, Headers, Listing, Request, Response,
+    SCHEDULED_SOURCES,
+};
+use crate::publisher::{Behaviour, preview_image};
+use crate::time::{Millis, SECOND};
+use crate::web::{Place, Resource, Web};
+
+pub fn request(permitted: &http::Request, place: Place) -> Request {
+    let text = |bytes: &Vec<u8>| String::from_utf8_lossy(bytes).into_owned();
+    let headers = [
+        ("if-none-match", permitted.if_none_match.as_ref().map(text)),
+        (
+            "if-modified-since",
+            permitted.if_modified_since.as_ref().map(text),
+        ),
+        ("authorization", permitted.authorization.clone()),
+    ];
+    let headers = headers
+        .into_iter()
+        .filter_map(|(name, value)| Some((name.into(), value?)));
+    let source = match permitted.lane {
+        Lane::Scheduled => SCHEDULED_SOURCES[0],
+        Lane::FirstAdd => FIRST_ADD_SOURCE,
+        Lane::Admin => ADMIN_SOURCE,
+    };
+    Request {
+        place,
+        source,
+        headers: Headers(headers.collect()),
+    }
+}
+
+pub fn failure(kind: FailureKind) -> Failure {
+    Failure::new(kind, format!("{kind:?}"))
+}
+
+/// How long an exchange takes, and how it ends.
+pub fn exchange(
+    permitted: &http::Request,
+    behaviour: &Behaviour,
+) -> (Millis, Result<Head, Failure>) {
+    let in_all = permitted.limits.time.as_millis() as Millis;
+    let Some(response) = &behaviour.response else {
+        return (in_all.min(20 * SECOND), Err(failure(FailureKind::Timeout)));
+    };
+    match response.delivery {
+        Delivery::Drip => (in_all, Err(failure(FailureKind::Timeout))),
+        Delivery::Reset => (behaviour.delay, Err(failure(FailureKind::Broken))),
+        Delivery::Endless if !permitted.limits.cut_off => {
+            (SECOND, Err(failure(FailureKind::TooLarge)))
+        }
+        _ => (behaviour.delay, Ok(head(response))),
+    }
+}
+
+fn head(response: &Response) -> Head {
+    let text = |name| response.headers.get(name).map(str::to_owned);
+    Head {
+        status: response.status,
+        etag: text("etag").map(String::into_bytes),
+        last_modified: text("last-modified").map(String::into_bytes),
+        location: text("location"),
+        content_type: None,
+        retry_after: text("retry-after"),
+        date: text("date"),
+        expires: text("expires"),
+        cache_control: text("cache-control"),
+    }
+}
+
+pub fn url(web: &Web, resource: Resource) -> Url {
+    Url::parse(&web.url(&web.place(resource))).expect("simulated addresses are valid")
+}
+
+pub fn parse(web: &Web, rows: &Rows, body: &Body, parse_as: &ParseAs) -> Parsed {
+    match (parse_as, body) {
+        (ParseAs::Robots, Body::Robots(text)) => Parsed::Robots(Rules::parse(text.as_bytes())),
+        (ParseAs::Robots, _) => Parsed::Robots(Rules::default()),
+        (ParseAs::Page { .. }, Body::Article(post)) => {
+            Parsed::Page(preview_image(web, *post).and_then(|url| url.parse().ok()))
+        }
+        (ParseAs::Page { .. }, _) => Parsed::Page(None),
+        (ParseAs::Icon, Body::Image) => Parsed::Icon,
+        (ParseAs::Feed { known, .. }, Body::Feed(listing)) => {
+            let new = listing
+                .posts()
+                .filter(|&post| !known.is_some_and(|feed| rows.holds(feed, post)));
+            Parsed::Feed(Box::new(FeedSummary {
+                new_entries: new.count() as u32,
+                ..summary(web, listing)
+            }))
+        }
+        (ParseAs::Feed { .. }, Body::WebPage(feed)) => {
+            let link = |&feed| FeedLink {
+                url: url(web, Resource::Feed(feed)),
+                title: None,
+            };
+            Parsed::WebPage(feed.iter().map(link).collect())
+        }
+        (_, Body::Bomb) => Parsed::Failed(failure(FailureKind::TooLarge)),
+        _ => Parsed::Unreadable("not what was asked for".to_owned()),
+    }
+}
+
+fn summary(web: &Web, listing: &Listing) -> FeedSummary {
+    let blog = &web.feeds[listing.blog];
+    let imageless = listing.posts().rev().filter(|_| blog.articles.is_some());
+    let mut hasher = DefaultHasher::new();
+    listing.numbers.hash(&mut hasher);
+    FeedSummary {
+        title: None,
+        site_url: Some(url(web, Resource::Home(listing.blog))),
+        icon_url: blog
+            .declares_icon
+            .then(|| url(web, Resource::DeclaredIcon(listing.blog))),
+        ttl: listing.ttl.map(Duration::from_millis),
+        complete: !listing.cut_short,
+        body_hash: hasher.finish(),
+        new_entries: 0,
+        pages: imageless
+            .take(serene_core::bot::policy::PAGES_PER_RESPONSE)
+            .map(|post| url(web, Resource::Article(post)))
+            .collect(),
+    }
+}

@@ -1,0 +1,155 @@
+//! The leap mode: the engine alone, from one deadline to the next, for months at a time.
+
+mod client;
+mod process;
+mod rows;
+
+use fastrand::Rng;
+use serene_core::bot::records::UrlKey;
+use serene_core::time::{Now, Wall};
+
+use self::process::Process;
+use self::rows::Rows;
+use crate::log::{Log, Subscription, View};
+use crate::panics;
+use crate::publisher::Publishers;
+use crate::scenario::{READERS, Scenario, Stop};
+use crate::script::{Cue, Script, account};
+use crate::time::{DAY, MINUTE, Millis, SECOND, wall};
+use crate::web::Resource;
+
+/// As in production: how often the time is stored, and how long a clean stop waits.
+const HEARTBEAT: Millis = 5 * MINUTE;
+const GRACE: Millis = 3 * SECOND;
+
+/// Everything that outlives the bot's process.
+struct Surroundings {
+    now: Millis,
+    rng: Rng,
+    log: Log,
+    publishers: Publishers,
+    script: Script,
+    rows: Rows,
+}
+
+pub fn run(scenario: &Scenario) -> Log {
+    let mut world = Surroundings {
+        now: 0,
+        rng: Rng::with_seed(scenario.seed),
+        log: Log::default(),
+        publishers: Publishers::new(scenario.web.clone(), scenario.faults.clone()),
+        script: Script::new(scenario),
+        rows: Rows::default(),
+    };
+    let panics = panics::during(|| {
+        let mut stored = Now {
+            wall: world.wall_at(0),
+            ..Now::default()
+        };
+        while let Some(at_stop) = world.live(stored, scenario.end) {
+            stored = at_stop;
+            let up = world.script.went_down(world.now, &mut world.log);
+            while world.script.next_at(false) <= up {
+                let at = world.script.next_at(false).max(world.now);
+                world.script.next(at, false, &mut world.log);
+            }
+            world.now = up;
+        }
+    });
+    world.log.close(world.now, panics);
+    world.log
+}
+
+impl Surroundings {
+    /// One life of the bot. If a stop ends it before the run is over, gives the moment last stored.
+    fn live(&mut self, stored: Now, end: Millis) -> Option<Now> {
+        self.look();
+        let mut process = Process::start(self, stored);
+        let mut next_prune = self.now + DAY;
+        loop {
+            let stopping = self.script.stop.and_then(|stop| stop.since);
+            while let Some(cue) = self
+                .script
+                .next(self.now, stopping.is_none(), &mut self.log)
+            {
+                match cue {
+                    Cue::Ask(number, command) => process.ask(self, number, *command),
+                    Cue::Stop(_) => process.beats = 0,
+                    Cue::JumpClock(_) | Cue::RotateKey => {}
+                }
+            }
+            process.work(self);
+            if let Some(stop) = self
+                .script
+                .stop
+                .as_mut()
+                .filter(|stop| process.beats >= stop.after)
+            {
+                let (how, since) = (stop.how, *stop.since.get_or_insert(self.now));
+                if how != Stop::Clean || process.has_stopped || self.now >= since + GRACE {
+                    let saved = if how == Stop::Clean {
+                        self.now
+                    } else {
+                        self.now.saturating_sub(HEARTBEAT)
+                    };
+                    return Some(process.end(self, saved));
+                } else if stopping.is_none() {
+                    process.stop(self);
+                    continue;
+                }
+            } else if self.now >= end {
+                self.look();
+                return None;
+            }
+            if self.now >= next_prune {
+                self.rows.prune(process.clock(self, self.now).time);
+                next_prune += DAY;
+            }
+            let limit = stopping.map_or(end, |since| since + GRACE);
+            self.now = self.now.max(
+                process
+                    .next_moment()
+                    .min(self.script.next_at(stopping.is_none()))
+                    .min(limit),
+            );
+        }
+    }
+
+    fn wall_at(&self, at: Millis) -> Wall {
+        Wall(wall(at, self.log.skew_at(at)))
+    }
+
+    fn look(&mut self) {
+        let web = &self.publishers.web;
+        let mut subscriptions = Vec::new();
+        for reader in 0..READERS {
+            for (id, record, posts) in self.rows.subscriptions(account(reader)) {
+                let feed = self
+                    .script
+                    .shown(id, &record.address.public())
+                    .expect("a subscription is to a feed");
+                let has_preview = |post| {
+                    self.rows
+                        .has_preview(UrlKey::of(&client::url(web, Resource::Article(post))))
+                };
+                let entries = posts.into_iter().map(|post| {
+                    (
+                        post,
+                        web.feeds[post.blog].articles.is_none() || has_preview(post),
+                    )
+                });
+                subscriptions.push(Subscription {
+                    reader,
+                    feed,
+                    state: record.slot.state.name(),
+                    entries: entries.collect(),
+                });
+            }
+        }
+        self.log.views.push(View {
+            at: self.now,
+            until: self.now,
+            subscriptions,
+        });
+    }
+}

@@ -1,0 +1,262 @@
+//! One life of the engine in the leap mode. Each thing that it asks for happens a little later.
+
+use std::collections::BTreeMap;
+
+use serene_core::bot::Engine;
+use serene_core::bot::command::Command;
+use serene_core::bot::http::{Failure, FailureKind, FetchId, Head, Permit};
+use serene_core::bot::policy::Policy;
+use serene_core::bot::protocol::{Input, Output, ParseAs, Ticket};
+use serene_core::bot::records::{Change, Key};
+use serene_core::time::{Now, Time};
+
+use super::{Surroundings, client};
+use crate::log::{Body, Delivery, Exchange, FailedConnect, Response};
+use crate::publisher::DialFault;
+use crate::time::{Millis, NEVER};
+
+const STOP: Ticket = Ticket(u64::MAX);
+/// An engine that is polled this often at one moment is spinning.
+const MAX_POLLS: u32 = 1_000_000;
+
+pub struct Process {
+    engine: Engine,
+    /// When it started, on the true clock and on its own.
+    started: (Millis, Time),
+    last_commit: Millis,
+    events: BTreeMap<(Millis, u64), Event>,
+    events_made: u64,
+    bodies: BTreeMap<FetchId, Body>,
+    /// How often it has been polled, and at which moment.
+    polls: (Millis, u32),
+    /// Counts its small doings, by which a stop picks its moment.
+    pub beats: u32,
+    pub has_stopped: bool,
+}
+
+enum Event {
+    Tell(Input),
+    Load(Vec<Key>),
+    Commit(Vec<Change>),
+    Parse(FetchId, ParseAs),
+    Arrive(Permit),
+    /// The end of the exchange at this position in the log.
+    Finish(usize, FetchId, Option<Response>, Result<Head, Failure>),
+}
+
+impl Process {
+    pub fn start(world: &mut Surroundings, stored: Now) -> Process {
+        let mut process = Process {
+            engine: Engine::new(Policy::default(), world.rng.u64(..)),
+            started: (world.now, stored.resumed_at(world.wall_at(world.now)).time),
+            last_commit: world.now,
+            events: BTreeMap::new(),
+            events_made: 0,
+            bodies: BTreeMap::new(),
+            polls: (0, 0),
+            beats: 0,
+            has_stopped: false,
+        };
+        for restored in world.rows.restore() {
+            process.plan(world.now + 1, Event::Tell(Input::Restored(restored)));
+        }
+        process
+    }
+
+    /// What the bot's clocks showed at a moment of this life.
+    pub fn clock(&self, world: &Surroundings, at: Millis) -> Now {
+        Now {
+            time: Time(self.started.1.0 + at - self.started.0),
+            wall: world.wall_at(at),
+        }
+    }
+
+    pub fn ask(&mut self, world: &Surroundings, number: usize, command: Command) {
+        self.plan(
+            world.now,
+            Event::Tell(Input::Asked(Ticket(number as u64), command)),
+        );
+    }
+
+    pub fn stop(&mut self, world: &Surroundings) {
+        self.plan(world.now, Event::Tell(Input::Asked(STOP, Command::Stop)));
+    }
+
+    /// Cuts off what is in flight, and gives the moment last stored, which is `saved` or later.
+    pub fn end(self, world: &mut Surroundings, saved: Millis) -> Now {
+        for event in self.events.values() {
+            if let Event::Finish(number, ..) = event {
+                world.log.exchanges[*number].end = world.now;
+            }
+        }
+        self.clock(world, saved.max(self.last_commit))
+    }
+
+    pub fn next_moment(&self) -> Millis {
+        let wake = self
+            .engine
+            .next_wake()
+            .map(|time| (self.started.0.saturating_add(time.0)).saturating_sub(self.started.1.0));
+        let event = self.events.keys().next().map(|(at, _)| *at);
+        wake.into_iter().chain(event).min().unwrap_or(NEVER)
+    }
+
+    /// Lets one due event happen, and starts whatever the engine then asks for.
+    pub fn work(&mut self, world: &mut Surroundings) {
+        if let Some(event) = self
+            .events
+            .first_entry()
+            .filter(|event| event.key().0 <= world.now)
+        {
+            let event = event.remove();
+            self.beats += 1;
+            self.happen(world, event);
+        }
+        let now = self.clock(world, world.now);
+        loop {
+            self.polls = (
+                world.now,
+                if self.polls.0 == world.now {
+                    self.polls.1 + 1
+                } else {
+                    0
+                },
+            );
+            assert!(self.polls.1 < MAX_POLLS, "the engine is spinning");
+            match self.engine.poll(now) {
+                Some(Output::Load(keys)) => self.soon(world, Event::Load(keys)),
+                Some(Output::Commit(changes)) => self.soon(world, Event::Commit(changes)),
+                Some(Output::Fetch(permit)) => self.soon(world, Event::Arrive(permit)),
+                Some(Output::Parse(id, parse_as)) => self.soon(world, Event::Parse(id, parse_as)),
+                Some(Output::Discard(id)) => drop(self.bodies.remove(&id)),
+                Some(Output::Reply(STOP, _)) => self.has_stopped = true,
+                Some(Output::Reply(Ticket(number), answer)) => {
+                    world
+                        .script
+                        .answered(world.now, number as usize, answer, &mut world.log)
+                }
+                None => return,
+            }
+        }
+    }
+
+    fn plan(&mut self, at: Millis, event: Event) {
+        self.events_made += 1;
+        self.events.insert((at, self.events_made), event);
+    }
+
+    fn soon(&mut self, world: &mut Surroundings, event: Event) {
+        let most = if world.rng.u32(..8) == 0 { 50 } else { 4 };
+        self.plan(world.now + world.rng.u64(..most), event);
+    }
+
+    fn happen(&mut self, world: &mut Surroundings, event: Event) {
+        let input = match event {
+            Event::Tell(input) => return self.engine.handle(self.clock(world, world.now), input),
+            Event::Load(keys) => Input::Loaded(
+                keys.into_iter()
+                    .map(|key| (key, world.rows.load(key)))
+                    .collect(),
+            ),
+            Event::Commit(changes) => {
+                self.last_commit = world.now;
+                for change in changes {
+                    let posts = match change {
+                        Change::Entries { fetch, .. } | Change::IconImage { fetch, .. } => {
+                            match self.bodies.remove(&fetch) {
+                                Some(Body::Feed(listing)) => listing.posts().collect(),
+                                Some(_) => Vec::new(),
+                                None => panic!("a commit names a body that is gone"),
+                            }
+                        }
+                        _ => Vec::new(),
+                    };
+                    world.rows.apply(change, posts);
+                }
+                Input::Committed
+            }
+            Event::Parse(id, parse_as) => {
+                let parsed = client::parse(
+                    &world.publishers.web,
+                    &world.rows,
+                    &self.bodies[&id],
+                    &parse_as,
+                );
+                if matches!(parse_as, ParseAs::Page { .. } | ParseAs::Robots) {
+                    self.bodies.remove(&id);
+                }
+                Input::Parsed(id, parsed)
+            }
+            Event::Arrive(permit) => return self.arrive(world, &permit),
+            Event::Finish(number, id, response, outcome) => {
+                if let (Ok(Head { status: 200, .. }), Some(response)) = (&outcome, &response) {
+                    self.bodies.insert(id, response.body.clone());
+                }
+                let exchange = &mut world.log.exchanges[number];
+                exchange.complete = response
+                    .as_ref()
+                    .is_some_and(|response| response.delivery == Delivery::Whole);
+                (exchange.end, exchange.response) = (world.now, response);
+                Input::Fetched(id, outcome)
+            }
+        };
+        self.soon(world, Event::Tell(input));
+    }
+
+    /// A connection that fails is logged with its request, which no real publisher could do.
+    fn arrive(
+        &mut self,
+        world: &mut Surroundings,
+        Permit {
+            id,
+            request: permitted,
+            ..
+        }: &Permit,
+    ) {
+        let Surroundings {
+            now,
+            publishers,
+            log,
+            ..
+        } = world;
+        let refusal = || {
+            Event::Tell(Input::Fetched(
+                *id,
+                Err(client::failure(FailureKind::Refused)),
+            ))
+        };
+        let Some(place) = publishers.web.locate(&permitted.url) else {
+            return self.plan(*now, refusal());
+        };
+        let host = publishers.web.host(place.site);
+        let kind = match publishers
+            .dial(*now, host)
+            .inspect(|fault| log.fire(fault.name()))
+        {
+            Some(fault @ DialFault::Rebound) => {
+                log.failed_connects.push(FailedConnect {
+                    at: *now,
+                    host: Some(host),
+                    cause: fault.name(),
+                });
+                return self.plan(*now + 1, refusal());
+            }
+            Some(DialFault::Dns) => Some(FailureKind::Dns),
+            Some(DialFault::Refused) => Some(FailureKind::Connect),
+            Some(DialFault::BadCertificate) => Some(FailureKind::Certificate),
+            Some(DialFault::Partition) | None => None,
+        };
+        let request = client::request(permitted, place);
+        let (response, (lasts, outcome)) = match kind {
+            Some(kind) => (None, (0, Err(client::failure(kind)))),
+            None => {
+                let behaviour = publishers.respond(*now, &request, log);
+                let ending = client::exchange(permitted, &behaviour);
+                (behaviour.response, ending)
+            }
+        };
+        log.exchanges.push(Exchange::begin(*now, request));
+        let finish = Event::Finish(log.exchanges.len() - 1, *id, response, outcome);
+        self.plan(*now + lasts + world.rng.u64(1..80), finish);
+    }
+}

@@ -1,0 +1,92 @@
+//! Keys as bytes that sort as the keys do.
+
+use serene_core::bot::records::{AccountId, FeedId, HostKey, IntentId, UrlKey};
+use serene_core::time::Time;
+
+use super::model::EntryId;
+
+pub(super) trait Key: Sized {
+    fn put(&self, out: &mut Vec<u8>);
+
+    /// Reads a key from the front of `bytes`.
+    fn take(bytes: &mut &[u8]) -> Option<Self>;
+
+    fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(LONGEST);
+        self.put(&mut bytes);
+        bytes
+    }
+}
+
+/// No key of several parts is longer.
+pub(super) const LONGEST: usize = 40;
+
+impl<const N: usize> Key for [u8; N] {
+    fn put(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(self);
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        let (key, rest) = bytes.split_first_chunk()?;
+        *bytes = rest;
+        Some(*key)
+    }
+}
+
+/// It takes all that is left, so it cannot be followed by another part.
+impl Key for String {
+    fn put(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(self.as_bytes());
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        String::from_utf8(std::mem::take(bytes).to_vec()).ok()
+    }
+}
+
+/// For a table of one row.
+impl Key for () {
+    fn put(&self, _: &mut Vec<u8>) {}
+
+    fn take(_: &mut &[u8]) -> Option<Self> {
+        Some(())
+    }
+}
+
+impl<A: Key, B: Key> Key for (A, B) {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.0.put(out);
+        self.1.put(out);
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        Some((A::take(bytes)?, B::take(bytes)?))
+    }
+}
+
+macro_rules! keys {
+    ($($key:ty: $down:expr, $up:expr;)*) => {$(
+        impl Key for $key {
+            fn put(&self, out: &mut Vec<u8>) {
+                $down(*self).put(out);
+            }
+
+            fn take(bytes: &mut &[u8]) -> Option<Self> {
+                Key::take(bytes).map($up)
+            }
+        }
+    )*};
+}
+
+keys! {
+    bool: |flag| [u8::from(flag)], |[byte]: [u8; 1]| byte != 0;
+    u32: u32::to_be_bytes, u32::from_be_bytes;
+    u64: u64::to_be_bytes, u64::from_be_bytes;
+    Time: |Time(millis)| millis, Time;
+    FeedId: |FeedId(id)| id, FeedId;
+    AccountId: |AccountId(id)| id, AccountId;
+    IntentId: |IntentId(id)| id, IntentId;
+    EntryId: |EntryId(id)| id, EntryId;
+    HostKey: |HostKey(hash)| hash, HostKey;
+    UrlKey: |UrlKey(hash)| hash, UrlKey;
+}

@@ -1,0 +1,56 @@
+//! Reads a body as a [`ParseAs`] says. This is blocking work, for the CPU pool.
+
+use serene_core::bot::protocol::{FeedSummary, ParseAs, Parsed};
+use serene_core::bot::robots::Rules;
+use serene_core::content::{self, FeedError};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::db::{Payload, Store, StoreError};
+use crate::http::Encoded;
+
+/// What the engine is told of a body, and what is stored of it if the engine says so.
+pub(crate) type Parsed = (Parsed, Option<Payload>);
+
+pub(crate) fn parse(
+    mut body: Encoded,
+    parse_as: ParseAs,
+    store: &Store,
+) -> Result<Parsed, StoreError> {
+    let content_type = body.content_type.take();
+    let content_type = content_type.as_deref();
+    let bytes = match body.decode() {
+        Ok(bytes) => bytes,
+        Err(failure) => return Ok((Parsed::Failed(failure), None)),
+    };
+    let parsed = match parse_as {
+        ParseAs::Feed { url, known } => match content::parse_feed(&bytes, &url, content_type) {
+            Ok(feed) => {
+                let mut summary = Box::new(FeedSummary {
+                    title: feed.title.clone(),
+                    site_url: feed.site_url.clone(),
+                    icon_url: feed.icon_url.clone(),
+                    ttl: feed.ttl,
+                    complete: feed.complete,
+                    body_hash: xxh3_64(&bytes),
+                    ..FeedSummary::default()
+                });
+                drop(bytes);
+                let prepared = store.prepare(known, feed)?;
+                (summary.new_entries, summary.pages) = (prepared.new_entries, prepared.pages);
+                return Ok((
+                    Parsed::Feed(summary),
+                    Some(Payload::Entries(prepared.batch)),
+                ));
+            }
+            Err(FeedError::WebPage(feeds)) => Parsed::WebPage(feeds),
+            Err(error) => Parsed::Unreadable(error.to_string()),
+        },
+        ParseAs::Page { url } => Parsed::Page(content::og_image(&bytes, &url, content_type)),
+        ParseAs::Icon if content::icon_type(&bytes).is_some() => {
+            return Ok((Parsed::Icon, Some(Payload::Icon(bytes))));
+        }
+        ParseAs::Icon => Parsed::Unreadable("this is not an image".into()),
+        ParseAs::Robots => Parsed::Robots(Rules::parse(&bytes)),
+    };
+    Ok((parsed, None))
+}

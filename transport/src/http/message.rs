@@ -1,0 +1,89 @@
+//! The headers that we send, and those of a response that the core reads.
+
+use http::header::{self, HeaderName, HeaderValue};
+use http::{Response, Version};
+use http_body_util::Empty;
+use percent_encoding::{CONTROLS, percent_encode};
+use serene_core::bot::http::{Failure, FailureKind, Head, Request};
+use serene_core::bot::lane::Kind;
+use url::Position;
+
+use super::coding;
+
+pub(super) type NoBody = Empty<bytes::Bytes>;
+pub(super) type Message = http::Request<NoBody>;
+
+/// I1, I2, F2, S2. Nothing else is ever sent: no cookie and no Referer.
+pub(super) fn request(
+    request: &Request,
+    version: Version,
+    user_agent: &HeaderValue,
+    signature: [(HeaderName, HeaderValue); 3],
+) -> Result<Message, Failure> {
+    let url = &request.url;
+    let start = http::Request::builder().version(version);
+    let mut message = match version {
+        Version::HTTP_2 => start.uri(url.as_str()),
+        _ => start.uri(&url[Position::BeforePath..]).header(
+            header::HOST,
+            &url[Position::BeforeHost..Position::AfterPort],
+        ),
+    };
+    message = message
+        .header(header::USER_AGENT, user_agent)
+        .header(header::ACCEPT, accept(request.kind))
+        .header(header::ACCEPT_ENCODING, coding::ACCEPTED);
+    let authorization = request.authorization.as_deref().map(str::as_bytes);
+    for (name, value) in [
+        (header::IF_NONE_MATCH, request.if_none_match.as_deref()),
+        (
+            header::IF_MODIFIED_SINCE,
+            request.if_modified_since.as_deref(),
+        ),
+        (header::AUTHORIZATION, authorization),
+    ] {
+        if let Some(value) = value {
+            message = message.header(name, value);
+        }
+    }
+    for (name, value) in signature {
+        message = message.header(name, value);
+    }
+    message.body(Empty::new()).map_err(|error| {
+        let message = format!("HTTP cannot carry a request for this address: {error}");
+        Failure::new(FailureKind::Broken, message)
+    })
+}
+
+fn accept(kind: Kind) -> HeaderValue {
+    HeaderValue::from_static(match kind {
+        Kind::Feed => {
+            "application/atom+xml, application/rss+xml, application/feed+json, \
+             application/xml;q=0.9, text/xml;q=0.9, */*;q=0.5"
+        }
+        Kind::Page => "text/html, application/xhtml+xml;q=0.9, */*;q=0.5",
+        Kind::Icon => "image/*, */*;q=0.5",
+        Kind::Robots => "text/plain, */*;q=0.5",
+    })
+}
+
+pub(super) fn head<B>(response: &Response<B>) -> Head {
+    let headers = response.headers();
+    let lossy = |value: &HeaderValue| String::from_utf8_lossy(value.as_bytes()).into_owned();
+    let bytes = |name| headers.get(name).map(HeaderValue::as_bytes);
+    let text = |name| headers.get(name).map(lossy);
+    let validator = |name| bytes(name).filter(|it| !it.is_empty()).map(<[u8]>::to_vec);
+    let cache_control = headers.get_all(header::CACHE_CONTROL).iter().map(lossy);
+    Head {
+        status: response.status().as_u16(),
+        etag: validator(header::ETAG),
+        last_modified: validator(header::LAST_MODIFIED),
+        // Escaping keeps the server's own bytes, whichever encoding it meant.
+        location: bytes(header::LOCATION).map(|it| percent_encode(it, CONTROLS).to_string()),
+        content_type: text(header::CONTENT_TYPE),
+        retry_after: text(header::RETRY_AFTER),
+        date: text(header::DATE),
+        expires: text(header::EXPIRES),
+        cache_control: cache_control.reduce(|all, line| all + "," + &line),
+    }
+}

@@ -1,0 +1,160 @@
+//! The one road to the network: one request for each [`Permit`], with no redirect and no retry.
+
+mod body;
+mod budget;
+mod coding;
+mod connect;
+mod deadline;
+mod failure;
+mod guard;
+pub mod identity;
+mod message;
+mod pool;
+#[cfg(test)]
+mod tests;
+mod tls;
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use http::{HeaderValue, Response};
+use hyper::body::Incoming;
+use serene_core::bot::http::{Failure, Head, Permit, Request};
+use serene_core::bot::policy::{BODY_BUDGET_BYTES, CONNECT_TIME_LIMIT};
+use serene_core::time::{Now, Time};
+
+pub(crate) use self::body::{Body, Encoded};
+pub(crate) use self::budget::{Budget, Lease};
+use self::connect::{Connection, Connector};
+use self::deadline::Deadline;
+use self::pool::Idle;
+pub use self::tls::crypto_provider;
+use crate::env::Env;
+use crate::http::identity::Keyring;
+use crate::metrics::Metrics;
+use crate::node::NodeConfig;
+
+pub(crate) struct Client {
+    env: Env,
+    connector: Connector,
+    idle: Idle,
+    budget: Arc<Budget>,
+    keyring: Keyring,
+    user_agent: HeaderValue,
+    metrics: Metrics,
+}
+
+/// What came of a request. Only a 2xx has a body.
+pub(crate) struct Fetched {
+    pub(crate) outcome: Result<Head, Failure>,
+    pub(crate) body: Option<Body>,
+}
+
+impl Client {
+    pub(crate) fn new(config: &NodeConfig, env: Env, keyring: Keyring, metrics: Metrics) -> Client {
+        let user_agent = HeaderValue::try_from(keyring.identity().user_agent());
+        Client {
+            connector: Connector::new(config, env.clone()),
+            idle: Idle::new(env.clock.clone(), config.idle_connections()),
+            budget: Arc::new(Budget::new(BODY_BUDGET_BYTES)),
+            user_agent: user_agent.expect("an origin is printable ASCII"),
+            env,
+            keyring,
+            metrics,
+        }
+    }
+
+    pub(crate) fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    /// Closes connections as they pass their idle time.
+    pub(crate) async fn close_idle(&self) -> Infallible {
+        self.idle.expire().await
+    }
+
+    /// Sends the permit's request. `time` chooses the signing key.
+    pub(crate) async fn fetch(&self, permit: Permit, time: Time) -> Fetched {
+        self.measured(&permit.request, time).await
+    }
+
+    async fn measured(&self, request: &Request, time: Time) -> Fetched {
+        let started = self.env.clock.elapsed();
+        let mut body = None;
+        let outcome = self.exchange(request, time, &mut body).await;
+        let took = self.env.clock.elapsed().saturating_sub(started);
+        let bytes = body.as_ref().map_or(0, Body::wire_bytes);
+        self.metrics
+            .request(request.kind, request.lane, &outcome, bytes, took);
+        log(request, &outcome, bytes, took);
+        let body = body.filter(|_| outcome.is_ok());
+        Fetched { outcome, body }
+    }
+
+    async fn exchange(
+        &self,
+        request: &Request,
+        time: Time,
+        body: &mut Option<Body>,
+    ) -> Result<Head, Failure> {
+        let deadline = Deadline::new(&*self.env.clock, request.limits.time);
+        let (connection, response) = self.send(request, time, &deadline).await?;
+        let head = message::head(&response);
+        if head.is_success() {
+            let lease = self.budget.lease();
+            let body = body.insert(Body::new(request, &head, response.headers(), lease));
+            body.read(response, deadline, &self.env).await?;
+        }
+        // hyper skips an unread body that has already arrived, and otherwise closes the connection.
+        self.idle.put(request, connection);
+        Ok(head)
+    }
+
+    async fn send(
+        &self,
+        request: &Request,
+        time: Time,
+        deadline: &Deadline<'_>,
+    ) -> Result<(Connection, Response<Incoming>), Failure> {
+        let signed = |connection: &Connection| {
+            let wall = self.env.clock.wall();
+            let signature = self.keyring.sign_request(&request.url, Now { time, wall });
+            message::request(request, connection.version(), &self.user_agent, signature)
+        };
+        if let Some(mut connection) = self.idle.take(request)
+            && deadline.listen(connection.is_open()).await?
+        {
+            let message = signed(&connection)?;
+            match deadline.listen(connection.send(message)).await? {
+                Ok(response) => return Ok((connection, response)),
+                // hyper hands a request back only if it wrote none of it, so this is no retry.
+                Err(unsent) if unsent.message().is_some() => {}
+                Err(error) => return Err(failure::broken(error.error())),
+            }
+        }
+        let clock = &self.env.clock;
+        let connecting = Box::pin(self.connector.connect(&request.url, request.lane));
+        let connecting = clock.before(clock.elapsed() + CONNECT_TIME_LIMIT, connecting);
+        let connected = deadline.listen(connecting).await?;
+        let mut connection = connected.ok_or_else(|| failure::no_connection(&request.url))??;
+        let message = signed(&connection)?;
+        let response = deadline.listen(connection.send(message)).await?;
+        let response = response.map_err(|error| failure::broken(error.error()))?;
+        Ok((connection, response))
+    }
+}
+
+/// The query stays out of the log, since many private feeds keep their token there.
+fn log(request: &Request, outcome: &Result<Head, Failure>, bytes: usize, took: Duration) {
+    tracing::debug!(
+        kind = request.kind.name(),
+        lane = request.lane.name(),
+        url = &request.url[..url::Position::AfterPath],
+        status = outcome.as_ref().ok().map(|head| head.status),
+        error = outcome.as_ref().err().map(|failure| &*failure.message),
+        bytes,
+        ms = took.as_millis(),
+        "request"
+    );
+}
