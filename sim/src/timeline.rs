@@ -28,8 +28,8 @@ pub fn timeline(scenario: &Scenario, log: &Log) -> String {
         let action = describe_wish(&ask.action);
         lines.push((ask.at, action.clone()));
         lines.extend(ask.answer.as_ref().map(|answer| match answer {
-            Ok(()) => (ask.end, format!("done: {wish}")),
-            Err(refusal) => (ask.end, format!("refused: {wish}: {refusal}")),
+            Ok(()) => (ask.end, format!("done: {action}")),
+            Err(refusal) => (ask.end, format!("refused: {action}: {refusal}")),
         }));
     }
     lines.extend(

@@ -124,7 +124,7 @@ fn gauges(
     let feeds = [
         (FeedState::New, status.new),
         (FeedState::Ok, status.ok),
-        (FeedState::Fslow, status.failing),
+        (FeedState::Failing, status.failing),
         (FeedState::Blocked, status.blocked),
         (FeedState::Gone, status.gone),
     ];

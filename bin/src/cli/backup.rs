@@ -177,7 +177,7 @@ impl Restore {
         let lock = control::lock_alone(&DataDir::prepare(&settings.data_dir)?)?;
         ensure!(lock.dir().is_empty()?, StoreError::NotEmpty);
         let dir = lock.dir().path();
-        let report = store::restore(backup, dir)?;
+        let report = db::restore(backup, dir)?;
         print(format!(
             "Restored {} into {}\n",
             contents(report),

@@ -52,9 +52,9 @@ impl Import {
 /// Runs an import, and shows how far it is.
 pub async fn follow<Work: Future<Output = Result<ImportReport, ServiceError>>>(
     cx: &mut Context,
-    start: impl FnOnce(Box<dyn FnMut(service::Progress) + Send>) -> Work,
+    start: impl FnOnce(Box<dyn FnMut(app::Progress) + Send>) -> Work,
 ) -> Result<ImportReport> {
-    let (sender, mut latest) = watch::channel(service::Progress::default());
+    let (sender, mut latest) = watch::channel(app::Progress::default());
     let mut work = pin!(start(Box::new(move |progress| {
         sender.send_replace(progress);
     })));
@@ -62,7 +62,7 @@ pub async fn follow<Work: Future<Output = Result<ImportReport, ServiceError>>>(
         tokio::select! {
             report = &mut work => return Ok(report?),
             Ok(()) = latest.changed() => {
-                let service::Progress { done, total } = *latest.borrow_and_update();
+                let app::Progress { done, total } = *latest.borrow_and_update();
                 cx.progress(Progress { done, total, detail: "feeds".into() }).await?;
             }
         }

@@ -216,7 +216,7 @@ fn f4_every_kind_of_failure_counts_and_stores_no_entries() {
         world.run_for(MINUTE);
         assert_eq!(
             (world.feed(id).slot.state, world.feed(id).failures),
-            (FeedState::Fslow, 1)
+            (FeedState::Failing, 1)
         );
         assert!(
             !world

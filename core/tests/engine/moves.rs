@@ -113,7 +113,7 @@ fn s3_ten_redirects_are_followed_and_no_more() {
     world.run_for(MINUTE);
     assert_eq!(
         (world.count(OLD), world.feed(id).slot.state),
-        (11, FeedState::Fslow)
+        (11, FeedState::Failing)
     );
     assert!(
         world

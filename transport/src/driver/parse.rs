@@ -9,13 +9,13 @@ use crate::db::{Payload, Store, StoreError};
 use crate::http::Encoded;
 
 /// What the engine is told of a body, and what is stored of it if the engine says so.
-pub(crate) type Parsed = (Parsed, Option<Payload>);
+pub(crate) type ParsedBody = (Parsed, Option<Payload>);
 
 pub(crate) fn parse(
     mut body: Encoded,
     parse_as: ParseAs,
     store: &Store,
-) -> Result<Parsed, StoreError> {
+) -> Result<ParsedBody, StoreError> {
     let content_type = body.content_type.take();
     let content_type = content_type.as_deref();
     let bytes = match body.decode() {

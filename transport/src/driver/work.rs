@@ -11,7 +11,7 @@ use serene_core::bot::records::{Change, Key, Row};
 
 use super::congestion::PROBE_SLEEP;
 use crate::db::{Payload, Scan, Store};
-use crate::driver::parse::{Parsed, parsed};
+use crate::driver::parse::{ParsedBody, parse};
 use crate::env::{Env, Panicked, Pool};
 use crate::http::{Body, Client, Fetched, Lease};
 use crate::node::NodeError;
@@ -27,7 +27,7 @@ pub(super) enum Done {
     Loaded(Vec<(Key, Option<Row>)>),
     Committed,
     Fetched(FetchId, Box<Fetched>),
-    Parsed(FetchId, Parsed, Lease),
+    Parsed(FetchId, ParsedBody, Lease),
     BudgetSpent(bool),
     Probed,
 }

@@ -14,7 +14,7 @@ const MAX_CREDENTIALS: usize = 100;
 
 impl Service {
     /// A session ends when it has not been used for this long.
-    pub const SESSION_LIFETIME: Duration = store::SESSION_LIFETIME;
+    pub const SESSION_LIFETIME: Duration = db::SESSION_LIFETIME;
 
     /// For a caller that has already proved who it is. `label` describes the browser.
     pub async fn create_session(&self, account: AccountId, label: &str) -> Result<Issued> {

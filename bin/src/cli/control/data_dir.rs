@@ -57,12 +57,12 @@ impl DataDir {
     }
 
     pub fn database_in(path: &Path) -> PathBuf {
-        path.join(store::FILE_NAME)
+        path.join(db::FILE_NAME)
     }
 
     /// Whether it holds nothing but settings, what a kill leaves, and what a new file system has.
     pub fn is_empty(&self) -> io::Result<bool> {
-        let half_restored = format!("{}.restoring", store::FILE_NAME);
+        let half_restored = format!("{}.restoring", db::FILE_NAME);
         let harmless = [config::FILE_NAME, SOCKET, &half_restored, "lost+found"];
         for entry in fs::read_dir(&self.0)? {
             let name = entry?.file_name();

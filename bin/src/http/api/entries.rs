@@ -101,8 +101,8 @@ pub async fn list_entries(
             ..default.filter
         },
         order: match asked.order {
-            Some(Order::Oldest) => service::Order::Oldest,
-            Some(Order::Newest) | None => service::Order::Newest,
+            Some(Order::Oldest) => app::Order::Oldest,
+            Some(Order::Newest) | None => app::Order::Newest,
         },
         after: asked.cursor.map(|text| text.parse()).transpose()?,
         limit: input::limit(asked.limit, default.limit, EntryQuery::MAX_ENTRIES)?,

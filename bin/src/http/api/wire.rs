@@ -124,8 +124,8 @@ struct Enclosure {
     length: Option<u64>,
 }
 
-impl From<service::Entry> for Entry {
-    fn from(entry: service::Entry) -> Entry {
+impl From<app::Entry> for Entry {
+    fn from(entry: app::Entry) -> Entry {
         let enclosures = entry.enclosures.into_iter().map(|enclosure| Enclosure {
             url: enclosure.url.into(),
             r#type: enclosure.media_type,

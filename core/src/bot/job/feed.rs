@@ -209,7 +209,7 @@ impl FeedRecord {
             (FeedState::Gone, Reason::Gone, policy::GONE_INTERVAL)
         } else {
             let wait = backoff::feed_backoff(self.failures, jitter);
-            (FeedState::Fslow, Reason::Backoff, wait)
+            (FeedState::Failing, Reason::Backoff, wait)
         };
         (self.slot.state, self.reason, self.next_fetch) = (state, reason, now + wait);
         self.wait_at_least(fault.retry_after);

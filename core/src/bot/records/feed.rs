@@ -86,7 +86,7 @@ pub struct Slot {
 pub enum FeedState {
     New,
     Ok,
-    Fslow,
+    Failing,
     Blocked,
     Gone,
 }
@@ -96,7 +96,7 @@ impl FeedState {
         match self {
             FeedState::New => "new",
             FeedState::Ok => "ok",
-            FeedState::Fslow => "failing",
+            FeedState::Failing => "failing",
             FeedState::Blocked => "blocked",
             FeedState::Gone => "gone",
         }

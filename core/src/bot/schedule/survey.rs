@@ -41,7 +41,7 @@ impl Schedule {
             *match entry.slot.state {
                 FeedState::New => &mut status.new,
                 FeedState::Ok => &mut status.ok,
-                FeedState::Fslow => &mut status.failing,
+                FeedState::Failing => &mut status.failing,
                 FeedState::Blocked => &mut status.blocked,
                 FeedState::Gone => &mut status.gone,
             } += 1;

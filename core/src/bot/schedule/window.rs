@@ -18,7 +18,7 @@ pub struct Window {
     max_jobs: usize,
     jobs: usize,
     slow_jobs: usize,
-    /// Jobs that have begun at sound hosts since the last at an slow one.
+    /// Jobs that have begun at sound hosts since the last at a slow one.
     sound_run: usize,
     /// Jobs that began lately, by when they stop counting as busy.
     young: BTreeSet<(Time, u64)>,

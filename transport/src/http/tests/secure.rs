@@ -10,7 +10,7 @@ use serene_core::bot::http::FailureKind;
 use tokio_rustls::TlsAcceptor;
 
 use super::*;
-use crate::crypto_provider;
+use crate::http::crypto_provider;
 
 /// A server's side of TLS for `blog.test`, with X25519 and valid until 2030, and the roots that
 /// trust it.
