@@ -36,6 +36,17 @@ pub struct List {
     pub complete: bool,
     /// Some bytes did not fit the encoding that the file states, and became `�`.
     pub garbled: bool,
+    pub extensions: Vec<Extension>,
+}
+
+/// The settings that another reader wrote on an outline, in a namespace of its own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Extension {
+    /// The feed's index in [`List::feeds`], or `None` if the outline is a folder.
+    pub feed: Option<usize>,
+    pub folder: Option<String>,
+    /// Names without their prefix, and values.
+    pub attributes: Vec<(String, String)>,
 }
 
 /// An outline that gave no subscription.
@@ -54,6 +65,8 @@ pub enum SkipReason {
     NoFeed,
     #[error("the same feed is listed earlier in the file")]
     Repeated,
+    #[error("it is a scraper for a page that has no feed, and only feeds are fetched here")]
+    Scraper,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -134,6 +147,17 @@ impl<'a> Walk<'a> {
         let [name, title, kind, feed, url, site, category] = xml.attributes(outline, names);
         // Readers that keep both put the reader's own name for a feed in `text`.
         let title = name.or(title).as_deref().and_then(text::line);
+        // FreshRSS's scrapers have types such as `HTML+XPath` and `JSON+DotNotation`.
+        let is_scraper = |kind: &str| {
+            let kind = kind.to_ascii_lowercase();
+            ["xpath", "dotnotation", "dotpath"]
+                .iter()
+                .any(|word| kind.contains(word))
+        };
+        if kind.as_deref().is_some_and(is_scraper) {
+            return self.skip(outline, title, SkipReason::Scraper);
+        }
+        let attributes = xml.prefixed_attributes(outline);
         let is_feed = kind.is_some_and(|kind| text::is_one_of(&kind, &["rss", "atom", "feed"]));
         let Some(address) = feed.as_deref().or(url.as_deref().filter(|_| is_feed)) else {
             if site.or(url).is_some() && !xml.has_children(outline) {
@@ -144,6 +168,7 @@ impl<'a> Walk<'a> {
                     .filter(|path| path.len() <= FOLDER_MAX_BYTES),
                 (_, name) => name,
             };
+            self.extend(None, path.as_deref(), attributes);
             return self.folder(xml, outline, path.as_deref().or(folder));
         };
         match feed_address(address) {
@@ -156,7 +181,8 @@ impl<'a> Walk<'a> {
                     folder: folder.map(str::to_owned).or_else(filed),
                     site_url: site.and_then(|site| web_url(None, &site)),
                 };
-                self.add(outline, feed);
+                let index = self.add(outline, feed);
+                self.extend(Some(index), None, attributes);
             }
             Err(bad) => self.skip(outline, title, SkipReason::Address(bad)),
         }
@@ -168,14 +194,31 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn add(&mut self, outline: &Element<'_>, feed: Outline) {
+    fn add(&mut self, outline: &Element<'_>, feed: Outline) -> usize {
         let hash = xxhash_rust::xxh3::xxh3_128(feed.address.expose().as_str().as_bytes());
         let place = *self.seen.entry(hash).or_insert(self.list.feeds.len());
         let Some(earlier) = self.list.feeds.get_mut(place) else {
-            return self.list.feeds.push(feed);
+            self.list.feeds.push(feed);
+            return place;
         };
         earlier.folder = earlier.folder.take().or(feed.folder);
         self.skip(outline, feed.title, SkipReason::Repeated);
+        place
+    }
+
+    fn extend(
+        &mut self,
+        feed: Option<usize>,
+        folder: Option<&str>,
+        attributes: Vec<(String, String)>,
+    ) {
+        if !attributes.is_empty() {
+            self.list.extensions.push(Extension {
+                feed,
+                folder: folder.map(str::to_owned),
+                attributes,
+            });
+        }
     }
 
     fn skip(&mut self, outline: &Element<'_>, title: Option<String>, reason: SkipReason) {

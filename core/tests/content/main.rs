@@ -5,6 +5,7 @@ mod damage;
 mod dates;
 mod encodings;
 mod expect;
+mod exports;
 mod fields;
 mod formats;
 mod html;

@@ -289,6 +289,15 @@ impl<'a> Document<'a> {
         values.map(|raw| Some(self.unescaped(raw.map(str::trim).filter(|raw| !raw.is_empty())?)))
     }
 
+    /// The first attributes that have a prefix other than XML's own, named without it.
+    pub fn prefixed_attributes(&self, element: &Element<'a>) -> Vec<(String, String)> {
+        let prefixed = element.tag.attributes().filter_map(|(name, value)| {
+            let (prefix, name) = name.split_once(':')?;
+            (!prefix.starts_with("xml")).then(|| (name.to_owned(), self.unescaped(value).into()))
+        });
+        prefixed.take(64).collect()
+    }
+
     /// An address that stands in `element`, made absolute.
     pub fn url(&self, element: &Element<'a>, text: &str) -> Option<Url> {
         self.context
