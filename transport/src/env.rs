@@ -42,7 +42,7 @@ pub trait Dial: Send + Sync {
 }
 
 pub trait Clock: Send + Sync {
-    /// Monotonic time since some fixed moment.
+    /// Monotonic time since some fixed moment, counting any time that the machine was suspended.
     fn elapsed(&self) -> Duration;
 
     fn wall(&self) -> Wall;

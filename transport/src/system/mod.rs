@@ -2,6 +2,7 @@
 //!
 //! Everything here starts on first use, so that a short command costs only what it needs.
 
+mod clock;
 mod dial;
 mod names;
 mod pools;
@@ -9,19 +10,17 @@ mod pools;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-use serene_core::time::Wall;
 use tokio::sync::oneshot;
 
-use crate::env::{BoxFuture, Clock, Env};
+use crate::env::Env;
 use crate::node::{Node, NodeConfig, NodeError};
 
 /// The environment of production.
 pub fn env() -> Env {
     Env {
         dial: Arc::new(dial::Sockets::default()),
-        clock: Arc::new(SystemClock(Instant::now())),
+        clock: Arc::new(clock::SystemClock::start()),
         offload: Arc::new(pools::Threads::default()),
     }
 }
@@ -65,26 +64,5 @@ impl Future for NodeThread {
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
         let ended = Pin::new(&mut self.0).poll(context);
         ended.map(|outcome| outcome.unwrap_or(Err(NodeError::Panicked)))
-    }
-}
-
-struct SystemClock(Instant);
-
-impl Clock for SystemClock {
-    fn elapsed(&self) -> Duration {
-        self.0.elapsed()
-    }
-
-    fn wall(&self) -> Wall {
-        let since_epoch = SystemTime::now().duration_since(UNIX_EPOCH);
-        let millis = since_epoch.unwrap_or_default().as_millis();
-        Wall(i64::try_from(millis).unwrap_or(i64::MAX))
-    }
-
-    fn sleep_until(&self, elapsed: Duration) -> BoxFuture<()> {
-        match self.0.checked_add(elapsed) {
-            Some(moment) => Box::pin(tokio::time::sleep_until(moment.into())),
-            None => Box::pin(std::future::pending()),
-        }
     }
 }
