@@ -44,6 +44,7 @@ pub struct Head {
     pub retry_after: Option<String>,
     pub date: Option<String>,
     pub expires: Option<String>,
+    pub age: Option<String>,
     /// Every `Cache-Control` line, joined with commas.
     pub cache_control: Option<String>,
 }
@@ -127,25 +128,14 @@ impl Head {
         })
     }
 
-    /// F3: how long the server says this response stays fresh. `max-age` overrides `Expires`.
-    pub fn freshness(&self, wall: Wall) -> Option<Duration> {
-        let directives = self.cache_control.as_deref().unwrap_or_default();
-        let max_age = directives.split(',').find_map(|directive| {
-            let (name, value) = directive.split_once('=')?;
-            let is_max_age = name.trim().eq_ignore_ascii_case("max-age");
-            is_max_age.then(|| seconds(value.trim().trim_matches('"')))?
-        });
-        max_age.or_else(|| self.until(self.expires.as_deref()?, wall))
-    }
-
     /// The time until an HTTP date, on the server's own clock if it sent one.
-    fn until(&self, date: &str, wall: Wall) -> Option<Duration> {
+    pub(super) fn until(&self, date: &str, wall: Wall) -> Option<Duration> {
         let sent = self.date.as_deref().and_then(http_date).unwrap_or(wall);
         Some(http_date(date)?.since(sent))
     }
 }
 
-fn seconds(text: &str) -> Option<Duration> {
+pub(super) fn seconds(text: &str) -> Option<Duration> {
     let text = text.trim();
     let is_number = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     is_number.then(|| Duration::from_secs(text.parse().unwrap_or(u64::MAX)))

@@ -3,6 +3,7 @@
 mod backoff;
 mod engine;
 mod fetch;
+mod freshness;
 mod job;
 mod runtime;
 mod schedule;

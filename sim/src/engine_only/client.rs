@@ -79,6 +79,7 @@ fn head(response: &Response) -> Head {
         retry_after: text("retry-after"),
         date: text("date"),
         expires: text("expires"),
+        age: text("age"),
         cache_control: text("cache-control"),
     }
 }

@@ -84,6 +84,7 @@ pub(super) fn head<B>(response: &Response<B>) -> Head {
         retry_after: text(header::RETRY_AFTER),
         date: text(header::DATE),
         expires: text(header::EXPIRES),
+        age: text(header::AGE),
         cache_control: cache_control.reduce(|all, line| all + "," + &line),
     }
 }
