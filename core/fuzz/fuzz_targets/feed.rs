@@ -1,8 +1,6 @@
 #![no_main]
 
-use std::convert::Infallible;
-
-use serene_core::content::{Match, match_entries, parse_feed};
+use serene_core::content::{Match, identify, match_identities, parse_feed};
 
 libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     let url = "https://blog.example/news/feed".parse().unwrap();
@@ -22,17 +20,11 @@ libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     }
 
     // Once a response is stored, the same response changes nothing.
-    let Ok(first) = match_entries::<(), Infallible>(&feed.entries, |_| Ok(Vec::new()));
-    let stored = |key| {
-        let new = first
-            .iter()
-            .filter(|seen| seen.key == key && seen.verdict == Match::New);
-        Ok::<_, Infallible>(new.map(|seen| ((), seen.mark)).collect())
-    };
-    let Ok(second) = match_entries(&feed.entries, stored);
-    assert!(
-        second
-            .iter()
-            .all(|seen| matches!(seen.verdict, Match::Unchanged(()) | Match::Repeated))
-    );
+    let offered = identify(&feed.entries);
+    let first = offered.iter().zip(match_identities(&offered, &[]));
+    let new = first.filter(|(_, verdict)| *verdict == Match::New);
+    let stored = Vec::from_iter(new.map(|(identity, _)| *identity));
+    for verdict in match_identities(&offered, &stored) {
+        assert!(matches!(verdict, Match::Unchanged(_) | Match::Repeated));
+    }
 });

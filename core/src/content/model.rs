@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::{Content, text};
+use super::{Content, Direction, text};
 use crate::address;
 use crate::bot::policy;
 use crate::time::Wall;
@@ -33,6 +33,8 @@ pub struct Feed {
     pub ttl: Option<Duration>,
     /// A language tag such as `en-GB`: only letters, digits and hyphens.
     pub language: Option<String>,
+    /// Which way its text runs, if it says so or its language does.
+    pub direction: Option<Direction>,
     /// False if the document was cut short.
     pub complete: bool,
     /// The kinds of damage that were repaired.
@@ -43,7 +45,7 @@ pub struct Feed {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Entry {
-    /// As the publisher wrote it. Use [`match_entries`](super::match_entries) to tell entries apart.
+    /// As the publisher wrote it. Use [`identify`](super::identify) to tell entries apart.
     pub id: Option<String>,
     pub url: Option<Url>,
     pub title: Option<String>,
@@ -54,6 +56,10 @@ pub struct Entry {
     /// The entry's own image.
     pub image: Option<Url>,
     pub enclosures: Vec<Enclosure>,
+    /// The publisher's categories or tags, each once.
+    pub categories: Vec<String>,
+    /// The page where the entry is discussed.
+    pub comments: Option<Url>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,6 +93,7 @@ impl Feed {
             icon_url: None,
             ttl: None,
             language: None,
+            direction: None,
             complete: true,
             warnings: BTreeSet::new(),
             entries: Vec::new(),

@@ -89,7 +89,11 @@ impl Line {
 
 /// A title or name that is known to be plain text; `None` if it is blank.
 pub(super) fn line(text: &str) -> Option<String> {
-    let mut line = Line::new(LINE_MAX_CHARS);
+    short_line(text, LINE_MAX_CHARS)
+}
+
+pub(super) fn short_line(text: &str, max_chars: usize) -> Option<String> {
+    let mut line = Line::new(max_chars);
     line.push(text);
     Some(line.finish()).filter(|line| !line.is_empty())
 }

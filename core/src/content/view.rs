@@ -28,6 +28,8 @@ struct EntryView<'a> {
     content: Option<SafeHtml>,
     image: &'a Option<Url>,
     enclosures: &'a [Enclosure],
+    categories: &'a [String],
+    comments: &'a Option<Url>,
 }
 
 impl Feed {
@@ -55,5 +57,7 @@ fn one_at_a_time<S: serde::Serializer>(entries: &[Entry], out: S) -> Result<S::O
         content: Some(entry.content.sanitize()).filter(|html| !html.as_str().is_empty()),
         image: &entry.image,
         enclosures: &entry.enclosures,
+        categories: &entry.categories,
+        comments: &entry.comments,
     }))
 }

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::expect::check;
-use crate::{parse, rss};
+use crate::{atom, parse, rss};
 
 /// Checks the one entry of an RSS feed for each pair of an item's inside and an expectation.
 #[track_caller]
@@ -180,4 +180,37 @@ fn images_and_files() {
             json!({"enclosures": [{"url": "https://blog.example/a", "type": "video/mp4", "length": 7}]}),
         ),
     ]);
+}
+
+#[test]
+fn categories_and_comments() {
+    let item = "<item><category>Moss &amp;amp; slate</category><dc:subject>Roofs</dc:subject>\
+        <category>Roofs</category><category/><comments>/1#talk</comments></item>";
+    let entry = "<entry><category term='m' label='Moss &amp; slate'/><category term='Roofs'/>\
+        <category scheme='http://schemas.google.com/g/2005#kind' term='post'/>\
+        <link rel='replies' href='/1.atom'/><link rel='replies' type='text/html' href='/1#talk'/></entry>";
+    for body in [rss(item), atom(entry)] {
+        let entry = parse(body).unwrap().entries.remove(0);
+        assert_eq!(entry.categories, ["Moss & slate", "Roofs"]);
+        assert_eq!(
+            entry.comments.unwrap().as_str(),
+            "https://blog.example/1#talk"
+        );
+    }
+    let json = r#"{"title": "T", "items": [{"id": "1", "tags": ["a", " ", "b"]}]}"#;
+    assert_eq!(parse(json).unwrap().entries[0].categories, ["a", "b"]);
+}
+
+#[test]
+fn a_feeds_direction_follows_its_language() {
+    let direction = |tag: &str| {
+        let feed = parse(rss(&format!("<language>{tag}</language>"))).unwrap();
+        feed.direction.map(|direction| direction.as_str())
+    };
+    for tag in ["he", "fa_IR", "az-Arab"] {
+        assert_eq!(direction(tag), Some("rtl"), "{tag}");
+    }
+    for tag in ["en-US", "ar-Latn", ""] {
+        assert_eq!(direction(tag), None, "{tag}");
+    }
 }

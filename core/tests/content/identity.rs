@@ -1,14 +1,11 @@
-use std::collections::BTreeMap;
-use std::convert::Infallible;
-
 use proptest::prelude::*;
-use serene_core::content::{Entry, EntryKey, Fingerprint, Match, match_entries};
+use serene_core::content::{Entry, Identity, Match, identify, match_identities};
 
 use crate::{parse, rss, seeded};
 
 #[derive(Default)]
 struct Store {
-    marks: BTreeMap<EntryKey, Vec<(usize, Fingerprint)>>,
+    identities: Vec<Identity>,
     entries: Vec<Entry>,
 }
 
@@ -31,23 +28,19 @@ impl Store {
         let entries = parse(rss(&entries.split(' ').map(item).collect::<String>()))
             .unwrap()
             .entries;
-        let stored = |key| Ok::<_, Infallible>(self.marks.get(&key).cloned().unwrap_or_default());
-        let Ok(sightings) = match_entries(&entries, stored);
-        let words = sightings.into_iter().zip(entries).map(|(sighting, entry)| {
-            let marks = self.marks.entry(sighting.key).or_default();
-            let mark = sighting.mark;
-            match sighting.verdict {
+        let offered = identify(&entries);
+        let verdicts = match_identities(&offered, &self.identities);
+        let all = verdicts.into_iter().zip(offered).zip(entries);
+        let words = all.map(|((verdict, identity), entry)| {
+            assert_eq!(Identity::from_bytes(identity.to_bytes()), identity);
+            match verdict {
                 Match::New => {
-                    marks.push((self.entries.len(), mark));
+                    self.identities.push(identity);
                     self.entries.push(entry);
                     "+".to_owned()
                 }
                 Match::Changed(number) => {
-                    marks
-                        .iter_mut()
-                        .find(|stored| stored.0 == number)
-                        .unwrap()
-                        .1 = mark;
+                    self.identities[number] = identity;
                     self.entries[number] = entry;
                     format!("~{number}")
                 }
@@ -68,10 +61,13 @@ fn check(responses: &[(&str, &str)]) {
 }
 
 #[test]
-fn an_id_outlasts_everything_else() {
+fn an_id_is_believed_while_anything_else_stays() {
     check(&[
         ("a,/1,A,2001,x b,/1,A,2001,x", "+ +"),
-        ("b,/1,A,2001,x a,/2,B,2002,y", "=1 ~0"),
+        ("b,/1,A,2001,x a,/2,B,2001,y", "=1 ~0"),
+        ("a,/3,C,2003,y", "~0"),
+        ("a,/4,D,2004,z", "+"),
+        ("a,/4,D,2004,z2", "~2"),
     ]);
 }
 
@@ -131,8 +127,88 @@ fn entries_that_differ_only_in_content() {
     ]);
 }
 
+#[test]
+fn a_new_key_for_a_stored_entry() {
+    let same = [
+        ("a,/1,A,2001,x", "b,/1,A,2001,x"),
+        ("a,/1,A,2001,x", "b,/2,A,2001,x"),
+        ("a,/1,A,2001,x", "b,/1,B,2001,x"),
+        ("a,/1,A,,x", "b,/1,A,,x"),
+        (",/1?token=1,A,2001,x", ",/1?token=2,A,2001,x"),
+        (",,Closd,2001,x", ",,Closed,2001,x"),
+    ];
+    for (before, after) in same {
+        check(&[(before, "+"), (after, "~0"), (after, "=0")]);
+    }
+    let different = [
+        ("a,/1,A,2001,x", "b,/1,A,2002,x"),
+        ("a,/1,A,2001,x", "b,/1,A,2001,y"),
+        ("a,/1,A,2001,x", "b,/2,B,2001,x"),
+        ("a,/1,A,2001", "b,/1,A,2001"),
+        ("a,/1,,2001,x", "b,/2,,2001,x"),
+        ("a,/1,A,,x", "b,/2,A,,x"),
+        ("a,/1,A,,x", "b,/1,B,,x"),
+    ];
+    for (before, after) in different {
+        check(&[(before, "+"), (after, "+")]);
+    }
+}
+
+#[test]
+fn a_new_key_is_new_while_the_old_is_listed_or_another_fits_as_well() {
+    let first = ("a,/1,A,2001,x", "+");
+    check(&[first, ("b,/1,A,2001,x a,/1,A,2001,x", "+ =0")]);
+    check(&[first, ("b,/2,A,2001,x c,/1,C,2001,x", "+ +")]);
+    check(&[first, ("b,/2,A,2001,x c,/1,A,2001,x", "+ ~0")]);
+    let alike = ("a,/1,A,2001,x b,/2,A,2001,x", "+ +");
+    check(&[alike, ("c,/3,A,2001,x", "+")]);
+    check(&[alike, ("c,/3,A,2001,x b,/2,A,2001,x", "+ =1")]);
+    check(&[alike, ("c,/2,A,2001,x d,/1,A,2001,x", "~1 ~0")]);
+}
+
+#[test]
+fn text_is_the_words_and_pictures_whatever_the_markup() {
+    let post = |id: &str, html: &str| {
+        let item =
+            format!("<item><guid>{id}</guid><description><![CDATA[{html}]]></description></item>");
+        identify(&parse(rss(&item)).unwrap().entries)
+    };
+    let stored = post("a", "<p>It&#8217;s out.</p><img src='/a/moon.jpg?v=1'>");
+    let verdict = |html| match_identities(&post("b", html), &stored)[0];
+    let moved = "<div class=new>It’s\n out. <img alt='' src=\"//cdn.example/moon.jpg\"></div>";
+    assert_eq!(verdict(moved), Match::Changed(0));
+    assert_eq!(
+        verdict("<p>It’s out.</p><img src='/a/sun.jpg'>"),
+        Match::New
+    );
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
+
+    /// Ids are new at every build, or are places in the list, or are all the same; and links may
+    /// carry a token.
+    #[test]
+    fn no_scheme_of_ids_copies_or_loses_a_post(
+        ids in 0..4_usize,
+        has_token in any::<bool>(),
+        responses in prop::collection::vec((Just(Vec::from_iter(0..8_usize)).prop_shuffle(), 1..8_usize), 1..8),
+    ) {
+        let mut store = Store::default();
+        let mut offered = std::collections::BTreeSet::new();
+        for (fetch, (posts, window)) in responses.iter().enumerate() {
+            let entry = |(place, post): (usize, &usize)| {
+                let id = [format!("{post}-{fetch}"), format!("{place}"), "N/A".into(), String::new()];
+                let token = if has_token { fetch } else { 0 };
+                format!("{},/{post}?v={token},T{post},{},text{post}", id[ids], 2000 + post)
+            };
+            store.refresh(&Vec::from_iter(posts[..*window].iter().enumerate().map(entry)).join(" "));
+            offered.extend(posts[..*window].iter().map(|post| format!("T{post}")));
+        }
+        let mut titles = Vec::from_iter(store.entries.into_iter().filter_map(|entry| entry.title));
+        titles.sort();
+        prop_assert_eq!(titles, Vec::from_iter(offered));
+    }
 
     /// The content changes on every fetch and the scheme on every other.
     #[test]

@@ -1,12 +1,12 @@
 //! Getting a response's entries ready, on any core, so that the one writer has little left to do.
 
 use serene_core::bot::records::{FeedId, UrlKey};
-use serene_core::content::{Feed, Match, Sighting, match_entries};
+use serene_core::content::{Feed, Match, identify};
 use serene_core::time::Wall;
 use url::Url;
 
 use super::Store;
-use super::error::{Result, StoreError};
+use super::error::Result;
 use super::pack::{Body, Pack};
 use super::shelf::{Identity, Known, Shelf, place_of, tag};
 
@@ -37,6 +37,11 @@ pub(super) struct Item {
     pub page: Option<u32>,
 }
 
+struct Sighting {
+    identity: Identity,
+    verdict: Match<u32>,
+}
+
 impl Batch {
     /// The memory that it holds.
     pub fn bytes(&self) -> usize {
@@ -63,13 +68,17 @@ impl Store {
             None => Default::default(),
         };
         let stored = Known::new(identities);
-        let sightings = match_entries(&feed.entries, |key| Ok::<_, StoreError>(stored.under(key)))?;
+        let offered = identify(&feed.entries);
+        let verdicts = stored.verdicts(offered.iter().copied());
+        let sightings = offered.into_iter().zip(verdicts);
+        let sightings =
+            Vec::from_iter(sightings.map(|(identity, verdict)| Sighting { identity, verdict }));
 
-        let is_removed = |seen: &Sighting<u32>| {
+        let is_removed = |seen: &Sighting| {
             place_of(seen.verdict).is_some_and(|place| !shelf.live.contains(place))
         };
-        let is_wanted = |seen: &Sighting<u32>| seen.verdict != Match::Repeated && !is_removed(seen);
-        let has_effect = |seen: &Sighting<u32>| match seen.verdict {
+        let is_wanted = |seen: &Sighting| seen.verdict != Match::Repeated && !is_removed(seen);
+        let has_effect = |seen: &Sighting| match seen.verdict {
             Match::Unchanged(place) if !shelf.foreign.contains(place) => false,
             _ => is_wanted(seen),
         };
@@ -87,7 +96,7 @@ impl Store {
 
         let new_entries = entries.partition_point(|(seen, _)| seen.verdict == Match::New);
         let items = entries.iter().map(|(seen, entry)| Item {
-            identity: (seen.key, seen.mark),
+            identity: seen.identity,
             date: entry.sort_time(now),
             page: entry.page().map(|page| tag(UrlKey::of(&page))),
         });

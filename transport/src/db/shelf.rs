@@ -11,7 +11,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serene_core::bot::policy;
 use serene_core::bot::records::{AccountId, FeedId, UrlKey};
-use serene_core::content::{EntryKey, Fingerprint, Match, match_fingerprints};
+pub(super) use serene_core::content::Identity;
+use serene_core::content::{Match, match_identities};
 use serene_core::time::Wall;
 
 use super::error::{Result, StoreError};
@@ -65,8 +66,6 @@ pub(super) struct Line {
     /// The [`tag`] of its article page.
     pub page: Option<u32>,
 }
-
-pub(super) type Identity = (EntryKey, Fingerprint);
 
 /// A short stand-in for a key, where mistaking one for another costs only a second look.
 pub(super) fn tag(UrlKey([a, b, c, d, ..]): UrlKey) -> u32 {
@@ -128,38 +127,21 @@ impl Shelf {
     }
 }
 
-/// Identities, to be looked up by key.
-pub(super) struct Known(Vec<(u32, Identity)>);
+/// A feed's identities, and their places.
+pub(super) struct Known(Vec<u32>, Vec<Identity>);
 
 impl Known {
-    pub fn new(mut identities: Vec<(u32, Identity)>) -> Known {
-        identities.sort_unstable_by_key(|&(place, (key, _))| (key, place));
-        Known(identities)
+    pub fn new(identities: Vec<(u32, Identity)>) -> Known {
+        let (places, identities) = identities.into_iter().unzip();
+        Known(places, identities)
     }
 
-    pub fn under(&self, key: EntryKey) -> Vec<(u32, Fingerprint)> {
-        let start = self.0.partition_point(|(_, (other, _))| *other < key);
-        let same = self.0[start..]
-            .iter()
-            .take_while(|(_, (other, _))| *other == key);
-        same.map(|&(place, (_, mark))| (place, mark)).collect()
-    }
-
-    /// F8: which place, if any, each of `offered` has.
+    /// Which place, if any, each of `offered` has.
     pub fn verdicts(&self, offered: impl Iterator<Item = Identity>) -> Vec<Match<u32>> {
-        let offered = Known::new((0..).zip(offered).collect()).0;
-        let mut verdicts = vec![Match::New; offered.len()];
-        for group in offered.chunk_by(|(_, (a, _)), (_, (b, _))| a == b) {
-            let marks: Vec<Fingerprint> = group.iter().map(|&(_, (_, mark))| mark).collect();
-            let (_, (key, _)) = group[0];
-            for (&(index, _), verdict) in group
-                .iter()
-                .zip(match_fingerprints(&marks, &self.under(key)))
-            {
-                verdicts[index as usize] = verdict;
-            }
-        }
+        let verdicts = match_identities(&Vec::from_iter(offered), &self.1).into_iter();
         verdicts
+            .map(|found| found.map(|index| self.0[index]))
+            .collect()
     }
 }
 

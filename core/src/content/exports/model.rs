@@ -103,6 +103,8 @@ impl Item {
             content: self.content,
             image: self.image,
             enclosures: self.enclosures,
+            categories: self.categories,
+            comments: self.comments,
         }
     }
 }

@@ -6,13 +6,11 @@ use url::Url;
 use super::draft::{self, EntryDraft, FeedDraft, Rank};
 use super::extensions;
 use crate::content::xml::{Document, Element, Ns};
-use crate::content::{Feed, Format, text};
+use crate::content::{Direction, Feed, Format, text};
 
 pub fn read<'a>(xml: &mut Document<'a>, root: &Element<'a>, url: &Url) -> Feed {
     let mut feed = FeedDraft::new(Format::Atom, url, xml.context);
-    let language = xml.attribute(root, "xml:lang");
-    feed.language
-        .offer(Rank::Own, language.as_deref().and_then(text::language_tag));
+    language_and_direction(xml, root, Rank::Own, &mut feed);
     if root.name == "entry" {
         read_entry(xml, root, &mut feed);
     }
@@ -24,6 +22,20 @@ pub fn read<'a>(xml: &mut Document<'a>, root: &Element<'a>, url: &Url) -> Feed {
         }
     }
     feed.finish()
+}
+
+/// Reads what the attributes of a feed's outermost elements say of its text.
+pub fn language_and_direction<'a>(
+    xml: &Document<'a>,
+    element: &Element<'a>,
+    rank: Rank,
+    feed: &mut FeedDraft<'_>,
+) {
+    let [language, direction] = xml.attributes(element, ["xml:lang", "dir"]);
+    feed.language
+        .offer(rank, language.as_deref().and_then(text::language_tag));
+    let direction = direction.as_deref().and_then(Direction::named);
+    feed.feed.direction = direction.or(feed.feed.direction);
 }
 
 fn read_entry<'a>(xml: &mut Document<'a>, element: &Element<'a>, feed: &mut FeedDraft<'_>) {
@@ -83,6 +95,15 @@ pub fn entry_field<'a>(
         "link" if relation(xml, field) == "enclosure" => {
             entry.enclose(extensions::file(xml, field, "href", "length"))
         }
+        "link" if relation(xml, field) == "replies" => {
+            // Without a type, RFC 4685 takes the replies to be another feed.
+            let is_page = xml
+                .attribute(field, "type")
+                .is_some_and(|name| name.contains("html"));
+            let page = is_page.then(|| xml.attribute_url(field, "href"));
+            entry.comments.offer(rank, page.flatten());
+        }
+        "category" => category(xml, field, entry),
         "link" => {
             if let Some((fit, url)) = alternate(xml, field) {
                 entry.url.offer(rank.min(fit), Some(url));
@@ -116,6 +137,18 @@ pub fn entry_field<'a>(
         }
         _ => {}
     }
+}
+
+/// Atom names a category in an attribute and RSS in the text, and each borrows the other's way.
+pub fn category<'a>(xml: &mut Document<'a>, category: &Element<'a>, entry: &mut EntryDraft) {
+    let [label, term, scheme] = xml.attributes(category, ["label", "term", "scheme"]);
+    // Blogger files every post under the kind "post".
+    if scheme.is_some_and(|scheme| scheme.ends_with("#kind")) {
+        return;
+    }
+    let mut names = [label, term].into_iter().flatten();
+    let name = names.find_map(|name| text::loose_line(&name));
+    entry.add_category(name.or_else(|| text::loose_line(&xml.text(category))));
 }
 
 fn relation<'a>(xml: &Document<'a>, link: &Element<'a>) -> String {

@@ -8,11 +8,13 @@ use url::Url;
 use crate::bot::policy::FEED_MAX_ENTRIES;
 use crate::content::context::ParseContext;
 use crate::content::html::image;
-use crate::content::{Content, Enclosure, Entry, Feed, FeedError, Format, text};
+use crate::content::{Content, Direction, Enclosure, Entry, Feed, FeedError, Format, text};
 use crate::time::Wall;
 
 const ENCLOSURES_MAX: usize = 100;
 const AUTHORS_MAX: usize = 20;
+const CATEGORIES_MAX: usize = 50;
+const CATEGORY_MAX_CHARS: usize = 100;
 const MEDIA_TYPE_MAX_BYTES: usize = 128;
 
 /// How well a source speaks for a field, worst first.
@@ -100,6 +102,8 @@ pub struct EntryDraft {
     pub authors: Authors,
     pub published: Best<Wall>,
     pub updated: Best<Wall>,
+    pub comments: Best<Url>,
+    categories: Vec<String>,
     /// Audio and video from Media RSS, which mostly repeats the enclosures if there are any.
     pub media: Vec<Enclosure>,
     enclosures: Vec<Enclosure>,
@@ -119,6 +123,15 @@ impl EntryDraft {
 
     pub fn offer_image(&mut self, source: Picture, url: Option<Url>) {
         self.image.offer(source, url.filter(image::is_picture));
+    }
+
+    pub fn add_category(&mut self, name: Option<String>) {
+        if let Some(name) = name.and_then(|name| text::short_line(&name, CATEGORY_MAX_CHARS))
+            && self.categories.len() < CATEGORIES_MAX
+            && !self.categories.contains(&name)
+        {
+            self.categories.push(name);
+        }
     }
 
     pub fn enclose(&mut self, file: Option<Enclosure>) {
@@ -160,6 +173,8 @@ impl EntryDraft {
             } else {
                 self.enclosures
             },
+            categories: self.categories,
+            comments: self.comments.take(),
         };
         (entry != Entry::default()).then_some(entry)
     }
@@ -255,11 +270,14 @@ impl<'a> FeedDraft<'a> {
                 entry.author.clone_from(&author);
             }
         }
+        let language = self.language.take();
+        let implied = language.as_deref().and_then(Direction::of_language);
         Feed {
+            direction: self.feed.direction.or(implied),
             title: self.title.take(),
             site_url: self.site_url.take(),
             icon_url: self.icon_url.take(),
-            language: self.language.take(),
+            language,
             ..self.feed
         }
     }

@@ -34,6 +34,7 @@ pub fn entry_field<'a>(xml: &mut Document<'a>, field: &Element<'a>, entry: &mut 
         (Ns::DublinCore, "creator") => entry
             .authors
             .offer(Rank::Second, text::person(&xml.text(field))),
+        (Ns::DublinCore, "subject") => entry.add_category(text::loose_line(&xml.text(field))),
         (Ns::DublinCore, "date" | "issued") => entry
             .published
             .offer(Rank::Second, context.date(&xml.text(field))),

@@ -82,6 +82,7 @@ fn read_item(json: &mut Cursor<'_>, url: &Url) -> EntryDraft {
         "date_modified" => entry.updated.offer(Rank::Own, context.date(&json.text())),
         "authors" => read_authors(json, Rank::Own, &mut entry.authors),
         "author" => read_authors(json, Rank::Second, &mut entry.authors),
+        "tags" => json.array(|json| entry.add_category(Some(json.text()))),
         "attachments" => json.array(|json| {
             let (mut file, mut media_type, mut length) = (None, None, None);
             json.object(|json, key| match key {

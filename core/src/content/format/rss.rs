@@ -29,6 +29,7 @@ fn read_channel<'a>(
     feed: &mut FeedDraft<'_>,
 ) -> bool {
     let mut has_channel = false;
+    atom::language_and_direction(xml, parent, Rank::Second, feed);
     while let Some(child) = xml.child(parent) {
         match (child.ns, &*child.name) {
             (Ns::Plain, "channel" | "items") => {
@@ -106,6 +107,13 @@ fn read_item<'a>(xml: &mut Document<'a>, item: &Element<'a>) -> EntryDraft {
                     .and_then(|(_, rest)| rest.split_once("</name>"));
                 let name = text::person(name.map_or(&author, |(name, _)| name));
                 entry.authors.offer(Rank::Extension, name);
+            }
+            (Ns::Plain, "category") => atom::category(xml, &child, &mut entry),
+            (Ns::Plain, "comments") => {
+                // Some put the number of comments here.
+                let text = xml.text(&child);
+                let page = text.contains('/').then(|| xml.url(&child, &text));
+                entry.comments.offer(Rank::Own, page.flatten());
             }
             (Ns::Plain, "enclosure") => {
                 entry.enclose(extensions::file(xml, &child, "url", "length"))
