@@ -156,7 +156,7 @@ fn troubled_feeds_say_why_and_can_be_retried() {
     ] {
         health.says(200, cause);
     }
-    assert_eq!(health.body.matches("<title>This feed is ").count(), 3);
+    assert_eq!(health.body.matches("<title>This feed needs ").count(), 3);
 
     broken.serve("/feed", feed(&[item("Mended")]));
     let ids = serene

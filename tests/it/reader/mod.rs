@@ -1,5 +1,6 @@
 //! The web reader over plain HTTP, which is also how it works without script.
 
+mod languages;
 mod managing;
 mod reading;
 mod safety;

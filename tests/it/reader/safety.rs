@@ -169,16 +169,18 @@ fn malformed_requests_get_a_page_that_names_the_cause() {
     let mut owner = Visitor::signed_in(&daemon, "owner");
     owner
         .get("/entries/first")
-        .says(400, "first")
+        .says(400, "not one of ours")
         .says(400, "That did not work");
     owner
         .get("/search?q=a&after=junk")
         .says(422, "not a cursor");
-    owner.get("/sign-out").says(405, "cannot be opened");
+    owner.get("/sign-out").says(405, "not one of ours");
     owner
         .get(&format!("/feeds?page={}", usize::MAX))
         .says(200, "Feeds");
-    owner.post("/mark-read", &[]).says(422, "up_to");
+    owner
+        .post("/mark-read", &[])
+        .says(422, "a part of it is missing");
     owner
         .post("/add", &[("address", &"a".repeat(70_000))])
         .says(413, "limit of 64 KiB");

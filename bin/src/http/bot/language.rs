@@ -31,7 +31,7 @@ impl Language {
     }
 
     /// By the first part of a tag such as `nl-BE`.
-    fn tagged(tag: &str) -> Option<Language> {
+    pub fn tagged(tag: &str) -> Option<Language> {
         let code = tag.trim().split('-').next()?;
         let matches = |language: &Language| language.words().code.eq_ignore_ascii_case(code);
         Language::ALL.into_iter().find(matches)

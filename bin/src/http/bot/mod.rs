@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use serene_core::time::Wall;
 use serene_transport::http::identity::DIRECTORY_PATH;
 
-use self::language::Language;
+pub use self::language::Language;
 use self::page::Page;
 use crate::app::App;
 use crate::config::Settings;

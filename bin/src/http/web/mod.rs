@@ -3,6 +3,7 @@
 mod assets;
 mod auth;
 mod guard;
+mod language;
 mod manage;
 mod problem;
 mod read;
@@ -64,6 +65,7 @@ impl Web {
             .route("/assets/{name}", get(assets::serve))
             .merge(auth)
             .merge(inside)
+            .layer(from_fn(language::speak))
             .layer(map_response(headers::harden))
     }
 
@@ -110,6 +112,7 @@ fn pages() -> Router {
         .route("/discover/{id}/remove", post(discover::remove))
         .route("/settings", get(general::show))
         .route("/settings/theme", post(general::choose_theme))
+        .route("/settings/language", post(general::choose_language))
         .route("/settings/password", post(general::change_password))
         .route("/settings/sessions/end", post(general::end_sessions))
         .route("/sign-out", post(general::sign_out))

@@ -1,15 +1,18 @@
 //! What went wrong, as a status and words for the reader.
 
+use std::fmt::Display;
 use std::time::Duration;
 
-use crate::app::ServiceError;
+use crate::app::{Missing, ServiceError};
 use askama::Template;
-use axum::body::to_bytes;
+use axum::Extension;
 use axum::http::StatusCode;
 use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE, RETRY_AFTER};
 use axum::response::{AppendHeaders, IntoResponse, IntoResponseParts, Response};
 use serene_core::bot::command::Refusal;
 
+use super::language::bot::Words;
+use super::language::{Message, Translate, t};
 use super::view::words;
 
 pub type Result<T = Response> = std::result::Result<T, Problem>;
@@ -24,63 +27,64 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn new(status: StatusCode, detail: impl Into<String>) -> Problem {
+    pub fn new(status: StatusCode, detail: impl Display) -> Problem {
         Problem {
             status,
-            detail: detail.into(),
+            detail: detail.to_string(),
             wait: None,
         }
     }
 
     pub fn not_found() -> Problem {
-        Problem::new(StatusCode::NOT_FOUND, "There is no page at this address.")
+        Problem::new(StatusCode::NOT_FOUND, t("no-page"))
     }
 
-    /// `cause` is why there must be a `wait` before another try.
-    pub fn wait(cause: impl std::fmt::Display, wait: Duration) -> Problem {
+    /// What a form holds cannot be used.
+    pub fn invalid(detail: impl Display) -> Problem {
+        Problem::new(StatusCode::UNPROCESSABLE_ENTITY, detail)
+    }
+
+    /// `cause` is a sentence that says why there must be a `wait` before another try.
+    pub fn wait(cause: Message, wait: Duration) -> Problem {
         let wait = wait + Duration::from_secs(1);
-        let (cause, span) = (words::sentence(cause), words::span(wait));
+        let detail = t("try-again-in").with("cause", cause);
         Problem {
             status: StatusCode::TOO_MANY_REQUESTS,
-            detail: format!("{cause} Try again in {span}."),
+            detail: detail.with("span", words::span(wait)).to_string(),
             wait: Some(wait),
         }
     }
 
     pub fn too_many_guesses(wait: Duration) -> Problem {
-        Problem::wait("There have been too many wrong passwords.", wait)
+        Problem::wait(t("too-many-guesses"), wait)
     }
 
-    fn ours(error: impl std::fmt::Display) -> Problem {
+    fn ours(error: impl Display) -> Problem {
         tracing::error!(%error, "cannot answer a reader");
-        let detail = "The fault is this server’s, and its log has the details. Try again later.";
-        Problem::new(StatusCode::INTERNAL_SERVER_ERROR, detail)
+        Problem::new(StatusCode::INTERNAL_SERVER_ERROR, t("our-fault"))
     }
 
-    /// Takes the text out of a failure that is no page yet: one of ours, or an extractor's.
-    pub async fn take_from(response: &mut Response) -> Option<Problem> {
+    /// The problem behind a failure that is no page yet. An extractor's own words are for
+    /// programmers, so readers get ours.
+    pub fn behind(response: &Response) -> Option<Problem> {
         let status = response.status();
         let media_type = response.headers().get(CONTENT_TYPE);
         let is_page = media_type.is_some_and(|name| name.as_bytes().starts_with(b"text/html"));
         if status.as_u16() < 400 || is_page {
             return None;
         }
-        let text = to_bytes(std::mem::take(response.body_mut()), 1 << 16).await;
-        let detail = match text.as_deref().map(String::from_utf8_lossy) {
-            Ok(text) if !text.is_empty() => words::sentence(text),
-            _ => "This address cannot be opened in that way.".into(),
-        };
-        Some(Problem::new(status, detail))
+        let ours = response.extensions().get().cloned();
+        Some(ours.unwrap_or_else(|| Problem::new(status, t("not-understood"))))
     }
 
-    pub fn title(&self) -> &'static str {
+    pub fn title(&self) -> Message {
         match self.status {
-            StatusCode::NOT_FOUND => "Not found",
-            StatusCode::FORBIDDEN => "Not allowed",
-            StatusCode::TOO_MANY_REQUESTS => "Not just yet",
-            StatusCode::PAYLOAD_TOO_LARGE => "Too large",
-            status if status.is_server_error() => "Something went wrong",
-            _ => "That did not work",
+            StatusCode::NOT_FOUND => t("problem-not-found"),
+            StatusCode::FORBIDDEN => t("problem-forbidden"),
+            StatusCode::TOO_MANY_REQUESTS => t("problem-wait"),
+            StatusCode::PAYLOAD_TOO_LARGE => t("problem-too-large"),
+            status if status.is_server_error() => t("problem-ours"),
+            _ => t("problem-other"),
         }
     }
 
@@ -112,7 +116,7 @@ pub fn redress(response: Response, page: Response) -> Response {
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        self.with(self.detail.clone().into_response())
+        self.with((Extension(self.clone()), self.detail.clone()).into_response())
     }
 }
 
@@ -124,19 +128,46 @@ impl From<askama::Error> for Problem {
 
 impl From<ServiceError> for Problem {
     fn from(error: ServiceError) -> Problem {
-        let status = match &error {
-            ServiceError::Store(_) => return Problem::ours(error),
-            ServiceError::Refused(Refusal::Wait { until, reason }) => {
-                return Problem::wait(reason, until.since(super::view::now()));
+        match error {
+            ServiceError::Store(_) => Problem::ours(error),
+            ServiceError::Refused(refusal) => refusal.into(),
+            ServiceError::NotFound(missing) => missing.into(),
+            ServiceError::Invalid(why) => Problem::invalid(words::sentence(why)),
+            ServiceError::Conflict(why) => Problem::new(StatusCode::CONFLICT, words::sentence(why)),
+            ServiceError::WrongPassword => Problem::new(StatusCode::FORBIDDEN, t("wrong-password")),
+            ServiceError::OwnerOnly => Problem::new(StatusCode::FORBIDDEN, t("owner-only")),
+        }
+    }
+}
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Problem {
+        let unavailable = |detail| Problem::new(StatusCode::SERVICE_UNAVAILABLE, detail);
+        match refusal {
+            Refusal::Wait { until, reason } => {
+                let cause = t("must-wait").with("reason", reason.words());
+                Problem::wait(cause, until.since(super::view::now()))
             }
-            ServiceError::Refused(Refusal::Busy | Refusal::Stopping) => {
-                StatusCode::SERVICE_UNAVAILABLE
-            }
-            ServiceError::Invalid(_) | ServiceError::Refused(_) => StatusCode::UNPROCESSABLE_ENTITY,
-            ServiceError::Conflict(_) => StatusCode::CONFLICT,
-            ServiceError::NotFound(_) => StatusCode::NOT_FOUND,
-            ServiceError::WrongPassword | ServiceError::OwnerOnly => StatusCode::FORBIDDEN,
+            Refusal::Busy => unavailable(t("refused-busy")),
+            Refusal::Stopping => unavailable(t("refused-stopping")),
+            Refusal::Blocked => Problem::invalid(t("refused-blocked")),
+            refusal => Problem::invalid(words::sentence(refusal)),
+        }
+    }
+}
+
+impl From<Missing> for Problem {
+    fn from(missing: Missing) -> Problem {
+        let detail = match missing {
+            Missing::Account => t("missing-account"),
+            Missing::Feed => t("missing-feed"),
+            Missing::Listing => t("missing-listing"),
+            Missing::Folder => t("missing-folder"),
+            Missing::Entry => t("missing-entry"),
+            Missing::Credential => t("missing-credential"),
+            Missing::SetupLink => t("missing-setup-link"),
+            _ => t("no-page"),
         };
-        Problem::new(status, words::sentence(error))
+        Problem::new(StatusCode::NOT_FOUND, detail)
     }
 }

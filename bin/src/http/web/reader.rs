@@ -1,5 +1,6 @@
 //! The reader who is signed in: how a request proves to be theirs, and what handlers do for them.
 
+use std::fmt::Display;
 use std::net::IpAddr;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use tokio::sync::OnceCell;
 
 use super::Web;
 use super::guard::{Back, cookies, secret};
+use super::language::{self, Language};
 use super::problem::{self, Problem, Result};
 use super::view::{Shell, Spot, Theme, query};
 use crate::app::ClientIp;
@@ -37,6 +39,8 @@ pub struct Visit {
     /// The path and query.
     pub here: String,
     pub theme: Theme,
+    /// The one that was chosen in the settings.
+    pub language: Option<Language>,
     pub notice: Option<String>,
     subscriptions: OnceCell<Vec<Subscription>>,
 }
@@ -63,13 +67,14 @@ pub async fn admit(
         origin: cookies::origin(headers, web.app.settings.reader_url.as_ref()),
         here: here.to_owned(),
         theme: Theme::of(headers),
+        language: language::chosen(headers),
         notice: cookies::NOTICE.read(headers),
         subscriptions: OnceCell::new(),
         web,
     }));
     request.extensions_mut().insert(reader.clone());
-    let mut response = next.run(request).await;
-    let Some(problem) = Problem::take_from(&mut response).await else {
+    let response = next.run(request).await;
+    let Some(problem) = Problem::behind(&response) else {
         return Ok(response);
     };
     let page = reader
@@ -120,17 +125,23 @@ impl Visit {
     }
 
     /// A whole page around `body`.
-    pub async fn show(&self, title: &str, spot: Spot, body: &(impl Template + Sync)) -> Result {
+    pub async fn show(
+        &self,
+        title: impl Display,
+        spot: Spot,
+        body: &(impl Template + Sync),
+    ) -> Result {
+        let title = title.to_string();
         let feeds = self.subscriptions().await?;
-        let page = Shell::new(self, title, spot, feeds, body.render()?).render()?;
+        let page = Shell::new(self, &title, spot, feeds, body.render()?).render()?;
         let shown = self.notice.as_ref();
         let forget = shown.map(|_| cookies::NOTICE.write("", &self.origin));
         Ok((forget, Html(page)).into_response())
     }
 
     /// Ends a form: goes on to a page, which says what was done.
-    pub fn done(&self, next: impl Into<Back>, notice: &str) -> Response {
-        let notice: String = notice.chars().take(MAX_NOTICE_CHARS).collect();
+    pub fn done(&self, next: impl Into<Back>, notice: impl Display) -> Response {
+        let notice: String = notice.to_string().chars().take(MAX_NOTICE_CHARS).collect();
         let cookie = cookies::NOTICE.write(&notice, &self.origin);
         (cookie, next.into().go()).into_response()
     }

@@ -8,6 +8,7 @@ use axum::response::IntoResponse;
 
 use super::Guest;
 use crate::http::web::guard::Back;
+use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::{Problem, Result};
 
 #[derive(Template)]
@@ -18,7 +19,7 @@ struct Enter<'a> {
 
 pub async fn form(Extension(guest): Extension<Guest>, Path(token): Path<String>) -> Result {
     match guest.web.guards.links.peek(&token) {
-        Some(_) => guest.show("Come in", &Enter { csrf: &guest.csrf }),
+        Some(_) => guest.show(t("enter"), &Enter { csrf: &guest.csrf }),
         None if guest.is_signed_in().await? => Ok(Back::default().go().into_response()),
         None => Err(spent()),
     }
@@ -30,6 +31,6 @@ pub async fn submit(Extension(guest): Extension<Guest>, Path(token): Path<String
 }
 
 fn spent() -> Problem {
-    let detail = "This link is wrong, or has been used. Restart the server for a new one.";
+    let detail = t("enter-spent");
     Problem::new(StatusCode::NOT_FOUND, detail)
 }

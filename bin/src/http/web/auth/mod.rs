@@ -18,6 +18,7 @@ use serene_core::library::AccountId;
 
 use super::Web;
 use super::guard::{Back, cookies, csrf, secret};
+use super::language::Message;
 use super::problem::{self, Problem, Result};
 use super::view::Theme;
 use crate::app::ClientIp;
@@ -37,8 +38,8 @@ pub struct Guest {
 
 #[derive(Template)]
 #[template(path = "auth/frame.html")]
-struct Frame<'a> {
-    title: &'a str,
+struct Frame {
+    title: Message,
     theme: Theme,
     body: String,
 }
@@ -67,7 +68,7 @@ pub async fn admit(
         Ok(request) => next.run(request).await,
         Err(problem) => problem.into_response(),
     };
-    if let Some(problem) = Problem::take_from(&mut response).await {
+    if let Some(problem) = Problem::behind(&response) {
         response = problem::redress(response, guest.show(problem.title(), &problem)?);
     }
     // Never Secure: it is worth nothing to a listener, and must come back over plain HTTP too.
@@ -80,7 +81,7 @@ impl Guest {
         &self.web.app.service
     }
 
-    fn show(&self, title: &str, body: &impl Template) -> Result {
+    fn show(&self, title: Message, body: &impl Template) -> Result {
         let (theme, body) = (self.theme, body.render()?);
         Ok(Html(Frame { title, theme, body }.render()?).into_response())
     }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::Guest;
 use crate::http::web::guard::Back;
+use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::{self, Problem, Result};
 
 #[derive(Template)]
@@ -48,7 +49,7 @@ async fn page(guest: &Guest, token: &str, error: Option<Problem>) -> Result {
         error,
     };
     Ok(problem::answer(
-        guest.show("Welcome", &body)?,
+        guest.show(t("welcome"), &body)?,
         body.error.as_ref(),
     ))
 }

@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 use super::Guest;
 use crate::http::web::guard::{Back, Onward};
+use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::{self, Problem, Result};
 
 #[derive(Template)]
@@ -66,7 +67,7 @@ async fn page(guest: &Guest, back: &Back, name: &str, error: Option<Problem>) ->
         error,
     };
     Ok(problem::answer(
-        guest.show("Sign in", &body)?,
+        guest.show(t("sign-in"), &body)?,
         body.error.as_ref(),
     ))
 }

@@ -22,6 +22,7 @@ pub const SESSION: Kind = Kind::new("serene_session", LONG);
 /// Stands in for the session in the token of a sign-in form.
 pub const GUEST: Kind = Kind::new("serene_guest", LONG);
 pub const THEME: Kind = Kind::new("serene_theme", LONG);
+pub const LANGUAGE: Kind = Kind::new("serene_language", LONG);
 /// What a form did, for the page that follows it.
 pub const NOTICE: Kind = Kind::new("serene_notice", Duration::from_mins(1));
 

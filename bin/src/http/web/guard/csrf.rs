@@ -11,6 +11,7 @@ use axum::middleware::Next;
 
 use super::secret;
 use crate::http::body::{self, Unread};
+use crate::http::web::language::t;
 use crate::http::web::problem::{Problem, Result};
 use crate::http::web::reader::Reader;
 use crate::http::web::view::words;
@@ -34,25 +35,18 @@ pub async fn check(request: Request, expected: &str, max_bytes: usize) -> Result
     let body = body::read(body, max_bytes, SEND_TIME_LIMIT).await;
     let body = Bytes::from(body.map_err(|unread| {
         let cause = match unread {
-            Unread::TooLarge => format!(
-                "That is larger than the limit of {}",
-                words::size(max_bytes as u64)
-            ),
-            Unread::TooSlow => "Sending that took too long".into(),
-            Unread::BrokeOff(_) => "Only a part of that arrived".into(),
+            Unread::TooLarge => t("form-too-large").with("size", words::size(max_bytes as u64)),
+            Unread::TooSlow => t("form-too-slow"),
+            Unread::BrokeOff(_) => t("form-broke-off"),
         };
-        Problem::new(unread.status(), format!("{cause}. Nothing was changed."))
+        Problem::new(unread.status(), cause)
     })?);
     // A sibling subdomain can plant cookies, but cannot forge this header.
     let site = parts.headers.get("sec-fetch-site");
     let is_ours = site.is_none_or(|site| site == "same-origin" || site == "none");
     let token = token_in(&parts, body.clone()).await;
     if !is_ours || !token.is_some_and(|token| secret::same(&token, expected)) {
-        return Err(Problem::new(
-            StatusCode::FORBIDDEN,
-            "That form has expired, or came from another site. Nothing was changed. \
-             Go back, reload the page and try again, with cookies allowed.",
-        ));
+        return Err(Problem::new(StatusCode::FORBIDDEN, t("form-expired")));
     }
     Ok(Request::from_parts(parts, Body::from(body)))
 }

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serene_core::bot::command::FeedLink;
 use serene_core::library::SubscriptionSettings;
 
+use crate::http::web::language::{Message, Translate, t};
 use crate::http::web::problem::{self, Problem, Result};
 use crate::http::web::reader::Reader;
 use crate::http::web::view::{Spot, words};
@@ -53,7 +54,7 @@ pub async fn submit(reader: Reader, Form(form): Form<AddForm>) -> Result {
             already,
         }) => {
             let next = format!("/?feed={}", subscription.id);
-            Ok(reader.done(next, &notice(&subscription, already)))
+            Ok(reader.done(next, notice(&subscription, already)))
         }
         Ok(Added::Choices(choices)) => page(&reader, form, choices, None).await,
         Err(problem) => page(&reader, form, Vec::new(), Some(problem)).await,
@@ -62,18 +63,13 @@ pub async fn submit(reader: Reader, Form(form): Form<AddForm>) -> Result {
 
 pub(super) fn take_turn(reader: &Reader) -> Result<()> {
     let turn = reader.web.app.limits.adds.take(reader.id(), Instant::now());
-    turn.map_err(|wait| {
-        Problem::wait(
-            "That is a lot of feeds at once; a list can be imported.",
-            wait,
-        )
-    })
+    turn.map_err(|wait| Problem::wait(t("add-too-many"), wait))
 }
 
-pub(super) fn notice(feed: &Subscription, already: bool) -> String {
+pub(super) fn notice(feed: &Subscription, already: bool) -> Message {
     match already {
-        true => format!("You already subscribe to “{}”.", feed.title),
-        false => format!("Subscribed to “{}”.", feed.title),
+        true => t("add-already").with("title", &feed.title),
+        false => t("add-done").with("title", &feed.title),
     }
 }
 
@@ -90,6 +86,6 @@ async fn page(
         choices,
         error,
     };
-    let page = reader.show("Add a feed", Spot::Nowhere, &add).await?;
+    let page = reader.show(t("add-title"), Spot::Nowhere, &add).await?;
     Ok(problem::answer(page, add.error.as_ref()))
 }

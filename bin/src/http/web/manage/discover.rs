@@ -9,6 +9,7 @@ use serene_core::bot::records::FeedId;
 
 use super::add;
 use crate::http::web::guard::Onward;
+use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::{self, Problem, Result};
 use crate::http::web::read::{Place, Rows};
 use crate::http::web::reader::Reader;
@@ -83,7 +84,7 @@ pub async fn subscribe(
         .service()
         .subscribe_listed(reader.id(), id, None)
         .await?;
-    Ok(reader.done(onward.back, &add::notice(&feed, false)))
+    Ok(reader.done(onward.back, add::notice(&feed, false)))
 }
 
 pub async fn vet(reader: Reader, Form(candidate): Form<Candidate>) -> Result {
@@ -94,7 +95,10 @@ pub async fn vet(reader: Reader, Form(candidate): Form<Candidate>) -> Result {
         .catalogue_add(reader.id(), address, category.as_deref())
         .await
     {
-        Ok(listing) => Ok(reader.done("/discover", &format!("Added “{}”.", listing.title))),
+        Ok(listing) => Ok(reader.done(
+            "/discover",
+            t("discover-added").with("title", listing.title),
+        )),
         Err(error) => catalogue(&reader, "", candidate, Some(error.into())).await,
     }
 }
@@ -103,7 +107,7 @@ pub async fn remove(reader: Reader, Path(id): Path<FeedId>, Form(onward): Form<O
     let listing = reader.service().catalogue_remove(reader.id(), id).await?;
     Ok(reader.done(
         onward.back,
-        &format!("Removed “{}” from Discover.", listing.title),
+        t("discover-removed").with("title", listing.title),
     ))
 }
 
@@ -128,7 +132,9 @@ async fn catalogue(
         candidate,
         error,
     };
-    let page = reader.show("Discover", Spot::Discover, &discover).await?;
+    let page = reader
+        .show(t("discover"), Spot::Discover, &discover)
+        .await?;
     Ok(problem::answer(page, discover.error.as_ref()))
 }
 

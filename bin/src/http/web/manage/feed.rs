@@ -6,6 +6,7 @@ use axum::extract::{Form, Path};
 use serene_core::bot::records::FeedId;
 
 use super::health::Checkup;
+use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
 use crate::http::web::view::{Spot, words};
@@ -39,10 +40,10 @@ pub async fn refile(
     // A name that was left as it stood goes on following the publisher's.
     change.title.take_if(|title| *title == feed.title);
     reader.service().refile(reader.id(), id, change).await?;
-    Ok(reader.done(format!("/feeds/{id}"), "Saved."))
+    Ok(reader.done(format!("/feeds/{id}"), t("saved")))
 }
 
 pub async fn unsubscribe(reader: Reader, Path(id): Path<FeedId>) -> Result {
     let feed = reader.service().remove(reader.id(), id).await?;
-    Ok(reader.done("/feeds", &format!("Unsubscribed from “{}”.", feed.title)))
+    Ok(reader.done("/feeds", t("unsubscribed").with("title", feed.title)))
 }

@@ -4,6 +4,8 @@ use crate::app::Subscription;
 use askama::Template;
 use axum::extract::Query;
 
+use crate::http::web::language::bot::Words;
+use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
 use crate::http::web::view::{Pager, Spot, When, words};
@@ -41,5 +43,5 @@ pub async fn show(reader: Reader, Query(mut pager): Query<Pager>) -> Result {
         feeds: pager.cut(matching, FEEDS_PER_PAGE),
         pager,
     };
-    reader.show("Feeds", Spot::Feeds, &feeds).await
+    reader.show(t("feeds"), Spot::Feeds, &feeds).await
 }

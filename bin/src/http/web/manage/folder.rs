@@ -5,6 +5,7 @@ use askama::Template;
 use axum::extract::{Form, Query};
 use serde::Deserialize;
 
+use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
 use crate::http::web::view::Spot;
@@ -34,7 +35,7 @@ pub async fn form(reader: Reader, Query(Folder { name }): Query<Folder>) -> Resu
         reader: &reader,
         name: &name,
     };
-    reader.show("Rename a folder", Spot::Feeds, &rename).await
+    reader.show(t("folder-title"), Spot::Feeds, &rename).await
 }
 
 pub async fn rename(
@@ -46,5 +47,5 @@ pub async fn rename(
     service
         .rename_folder(reader.id(), &folder.name, new.to.trim())
         .await?;
-    Ok(reader.done("/feeds", "Saved."))
+    Ok(reader.done("/feeds", t("saved")))
 }

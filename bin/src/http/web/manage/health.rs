@@ -4,13 +4,15 @@ use crate::app::{ServiceError, Subscription};
 use askama::Template;
 use axum::extract::{Form, Path, Query};
 use serene_core::bot::command::Explanation;
-use serene_core::bot::reason::Reason;
-use serene_core::bot::records::{FeedId, FeedState};
+use serene_core::bot::records::FeedId;
 
+use super::Cause;
 use crate::http::web::guard::Onward;
+use crate::http::web::language::bot::Words;
+use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::{Problem, Result};
 use crate::http::web::reader::Reader;
-use crate::http::web::view::{self, Pager, Plot, Spot, When, words};
+use crate::http::web::view::{self, Pager, Plot, Spot, When};
 
 /// Each takes a question to the bot.
 const CHECKUPS_PER_PAGE: usize = 20;
@@ -29,6 +31,7 @@ struct Health<'a> {
 pub(super) struct Checkup<'a> {
     reader: &'a Reader,
     feed: &'a Subscription,
+    cause: Option<Cause<'a>>,
     why: Explanation,
     plot: Plot,
 }
@@ -43,6 +46,7 @@ impl<'a> Checkup<'a> {
         Ok(Checkup {
             reader,
             feed,
+            cause: Cause::new(feed, &attempts),
             why,
             plot: Plot { attempts },
         })
@@ -68,13 +72,17 @@ pub async fn show(reader: Reader, Query(mut pager): Query<Pager>) -> Result {
         checkups,
         pager,
     };
-    reader.show("Feed health", Spot::Feeds, &health).await
+    reader.show(t("health-title"), Spot::Feeds, &health).await
 }
 
 pub async fn retry(reader: Reader, Path(id): Path<FeedId>, Form(onward): Form<Onward>) -> Result {
     let notice = match reader.service().retry(reader.id(), id).await {
-        Ok((attempt, None)) => format!("Fetched: {}.", attempt.outcome),
-        Ok((_, Some(error))) => words::sentence(format!("The request failed: {error}")),
+        Ok((attempt, None)) => t("fetched")
+            .with("outcome", attempt.outcome.words())
+            .to_string(),
+        Ok((attempt, Some(_))) => t("cause-failed")
+            .with("cause", attempt.outcome.words())
+            .to_string(),
         Err(refusal @ ServiceError::Refused(_)) => Problem::from(refusal).detail,
         Err(error) => return Err(error.into()),
     };

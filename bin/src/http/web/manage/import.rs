@@ -13,9 +13,10 @@ use serene_core::bot::records::FeedState;
 
 use crate::app::limit::MAX_OPML_BYTES;
 use crate::http::web::guard::csrf;
+use crate::http::web::language::{Message, Translate, t};
 use crate::http::web::problem::{self, Problem, Result};
 use crate::http::web::reader::Reader;
-use crate::http::web::view::{Spot, words};
+use crate::http::web::view::Spot;
 
 const SKIPS_SHOWN: usize = 200;
 
@@ -47,17 +48,17 @@ pub async fn admit(reader: Reader, request: Request, next: Next) -> Result {
         .limits
         .imports
         .take(reader.id(), Instant::now());
-    turn.map_err(|wait| Problem::wait("That is a lot of imports at once.", wait))?;
+    turn.map_err(|wait| Problem::wait(t("import-too-many"), wait))?;
     let request = csrf::check(request, &reader.csrf, MAX_OPML_BYTES).await?;
     Ok(next.run(request).await)
 }
 
 pub async fn upload(reader: Reader, fields: Multipart) -> Result {
     let opml = file(fields).await;
-    let opml = opml.map_err(|error| Problem::new(error.status(), error.body_text()))?;
+    let opml = opml.map_err(|error| Problem::new(error.status(), t("not-understood")))?;
     match reader.service().import(reader.id(), opml, |_| ()).await {
         Ok(report) if report.skipped.is_empty() && !report.cut_short && !report.garbled => {
-            Ok(reader.done("/import/progress", &summary(&report)))
+            Ok(reader.done("/import/progress", summary(&report)))
         }
         Ok(report) => page(&reader, Some(report), None).await,
         Err(error) => page(&reader, None, Some(error.into())).await,
@@ -74,7 +75,7 @@ pub async fn progress(reader: Reader) -> Result {
         troubled: count(|state| !state.is_healthy()),
     };
     reader
-        .show("Fetching your feeds", Spot::Feeds, &progress)
+        .show(t("progress-title"), Spot::Feeds, &progress)
         .await
 }
 
@@ -95,16 +96,12 @@ async fn file(mut fields: Multipart) -> std::result::Result<Vec<u8>, MultipartEr
     Ok(Vec::new())
 }
 
-fn summary(report: &ImportReport) -> String {
-    let added = words::count(report.added, "feed");
-    match report.already {
-        0 => format!("Added {added}."),
-        already => format!("Added {added}. You already had {}.", words::number(already)),
-    }
-}
-
-fn left_out(report: &ImportReport) -> String {
-    words::count(report.skipped.len() as u64, "line") + " left out"
+fn summary(report: &ImportReport) -> Message {
+    let summary = match report.already {
+        0 => t("import-added"),
+        already => t("import-added-some").with("already", already),
+    };
+    summary.with("count", report.added)
 }
 
 async fn page(reader: &Reader, report: Option<ImportReport>, error: Option<Problem>) -> Result {
@@ -113,8 +110,6 @@ async fn page(reader: &Reader, report: Option<ImportReport>, error: Option<Probl
         report,
         error,
     };
-    let page = reader
-        .show("Import and export", Spot::Feeds, &import)
-        .await?;
+    let page = reader.show(t("import-title"), Spot::Feeds, &import).await?;
     Ok(problem::answer(page, import.error.as_ref()))
 }

@@ -1,9 +1,12 @@
 //! Managing feeds: adding, filing, checking on and finding them.
 
 pub mod add;
+mod cause;
 pub mod discover;
 pub mod feed;
 pub mod feeds;
 pub mod folder;
 pub mod health;
 pub mod import;
+
+pub use self::cause::Cause;

@@ -9,6 +9,7 @@ use url::Url;
 
 use super::Place;
 use super::rows::Item;
+use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
 use crate::http::web::view::{When, words};
@@ -60,9 +61,9 @@ impl<'a> Story<'a> {
     }
 }
 
-fn file_name(enclosure: &Enclosure) -> &str {
+fn file_name(enclosure: &Enclosure) -> String {
     let mut segments = enclosure.url.path().rsplit('/');
     segments
         .find(|name| !name.is_empty())
-        .unwrap_or("Attachment")
+        .map_or_else(|| t("attachment").to_string(), String::from)
 }

@@ -3,14 +3,14 @@
 use crate::app::{EntryId, Missing, Scope, ServiceError, Subscription};
 use askama::Template;
 use axum::extract::Query;
-use serene_core::bot::reason::Reason;
 use serene_core::bot::records::FeedState;
 
 use super::place::Position;
 use super::{Place, Rows, Show};
+use crate::http::web::language::{Translate, t};
+use crate::http::web::manage::Cause;
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
-use crate::http::web::view::{When, words};
 
 #[derive(Template)]
 #[template(path = "read/list.html")]
@@ -20,6 +20,7 @@ struct List<'a> {
     title: &'a str,
     /// The feed, if the list is of one.
     feed: Option<&'a Subscription>,
+    cause: Option<Cause<'a>>,
     unread: u64,
     /// Whether any of its feeds has yet to be fetched.
     waiting: bool,
@@ -57,28 +58,34 @@ pub async fn show(
     let title = match (&scope, feeds.first(), place.show) {
         (Scope::Feed(_), None, _) => return Err(ServiceError::from(Missing::Feed).into()),
         (Scope::Folder(_), None, _) => return Err(ServiceError::from(Missing::Folder).into()),
-        (Scope::Feed(_), Some(feed), _) => &feed.title,
-        (Scope::Folder(name), ..) => name,
-        (Scope::All, _, Show::Starred) => "Starred",
+        (Scope::Feed(_), Some(feed), _) => feed.title.clone(),
+        (Scope::Folder(name), ..) => name.clone(),
+        (Scope::All, _, Show::Starred) => t("starred").to_string(),
         (Scope::All, None, _) => {
             return reader
-                .show("Welcome", place.spot(), &Start { reader: &reader })
+                .show(t("welcome"), place.spot(), &Start { reader: &reader })
                 .await;
         }
-        (Scope::All, _, Show::Unread) => "Unread",
-        (Scope::All, _, Show::All) => "All entries",
+        (Scope::All, _, Show::Unread) => t("unread").to_string(),
+        (Scope::All, _, Show::All) => t("all-entries").to_string(),
     };
     let page = place.page(&reader, &position).await?.page;
+    let feed = place.feed.and(feeds.first().copied());
+    let cause = match feed {
+        Some(feed) => Cause::of(&reader, feed).await?,
+        None => None,
+    };
     let list = List {
         reader: &reader,
         place: &place,
-        title,
-        feed: place.feed.and(feeds.first().copied()),
+        title: &title,
+        feed,
+        cause,
         unread: feeds.iter().map(|feed| feed.unread).sum(),
         waiting: feeds.iter().any(|feed| feed.state == FeedState::New),
         horizon: page.horizon,
         rows: Rows::new(&reader, &place, &page.items).await?,
         more: place.after(&page),
     };
-    reader.show(title, place.spot(), &list).await
+    reader.show(&title, place.spot(), &list).await
 }

@@ -8,9 +8,9 @@ use serde::Deserialize;
 
 use super::Place;
 use crate::http::web::guard::Back;
+use crate::http::web::language::t;
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
-use crate::http::web::view::words;
 
 #[derive(Deserialize)]
 pub struct Marks {
@@ -56,7 +56,7 @@ pub async fn and_go_on(
         Some(next) => {
             Redirect::to(&format!("/entries/{}{}", next.id, place.query())).into_response()
         }
-        None => reader.done(place.href(), "That was the last entry."),
+        None => reader.done(place.href(), t("last-entry")),
     })
 }
 
@@ -70,6 +70,6 @@ pub async fn all(
         ..place.filter()
     };
     let marked = reader.service().mark_all_read(reader.id(), filter).await?;
-    let notice = format!("Marked {} as read.", words::count(marked, "entry"));
-    Ok(reader.done(place.href(), &notice))
+    let notice = t("marked-read").with("count", marked);
+    Ok(reader.done(place.href(), notice))
 }

@@ -5,6 +5,7 @@ use askama::Template;
 use url::Url;
 
 use super::Place;
+use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
 use crate::http::web::view::{When, words};
@@ -52,11 +53,11 @@ impl<'a> Item<'a> {
     }
 
     /// A short post often has no title, and then its words stand in.
-    pub fn title(&self) -> &'a str {
+    pub fn title(&self) -> String {
         match (&self.entry.title, self.entry.excerpt.as_str()) {
-            (Some(title), _) => title,
-            (None, "") => "Untitled",
-            (None, excerpt) => excerpt,
+            (Some(title), _) => title.clone(),
+            (None, "") => t("untitled").to_string(),
+            (None, excerpt) => excerpt.into(),
         }
     }
 

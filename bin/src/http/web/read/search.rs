@@ -5,6 +5,7 @@ use axum::extract::Query;
 
 use super::place::Position;
 use super::{Place, Rows};
+use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
 use crate::http::web::view::Spot;
@@ -35,5 +36,5 @@ pub async fn show(
         rows: Rows::new(&reader, &place, page.map_or(&[], |page| &page.items)).await?,
         more: page.and_then(|page| place.after(page)),
     };
-    reader.show("Search", Spot::Search, &search).await
+    reader.show(t("search"), Spot::Search, &search).await
 }

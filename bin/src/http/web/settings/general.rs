@@ -9,6 +9,7 @@ use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
 use crate::http::web::guard::cookies;
+use crate::http::web::language::{Language, Translate, t};
 use crate::http::web::problem::{self, Problem, Result};
 use crate::http::web::reader::Reader;
 use crate::http::web::view::{Spot, Theme, When};
@@ -24,6 +25,12 @@ struct General<'a> {
 #[derive(Deserialize)]
 pub struct Appearance {
     theme: Theme,
+}
+
+#[derive(Deserialize)]
+pub struct LanguageChoice {
+    /// Empty to follow the browser.
+    language: String,
 }
 
 #[derive(Deserialize)]
@@ -47,6 +54,12 @@ pub async fn choose_theme(reader: Reader, Form(choice): Form<Appearance>) -> Res
     Ok((cookie, Redirect::to("/settings")).into_response())
 }
 
+pub async fn choose_language(reader: Reader, Form(choice): Form<LanguageChoice>) -> Result {
+    let code = Language::tagged(&choice.language).map_or("", |language| language.words().code);
+    let cookie = cookies::LANGUAGE.write(code, &reader.origin);
+    Ok((cookie, Redirect::to("/settings")).into_response())
+}
+
 /// It counts as a guess, or a stolen session could find out the password here.
 pub async fn change_password(reader: Reader, Form(form): Form<Passwords>) -> Result {
     let changed = async {
@@ -56,16 +69,14 @@ pub async fn change_password(reader: Reader, Form(form): Form<Passwords>) -> Res
         let (service, keep) = (reader.service(), Some(reader.session));
         let changed = service.change_password(reader.id(), &form.current, &form.password, keep);
         changed.await.map_err(|error| match error {
-            ServiceError::WrongPassword => {
-                ServiceError::Invalid("the current password is wrong".into())
-            }
-            error => error,
+            ServiceError::WrongPassword => Problem::invalid(t("password-current-wrong")),
+            error => error.into(),
         })?;
         guess.was_right();
         Ok(())
     };
     match changed.await {
-        Ok(()) => Ok(reader.done("/settings", "Your password is changed.")),
+        Ok(()) => Ok(reader.done("/settings", t("password-changed"))),
         Err(problem) => page(&reader, Some(problem)).await,
     }
 }
@@ -80,7 +91,7 @@ pub async fn end_sessions(reader: Reader, Form(ending): Form<Ending>) -> Result 
                 .await?
         }
     }
-    Ok(reader.done("/settings", "Signed out there."))
+    Ok(reader.done("/settings", t("sessions-ended")))
 }
 
 pub async fn sign_out(reader: Reader) -> Result {
@@ -99,6 +110,6 @@ async fn page(reader: &Reader, error: Option<Problem>) -> Result {
         sessions,
         error,
     };
-    let page = reader.show("Settings", Spot::Settings, &general).await?;
+    let page = reader.show(t("settings"), Spot::Settings, &general).await?;
     Ok(problem::answer(page, general.error.as_ref()))
 }

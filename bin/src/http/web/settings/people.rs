@@ -6,6 +6,7 @@ use axum::extract::{Form, Path};
 use serde::Deserialize;
 use serene_core::library::AccountId;
 
+use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::{self, Problem, Result};
 use crate::http::web::reader::Reader;
 use crate::http::web::view::{Spot, When};
@@ -44,7 +45,7 @@ pub async fn add(reader: Reader, Form(details): Form<Details>) -> Result {
         .add_account(reader.id(), name, &details.password)
         .await
     {
-        Ok(account) => Ok(reader.done("/people", &format!("{} can now sign in.", account.name))),
+        Ok(account) => Ok(reader.done("/people", t("account-added").with("name", account.name))),
         Err(error) => page(&reader, name, Some(error.into())).await,
     }
 }
@@ -68,13 +69,13 @@ pub async fn set_password(
         .service()
         .set_password(reader.id(), id, &details.password)
         .await?;
-    Ok(reader.done("/people", &format!("{} has a new password.", account.name)))
+    Ok(reader.done("/people", t("account-was-reset").with("name", account.name)))
 }
 
 pub async fn remove(reader: Reader, Path(id): Path<AccountId>) -> Result {
     let account = other(&reader, id).await?;
     reader.service().remove_account(reader.id(), id).await?;
-    Ok(reader.done("/people", &format!("Removed {}.", account.name)))
+    Ok(reader.done("/people", t("account-removed").with("name", account.name)))
 }
 
 /// Never the owner's own account, whose password changes only with the current one.
@@ -93,6 +94,6 @@ async fn page(reader: &Reader, name: &str, error: Option<Problem>) -> Result {
         name,
         error,
     };
-    let page = reader.show("Accounts", Spot::Settings, &people).await?;
+    let page = reader.show(t("accounts"), Spot::Settings, &people).await?;
     Ok(problem::answer(page, people.error.as_ref()))
 }

@@ -3,6 +3,7 @@
 use crate::app::Status;
 use askama::Template;
 
+use crate::http::web::language::{Message, Translate, t};
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
 use crate::http::web::view::{Spot, words};
@@ -18,14 +19,13 @@ impl Report<'_> {
     fn unchanged_share(&self) -> String {
         let bot = &self.status.bot;
         let percent = (bot.not_modified * 100).checked_div(bot.feed_responses);
-        percent.map_or("None".into(), |percent| format!("{percent}%"))
+        percent.map_or(t("none").to_string(), |percent| format!("{percent}%"))
     }
 
-    fn lateness(&self) -> String {
-        match self.status.bot.lateness.as_secs() {
-            0 => "None".into(),
-            seconds @ ..120 => format!("{seconds} s"),
-            seconds => format!("{} min", words::number(seconds / 60)),
+    fn lateness(&self) -> Message {
+        match self.status.bot.lateness {
+            lateness if lateness.as_secs() == 0 => t("none"),
+            lateness => words::span(lateness),
         }
     }
 }
@@ -36,5 +36,5 @@ pub async fn show(reader: Reader) -> Result {
         reader: &reader,
         status: reader.service().status().await?,
     };
-    reader.show("The bot", Spot::Settings, &report).await
+    reader.show(t("status"), Spot::Settings, &report).await
 }

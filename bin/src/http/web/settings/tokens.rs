@@ -5,6 +5,7 @@ use askama::Template;
 use axum::extract::{Form, Path};
 use serde::Deserialize;
 
+use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::{self, Problem, Result};
 use crate::http::web::reader::Reader;
 use crate::http::web::view::{Spot, When};
@@ -41,7 +42,7 @@ pub async fn make(reader: Reader, Form(purpose): Form<Purpose>) -> Result {
 
 pub async fn revoke(reader: Reader, Path(id): Path<u64>) -> Result {
     reader.service().revoke_token(reader.id(), id).await?;
-    Ok(reader.done("/tokens", "The token is revoked."))
+    Ok(reader.done("/tokens", t("token-revoked")))
 }
 
 async fn page(reader: &Reader, issued: Option<Issued>, error: Option<Problem>) -> Result {
@@ -51,8 +52,6 @@ async fn page(reader: &Reader, issued: Option<Issued>, error: Option<Problem>) -
         issued,
         error,
     };
-    let page = reader
-        .show("Apps and tokens", Spot::Settings, &tokens)
-        .await?;
+    let page = reader.show(t("tokens"), Spot::Settings, &tokens).await?;
     Ok(problem::answer(page, tokens.error.as_ref()))
 }

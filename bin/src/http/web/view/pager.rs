@@ -3,6 +3,8 @@
 use askama::Template;
 use serde::Deserialize;
 
+use crate::http::web::language::Translate;
+
 #[derive(Default, Deserialize, Template)]
 #[template(path = "parts/pager.html")]
 #[serde(default)]

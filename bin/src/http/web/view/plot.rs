@@ -5,6 +5,8 @@ use serene_core::bot::reason::{Attempt, Outcome};
 use serene_core::bot::records::History;
 
 use super::When;
+use crate::http::web::language::Translate;
+use crate::http::web::language::bot::Words;
 
 const HEIGHT: u32 = 44;
 

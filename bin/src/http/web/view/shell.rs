@@ -5,6 +5,7 @@ use askama::Template;
 use serene_core::bot::records::FeedId;
 
 use super::words;
+use crate::http::web::language::Translate;
 use crate::http::web::read::Show;
 use crate::http::web::reader::Visit;
 

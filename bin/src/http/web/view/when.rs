@@ -4,9 +4,11 @@ use std::fmt;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use serene_core::time::Wall;
 
 use super::words;
+use crate::http::web::language::{Message, t};
 
 #[derive(Clone, Copy)]
 pub struct When {
@@ -40,27 +42,39 @@ impl When {
         When { at, style }
     }
 
-    fn text(self, now: Timestamp) -> String {
+    /// Without the element.
+    pub fn text(self) -> String {
+        self.seen_from(Timestamp::now()).to_string()
+    }
+
+    fn seen_from(self, now: Timestamp) -> Message {
         let at = Timestamp::from_second(self.at.seconds()).unwrap_or_default();
         let apart = at.duration_since(now).unsigned_abs();
-        let shares = |part| at.strftime(part).to_string() == now.strftime(part).to_string();
-        let format = match self.style {
-            Style::Relative if apart < Duration::from_mins(1) => {
-                return if at > now { "in a moment" } else { "just now" }.into();
-            }
+        let part = |format| at.strftime(format).to_string();
+        let shares = |format| part(format) == now.strftime(format).to_string();
+        let message = match self.style {
+            Style::Relative if apart < Duration::from_mins(1) && at > now => return t("time-soon"),
+            Style::Relative if apart < Duration::from_mins(1) => return t("time-just-now"),
             Style::Relative if apart < Duration::from_hours(7 * 24) => {
-                return match words::span(apart) {
-                    span if at > now => format!("in {span}"),
-                    span => format!("{span} ago"),
+                let side = if at > now {
+                    t("time-ahead")
+                } else {
+                    t("time-ago")
                 };
+                return side.with("span", words::span(apart));
             }
-            Style::Relative if shares("%Y") => "%-d %b",
-            Style::Relative => "%-d %b %Y",
-            Style::Date => "%-d %B %Y",
-            Style::Clock if shares("%F") => "%H:%M UTC",
-            Style::Clock => "%-d %b %Y, %H:%M UTC",
+            Style::Relative if shares("%Y") => t("date-this-year"),
+            Style::Relative => t("date-short"),
+            Style::Date => t("date-long"),
+            Style::Clock if shares("%F") => t("clock"),
+            Style::Clock => t("date-and-clock"),
         };
-        at.strftime(format).to_string()
+        let month = TimeZone::UTC.to_datetime(at).month().unsigned_abs();
+        message
+            .with("year", part("%Y"))
+            .with("month", u32::from(month))
+            .with("day", part("%-d"))
+            .with("time", part("%H:%M"))
     }
 }
 
@@ -71,7 +85,7 @@ impl fmt::Display for When {
             Style::Date => "date",
             Style::Clock => "clock",
         };
-        let (at, text) = (self.at, self.text(Timestamp::now()));
+        let (at, text) = (self.at, self.text());
         write!(
             f,
             r#"<time datetime="{at}" data-style="{style}">{text}</time>"#
@@ -99,7 +113,7 @@ mod tests {
             (When::clock(after(1440)), "11 Mar 2026, 12:00 UTC"),
             (When::date(Wall(i64::MAX)), "1 January 1970"),
         ] {
-            assert_eq!(when.text(now), expected);
+            assert_eq!(when.seen_from(now).to_string(), expected);
         }
     }
 }

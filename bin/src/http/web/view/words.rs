@@ -3,30 +3,32 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use indicatif::HumanCount;
 use url::Url;
 
-pub use crate::plural::count;
+use crate::http::web::language::{self, Message, t};
 
 /// As in `12,345`.
 pub fn number(value: u64) -> String {
-    HumanCount(value).to_string()
+    language::current().count(value)
 }
 
-/// In its largest whole unit.
-pub fn span(span: Duration) -> String {
-    match span.as_secs() {
-        seconds @ ..60 => count(seconds, "second"),
-        seconds @ ..3600 => count(seconds / 60, "minute"),
-        seconds @ ..86_400 => count(seconds / 3600, "hour"),
-        seconds => count(seconds / 86_400, "day"),
-    }
+/// To the nearest unit. Hours and days count from two, as one of either would be too rough.
+pub fn span(span: Duration) -> Message {
+    const HOUR: u64 = 3600;
+    let seconds = span.as_secs();
+    let (message, unit) = match seconds {
+        ..60 => (t("span-seconds"), 1),
+        _ if seconds < HOUR * 3 / 2 => (t("span-minutes"), 60),
+        _ if seconds < HOUR * 36 => (t("span-hours"), HOUR),
+        _ => (t("span-days"), 24 * HOUR),
+    };
+    message.with("count", seconds.saturating_add(unit / 2) / unit)
 }
 
-pub fn size(bytes: u64) -> String {
+pub fn size(bytes: u64) -> Message {
     match bytes {
-        ..0x10_0000 => format!("{} KiB", bytes.div_ceil(1 << 10)),
-        _ => format!("{} MiB", number(bytes >> 20)),
+        ..0x10_0000 => t("size-kib").with("count", bytes.div_ceil(1 << 10)),
+        _ => t("size-mib").with("count", bytes >> 20),
     }
 }
 
@@ -72,9 +74,9 @@ mod tests {
 
     #[test]
     fn counts_read_naturally() {
-        assert_eq!(count(1, "entry"), "1 entry");
-        assert_eq!(count(1_002_003, "entry"), "1,002,003 entries");
-        assert_eq!(span(Duration::from_hours(49)), "2 days");
+        assert_eq!(number(1_002_003), "1,002,003");
+        let spans = [1, 80, 119, 49 * 60].map(|n| span(Duration::from_mins(n)).to_string());
+        assert_eq!(spans, ["1 minute", "80 minutes", "2 hours", "2 days"]);
         assert_eq!(sentence("été"), "été.");
         assert_eq!(sentence("no feed"), "No feed.");
     }

@@ -1,0 +1,47 @@
+## How the bot is doing, for the owner
+
+status = The bot
+status-title = How the bot is doing
+status-lead = Publishers read about it on <a href="/bot">the bot page</a>.
+status-requests = Requests
+status-requests-hint = since the server started
+status-unchanged = Not modified
+status-unchanged-hint = of feed responses were 304s
+status-lateness = Lateness
+status-lateness-hint = for the most overdue feed
+status-holds = Hosts on hold
+status-holds-hint = after asking us to slow down
+status-feeds = Everyone’s feeds
+status-new-hint = { $count } not yet fetched
+status-failing-hint = tried less and less often
+status-blocked-hint = by the site’s robots.txt
+status-gone-hint = by the site’s own word
+status-in-flight = In flight
+status-request-count =
+    { $count ->
+        [one] { $count } request
+       *[other] { $count } requests
+    }
+status-queued = Queued
+status-queue =
+    { feed-count }, { $pages ->
+        [one] { $pages } article page
+       *[other] { $pages } article pages
+    } and { status-icons }
+status-icons =
+    { $icons ->
+        [one] { $icons } icon
+       *[other] { $icons } icons
+    }
+status-stored = Stored
+status-store = { entry-count } and { status-icons }
+status-readers = Readers
+status-accounts =
+    { $count ->
+        [one] { $count } account
+       *[other] { $count } accounts
+    } with { $feeds ->
+        [one] { $feeds } subscription
+       *[other] { $feeds } subscriptions
+    }
+status-version = Version

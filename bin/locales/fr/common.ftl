@@ -1,0 +1,47 @@
+## Words that many pages share
+
+back = Retour
+cancel = Annuler
+save = Enregistrer
+saved = Enregistré.
+remove = Supprimer
+name = Nom
+none = Aucun
+pages = Pages
+page-previous = Précédente
+page-next = Suivante
+entry-count =
+    { $count ->
+        [one] { $count } article
+       *[other] { $count } articles
+    }
+feed-count = { $count } flux
+size-kib = { $count } Kio
+size-mib = { $count } Mio
+
+## The frame around every page
+
+skip = Aller au contenu
+views = Vues
+unread = Non lus
+starred = Favoris
+all-entries = Tous les articles
+search = Rechercher
+feeds = Flux
+discover = Découvrir
+settings = Réglages
+sidebar = Flux et dossiers
+sidebar-folder = Flux de { $folder }
+sidebar-troubled-folder = Contient un flux à vérifier
+sidebar-troubled-feed = Ce flux est à vérifier
+sidebar-troubled = À vérifier
+sidebar-more = et { $count } de plus
+manage-feeds = Gérer les flux
+keys = Raccourcis clavier
+next-entry = Article suivant
+key-previous = Article précédent
+key-open = Ouvrir ou fermer l’article
+toggle-read = Marquer comme lu ou non lu
+toggle-star = Ajouter aux favoris ou en retirer
+view-original = Voir l’original
+key-help = Afficher ou masquer cette liste

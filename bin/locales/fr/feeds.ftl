@@ -1,0 +1,53 @@
+## Adding a feed
+
+add-title = Ajouter un flux
+add-lead = Donnez l’adresse d’un flux, ou d’un site qui en a un.
+address = Adresse
+folder = Dossier
+add-which = Quel flux ?
+add-choices = Cette page en propose { $count }. Choisissez celui à suivre.
+add-untitled = Flux sans titre
+add-folder-hint = Choisissez l’un des vôtres, ou nommez-en un nouveau.
+add-submit = Ajouter le flux
+add-import = Importer plutôt une liste
+add-too-many = Cela fait beaucoup de flux d’un coup ; une liste peut être importée.
+add-already = Vous suivez déjà « { $title } ».
+add-done = Vous suivez maintenant « { $title } ».
+
+## The list of feeds
+
+subscriptions = Abonnements
+health = État
+no-feeds = Pas encore de flux
+no-feeds-lead = Ajoutez-en un par son adresse, importez une liste ou parcourez Découvrir.
+feeds-find = Chercher parmi { feed-count }
+feeds-find-label = Chercher un flux par nom, dossier ou adresse
+feeds-not-found = Aucun flux n’a cela dans son nom, son dossier ou son adresse.
+feeds-latest = dernier : { $when }
+no-folder = Sans dossier
+rename = Renommer
+
+## One feed
+
+feed-read = Lire les articles
+feed = Flux
+feed-site = Site
+feed-entries = Articles
+feed-with-unread =
+    { $unread ->
+        [one] { $count }, dont { $unread } non lu
+       *[other] { $count }, dont { $unread } non lus
+    }
+feed-filing = Nom et dossier
+feed-filing-lead = Laissez le nom vide pour garder celui du flux.
+unsubscribe = Se désabonner
+unsubscribe-question = Se désabonner de ce flux ?
+unsubscribe-lead = Ses articles quittent vos listes, sauf vos favoris. Si son adresse contient un mot de passe et que personne d’autre ne le lit, les autres sont effacés pour de bon.
+unsubscribed = Vous ne suivez plus « { $title } ».
+
+## Folders
+
+folder-title = Renommer un dossier
+folder-rename = Renommer <bdi>{ $name }</bdi>
+folder-lead = Donnez le nom d’un autre dossier pour les fusionner, ou aucun pour sortir les flux de ce dossier.
+folder-name = Nom du dossier

@@ -1,0 +1,51 @@
+## How the bot is doing, for the owner
+
+status = Le robot
+status-title = Comment va le robot
+status-lead = Les éditeurs le découvrent sur <a href="/bot">la page du robot</a>.
+status-requests = Requêtes
+status-requests-hint = depuis le démarrage du serveur
+status-unchanged = Non modifiés
+status-unchanged-hint = des réponses de flux étaient des 304
+status-lateness = Retard
+status-lateness-hint = pour le flux le plus en retard
+status-holds = Hôtes en attente
+status-holds-hint = après nous avoir demandé de ralentir
+status-feeds = Les flux de tous
+status-new-hint =
+    { $count ->
+        [one] { $count } pas encore récupéré
+       *[other] { $count } pas encore récupérés
+    }
+status-failing-hint = essayés de moins en moins souvent
+status-blocked-hint = par le robots.txt du site
+status-gone-hint = d’après le site lui-même
+status-in-flight = En cours
+status-request-count =
+    { $count ->
+        [one] { $count } requête
+       *[other] { $count } requêtes
+    }
+status-queued = En file d’attente
+status-queue =
+    { feed-count }, { $pages ->
+        [one] { $pages } page d’article
+       *[other] { $pages } pages d’article
+    } et { status-icons }
+status-icons =
+    { $icons ->
+        [one] { $icons } icône
+       *[other] { $icons } icônes
+    }
+status-stored = Enregistrés
+status-store = { entry-count } et { status-icons }
+status-readers = Lecteurs
+status-accounts =
+    { $count ->
+        [one] { $count } compte
+       *[other] { $count } comptes
+    } avec { $feeds ->
+        [one] { $feeds } abonnement
+       *[other] { $feeds } abonnements
+    }
+status-version = Version

@@ -1,0 +1,47 @@
+## How the bot is doing, for the owner
+
+status = De bot
+status-title = Hoe het met de bot gaat
+status-lead = Uitgevers lezen erover op <a href="/bot">de botpagina</a>.
+status-requests = Verzoeken
+status-requests-hint = sinds de server startte
+status-unchanged = Niet gewijzigd
+status-unchanged-hint = van de feedantwoorden was een 304
+status-lateness = Achterstand
+status-lateness-hint = voor de feed die het langst wacht
+status-holds = Gepauzeerde hosts
+status-holds-hint = na een verzoek om rustiger aan te doen
+status-feeds = De feeds van iedereen
+status-new-hint = { $count } nog niet opgehaald
+status-failing-hint = steeds minder vaak geprobeerd
+status-blocked-hint = door de robots.txt van de site
+status-gone-hint = volgens de site zelf
+status-in-flight = Onderweg
+status-request-count =
+    { $count ->
+        [one] { $count } verzoek
+       *[other] { $count } verzoeken
+    }
+status-queued = In de wachtrij
+status-queue =
+    { feed-count }, { $pages ->
+        [one] { $pages } artikelpagina
+       *[other] { $pages } artikelpagina’s
+    } en { status-icons }
+status-icons =
+    { $icons ->
+        [one] { $icons } pictogram
+       *[other] { $icons } pictogrammen
+    }
+status-stored = Opgeslagen
+status-store = { entry-count } en { status-icons }
+status-readers = Lezers
+status-accounts =
+    { $count ->
+        [one] { $count } account
+       *[other] { $count } accounts
+    } met { $feeds ->
+        [one] { $feeds } abonnement
+       *[other] { $feeds } abonnementen
+    }
+status-version = Versie

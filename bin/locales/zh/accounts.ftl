@@ -1,0 +1,79 @@
+## Signing in
+
+sign-in = 登录
+sign-out = 退出登录
+account-name = 用户名
+password = 密码
+sign-in-not-set-up = 所有者还没有密码。请打开 <code>serene serve</code> 启动时输出的链接来设置。
+sign-in-forgotten = 忘记密码了？服务器管理员可以用 <code>serene user passwd</code> 设置新密码，所有者的密码也可以。
+enter = 请进
+enter-lead = 此链接可用于登录一次。
+enter-spent = 此链接有误或已被使用。重启服务器可获得新链接。
+welcome = 欢迎
+welcome-lead = 为所有者账户设置密码，这个阅读器就是你的了。
+welcome-name = 你的登录名
+start-reading = 开始阅读
+password-hint = 至少 { $count } 个字符。几个不相关的词语就很好。
+
+## One’s own settings
+
+signed-in-as = 当前登录：<bdi>{ $name }</bdi>
+settings-general = 常规
+appearance = 外观
+appearance-lead = 仅用于此浏览器。“自动”会跟随你的设备。
+automatic = 自动
+theme = 主题
+theme-light = 浅色
+theme-dark = 深色
+language = 语言
+password-lead = 更改密码后，其他浏览器上的登录将失效。
+password-current = 当前密码
+password-new = 新密码
+password-change = 更改密码
+password-changed = 密码已更改。
+password-current-wrong = 当前密码不正确。
+sessions = 登录位置
+session-this = 此浏览器
+sessions-end = 退出其他所有登录
+sessions-ended = 已退出该处的登录。
+credential-made = 创建于 { $when }
+credential-used = 上次使用：{ $when }
+credential-unused = 尚未使用
+
+## Tokens
+
+tokens = 应用和令牌
+token-issued = 用于 <bdi>{ $name }</bdi> 的令牌
+token-issued-lead = 请立即复制。令牌不会被保存，之后无法再次显示。
+token-make = 创建令牌
+token-make-lead = 令牌可让一个应用或脚本无需密码即可使用你的账户。
+token-purpose = 令牌的用途
+token-purpose-short = 用途
+token-submit = 创建
+tokens-yours = 你的令牌
+token-revoke = 撤销
+token-revoked = 令牌已撤销。
+apps = 在其他应用中阅读
+apps-lead = 在应用中添加“Google Reader”或“FreshRSS”类型的账户。
+apps-server = 服务器
+apps-password = 本页生成的令牌
+apps-api = 程序通过 <code>Authorization: Bearer</code> 向 JSON API 发送令牌，接口说明见 <code>/api/v1/openapi.json</code>。
+
+## Other people’s accounts
+
+accounts = 账户
+account-since = 创建于 { $when }
+account-you = 你
+account-add = 添加账户
+account-add-lead = 每位读者都有自己的订阅源、标记和星标。任何人都不能自行注册。
+account-first-password = 初始密码
+account-submit = 添加
+account-added = { $name } 现在可以登录了。
+account-reset = 为 <bdi>{ $name }</bdi> 设置新密码
+account-reset-lead = 这会让对方在所有地方退出登录。
+account-reset-submit = 设置密码
+account-was-reset = 已为 { $name } 设置新密码。
+account-remove = 删除此账户
+account-remove-question = 删除此账户？
+account-remove-lead = <bdi>{ $name }</bdi> 的订阅源、星标和令牌将一并删除。此操作无法撤销。
+account-removed = 已删除 { $name }。

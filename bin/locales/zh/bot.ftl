@@ -1,0 +1,59 @@
+## Why the bot waits. Each stands after a colon.
+
+reason-imported = 导入的订阅源会立即抓取
+reason-schedule = 抓取频率跟随订阅源的更新频率
+reason-freshness = 网站表示在此之前内容不会过期
+reason-backoff = 每次失败后我们都会等待更久
+reason-retry-after = 网站要求我们等待
+reason-gone = 网站曾表示订阅源已移除，因此我们很少再尝试
+reason-blocked = 网站的 robots.txt 屏蔽了 SereneReader
+reason-asked = 有人请求了刷新
+reason-asked-lately = 刚刚已经请求过此订阅源
+reason-redirected = 重定向正在下一个主机处排队
+reason-no-subscriber = 没有人订阅此订阅源
+reason-crawl-delay = 网站的 robots.txt 设置了 Crawl-delay
+reason-hold = 网站表示我们访问过于频繁，因此暂停访问该主机
+reason-host-busy = 对同一主机的另一个请求排在前面
+reason-resources = 本服务器的连接数或内存不足
+reason-page-queued = 页面正在排队，以读取其预览图
+reason-page-retry = 页面获取失败，将重试几次
+reason-page-rest = 页面持续失败，暂不再试
+reason-page-throttled = 网站太忙，暂不获取此页面
+reason-page-failed = 网站拒绝了此页面，我们已记下
+reason-page-disallowed = 网站的 robots.txt 禁止访问此页面
+reason-page-dropped = 页面排队时间过长
+reason-page-done = 每个页面只读取一次
+reason-previews-off = 本服务器已关闭预览图
+reason-icon-kept = 已存储的图标会不定期重新检查
+reason-icon-missing = 此地址没有图标，我们已记下
+
+## How a request ended
+
+outcome-nothing-new = 没有新文章
+outcome-entries = { $count } 篇新文章
+outcome-not-modified = 未修改（304）
+outcome-image = 找到了图片
+outcome-no-image = 没有找到图片
+outcome-status = 网站返回了 { $status }（{ $meaning }）
+outcome-not-a-feed = 返回的内容不是订阅源
+outcome-disallowed = 被 robots.txt 禁止
+outcome-interrupted = SereneReader 在请求期间停止了
+failure-refused = 该地址不是公网地址
+failure-dns = 找不到主机名
+failure-connect = 无法连接
+failure-certificate = 证书不受信任
+failure-timeout = 超时
+failure-broken = 连接中断
+failure-too-large = 响应过大
+failure-redirect = 重定向没有结果
+failure-local = 本服务器资源不足
+http-redirect = 无法跟随的重定向
+http-unauthorized = 需要用户名和密码，例如 https://name:password@host/feed
+http-forbidden = 禁止访问
+http-not-found = 未找到
+http-gone = 已永久移除
+http-too-many = 请求过多
+http-refused = 请求被拒绝
+http-unavailable = 暂时不可用
+http-server-error = 服务器错误
+http-unexpected = 意外的状态

@@ -1,0 +1,49 @@
+## Adding a feed
+
+add-title = 添加订阅源
+add-lead = 输入订阅源的地址，或提供订阅源的网站地址。
+address = 地址
+folder = 文件夹
+add-which = 选择哪个订阅源？
+add-choices = 该页面提供了 { $count } 个，请选择要订阅的一个。
+add-untitled = 无标题订阅源
+add-folder-hint = 选择已有文件夹，或输入新名称。
+add-submit = 添加
+add-import = 改为导入列表
+add-too-many = 一次添加的订阅源太多了，可以改为导入列表。
+add-already = 你已经订阅了“{ $title }”。
+add-done = 已订阅“{ $title }”。
+
+## The list of feeds
+
+subscriptions = 订阅
+health = 健康状况
+no-feeds = 还没有订阅源
+no-feeds-lead = 可以通过地址添加、导入列表，或浏览“发现”。
+feeds-find = 在 { feed-count }中查找
+feeds-find-label = 按名称、文件夹或地址查找订阅源
+feeds-not-found = 没有订阅源的名称、文件夹或地址包含该内容。
+feeds-latest = 最新：{ $when }
+no-folder = 未分类
+rename = 重命名
+
+## One feed
+
+feed-read = 阅读文章
+feed = 订阅源
+feed-site = 网站
+feed-entries = 文章
+feed-with-unread = { $count } 篇，其中 { $unread } 篇未读
+feed-filing = 名称和文件夹
+feed-filing-lead = 名称留空则使用订阅源自己的名称。
+unsubscribe = 退订
+unsubscribe-question = 退订此订阅源？
+unsubscribe-lead = 它的文章将从列表中移除，星标文章会保留。如果地址中含有密码且没有其他人订阅，其余文章将被永久删除。
+unsubscribed = 已退订“{ $title }”。
+
+## Folders
+
+folder-title = 重命名文件夹
+folder-rename = 重命名 <bdi>{ $name }</bdi>
+folder-lead = 输入另一个文件夹的名称可合并两者；留空则将订阅源移出此文件夹。
+folder-name = 文件夹名称

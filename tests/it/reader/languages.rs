@@ -1,0 +1,23 @@
+use super::{Visitor, install, post};
+use crate::harness::{Publisher, feed};
+
+#[test]
+fn pages_follow_the_browser_unless_a_language_is_chosen() {
+    let (_serene, daemon) = install();
+    let site = Publisher::start();
+    let mut owner = Visitor::signed_in(&daemon, "owner");
+    owner.add(&site.serve("/feed", feed(&[post("One", 2, "", "")])));
+
+    owner.headers.push(("Accept-Language", "de, fr-CA;q=0.8"));
+    let page = owner.get("/feeds");
+    assert!(page.says(200, "1 article").body.contains(r#"lang="fr""#));
+    owner.get("/nowhere").says(404, "pas de page");
+
+    owner
+        .post("/settings/language", &[("language", "zh")])
+        .says(200, "外观");
+    owner.get("/").says(200, "月2日");
+    owner
+        .post("/settings/language", &[("language", "")])
+        .says(200, "Apparence");
+}
