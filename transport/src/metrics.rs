@@ -142,7 +142,7 @@ fn gauges(
     let holds = ConstGauge::new(status.hosts_on_hold);
     registry.register("hosts_on_hold", "Hosts that asked us to wait", holds);
     let lateness = ConstGauge::new(status.lateness.as_secs_f64());
-    let help = "How long the most overdue feed has waited";
+    let help = "The longest that a request which is free to go has waited for us";
     registry.register_with_unit("lateness", help, Unit::Seconds, lateness);
     registry
 }

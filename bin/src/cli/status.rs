@@ -94,7 +94,7 @@ impl Status {
             ("Schedule", schedule),
             (
                 "Hosts",
-                show::tally(&[(bot.hosts_on_hold, "on hold after a 429")]),
+                show::tally(&[(bot.hosts_on_hold, "on hold, at their own request")]),
             ),
             ("Requests", requests),
             (

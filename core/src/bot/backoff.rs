@@ -72,7 +72,7 @@ pub fn throttled_rest(throttle: Throttle) -> Duration {
     asked.clamp(policy::PAGE_REST, policy::PAGE_THROTTLED_REST)
 }
 
-/// H3: how long a 429 holds its host.
+/// H3: how long a refusal holds its host.
 pub fn hold(retry_after: Option<Duration>) -> Duration {
     retry_after.map_or(policy::HOLD_DEFAULT, |asked| asked.min(policy::HOLD_MAX))
 }

@@ -177,7 +177,8 @@ pub struct BotStatus {
     pub icons_queued: u64,
     pub in_flight: u64,
     pub hosts_on_hold: u64,
-    /// How long the feed that is most overdue has waited.
+    /// The longest that a request which is free to go has waited for us. What a host makes us wait
+    /// does not count.
     pub lateness: Duration,
     /// Since start-up, of every kind.
     pub requests: u64,

@@ -106,6 +106,9 @@ impl Engine {
 
     /// Runs one job as far as it goes, or starts one. False if there is nothing to do.
     fn step(&mut self, now: Time) -> bool {
+        if self.cx.phase.get() != Phase::Restoring {
+            self.cx.schedule.borrow_mut().set_time(now);
+        }
         let next = self.cx.waits.borrow_mut().run_next(now);
         if let Some(id) = next {
             let mut context = Context::from_waker(Waker::noop());

@@ -37,11 +37,18 @@ pub struct Request {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Head {
     pub status: u16,
+    /// The size of the body as it came, before decompression.
+    pub wire_bytes: u64,
     pub etag: Option<Vec<u8>>,
     pub last_modified: Option<Vec<u8>>,
     pub location: Option<String>,
     pub content_type: Option<String>,
     pub retry_after: Option<String>,
+    /// Every `RateLimit` line, joined with commas.
+    pub rate_limit: Option<String>,
+    /// `RateLimit-Remaining` and `RateLimit-Reset`, with or without `X-` before them.
+    pub rate_limit_remaining: Option<String>,
+    pub rate_limit_reset: Option<String>,
     pub date: Option<String>,
     pub expires: Option<String>,
     pub age: Option<String>,

@@ -59,10 +59,7 @@ impl Reason {
             Reason::Redirected => ("R6", "a redirect waits for its turn at the next host"),
             Reason::NoSubscriber => ("F1", "nobody subscribes to the feed"),
             Reason::CrawlDelay => ("R4", "the site's robots.txt sets a Crawl-delay"),
-            Reason::Hold => (
-                "H3",
-                "the site said we come too often, so its host is on hold",
-            ),
+            Reason::Hold => ("H3", "the site asked us to wait, so its host is on hold"),
             Reason::HostBusy => ("H1", "another request to the same host goes first"),
             Reason::Resources => ("S3", "this server is short of connections or memory"),
             Reason::PageQueued => ("P1", "the page is queued, to be read for its preview image"),

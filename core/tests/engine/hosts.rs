@@ -204,7 +204,8 @@ fn h3_a_429_holds_the_host_for_an_hour_at_most_and_across_restarts() {
         (status(429), MINUTE),
         (status(429).retry_after(600), 10 * MINUTE),
         (status(429).retry_after(90_000), HOUR),
-        (status(503).retry_after(600), 2 * SECOND),
+        (status(503).retry_after(600), 10 * MINUTE),
+        (status(503), 2 * SECOND),
     ] {
         let mut world = World::new();
         world.follow("https://blog.example/feed-first", script);

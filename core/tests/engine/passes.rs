@@ -77,7 +77,7 @@ fn a_pass_reports_what_became_of_each_feed() {
             status.lateness.as_secs(),
             status.pass
         ),
-        (1, 2, 10, None)
+        (1, 2, 0, None)
     );
     assert_eq!(
         (

@@ -136,7 +136,8 @@ proptest! {
                     _ => delay * SECOND,
                 };
                 let is_own_retry = kind == Kind::Page && sent.request.url == earlier.request.url;
-                if code(earlier) == Some(429) && earlier.heard && !is_own_retry {
+                let is_refusal = code(earlier) == Some(429) || asked(earlier).is_some();
+                if is_refusal && earlier.heard && !is_own_retry {
                     wait = wait.max(asked(earlier).unwrap_or(MINUTE).min(HOUR));
                 }
                 let is_bound = wait > 0 || earlier.request.lane == Lane::Scheduled;

@@ -72,7 +72,7 @@ checks! {
     R6 HopObeys: "a redirect obeys the robots.txt of its own origin",
     H1 OneInFlight: "the scheduled lane has one request in flight per host",
     H2 PageSpacing: "page requests to a host are a second apart",
-    H3 Hold: "a 429 holds the host's other scheduled requests",
+    H3 Hold: "a 429, or a 503 with Retry-After, holds the host's other scheduled requests",
     H5 Survives: "the bot restarts after any stop, answers what it is asked, and never panics",
     D1 PreviewOnce: "a preview fetches only what is not stored, once in 15 minutes",
     D2 Vetted: "a feed enters the catalogue after one fetch in the admin lane",

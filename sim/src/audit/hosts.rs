@@ -8,7 +8,9 @@ use crate::time::{HOUR, MINUTE, Millis, SECOND};
 
 /// H3: how long a response holds its host.
 pub fn hold(hop: Hop) -> Option<Millis> {
-    (hop.status() == Some(429)).then(|| hop.retry_after().unwrap_or(MINUTE).min(HOUR))
+    let is_unavailable = hop.retry_after().is_some() && hop.place().path() != "/robots.txt";
+    let is_refusal = hop.status() == Some(429) || is_unavailable;
+    is_refusal.then(|| hop.retry_after().unwrap_or(MINUTE).min(HOUR))
 }
 
 pub fn audit(evidence: &Evidence, findings: &mut Findings) {

@@ -74,14 +74,20 @@ pub(super) fn head<B>(response: &Response<B>) -> Head {
     let text = |name| headers.get(name).map(lossy);
     let validator = |name| bytes(name).filter(|it| !it.is_empty()).map(<[u8]>::to_vec);
     let cache_control = headers.get_all(header::CACHE_CONTROL).iter().map(lossy);
+    let rate_limit = headers.get_all("ratelimit").iter().map(lossy);
+    let first_of = |names: [&str; 2]| names.iter().find_map(|name| headers.get(*name)).map(lossy);
     Head {
         status: response.status().as_u16(),
+        wire_bytes: 0,
         etag: validator(header::ETAG),
         last_modified: validator(header::LAST_MODIFIED),
         // Escaping keeps the server's own bytes, whichever encoding it meant.
         location: bytes(header::LOCATION).map(|it| percent_encode(it, CONTROLS).to_string()),
         content_type: text(header::CONTENT_TYPE),
         retry_after: text(header::RETRY_AFTER),
+        rate_limit: rate_limit.reduce(|all, line| all + "," + &line),
+        rate_limit_remaining: first_of(["ratelimit-remaining", "x-ratelimit-remaining"]),
+        rate_limit_reset: first_of(["ratelimit-reset", "x-ratelimit-reset"]),
         date: text(header::DATE),
         expires: text(header::EXPIRES),
         age: text(header::AGE),

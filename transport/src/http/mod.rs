@@ -100,11 +100,12 @@ impl Client {
     ) -> Result<Head, Failure> {
         let deadline = Deadline::new(&*self.env.clock, request.limits.time);
         let (connection, response) = self.send(request, time, &deadline).await?;
-        let head = message::head(&response);
+        let mut head = message::head(&response);
         if head.is_success() {
             let lease = self.budget.lease();
             let body = body.insert(Body::new(request, &head, response.headers(), lease));
             body.read(response, deadline, &self.env).await?;
+            head.wire_bytes = body.wire_bytes() as u64;
         }
         // hyper skips an unread body that has already arrived, and otherwise closes the connection.
         self.idle.put(request, connection);

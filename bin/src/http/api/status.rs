@@ -73,7 +73,7 @@ pub struct Status {
     icons_queued: u64,
     in_flight: u64,
     hosts_on_hold: u64,
-    /// How long the most overdue feed has waited.
+    /// The longest that a request which is free to go has waited for us. A host's own waits do not count.
     lateness_seconds: u64,
 }
 

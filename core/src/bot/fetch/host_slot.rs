@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use super::pacing::{Pace, Wait};
-use crate::bot::backoff;
 use crate::bot::command::BotStatus;
 use crate::bot::http::{Failure, FailureKind, FetchId, Head, Permit, Request};
 use crate::bot::lane::{Kind, Lane};
@@ -158,8 +157,8 @@ impl<'a> HostSlot<'a> {
             traffic.feed_responses += 1;
             traffic.not_modified += u64::from(head.status == 304);
         }
-        if head.status == 429 {
-            let until = now.time + backoff::hold(head.retry_after(now.wall));
+        if let Some(hold) = head.hold(kind, now.wall) {
+            let until = now.time + hold;
             let page = self.pace.page;
             self.record.edit().add_hold(Hold { until, page });
             cx.schedule

@@ -3,6 +3,7 @@
 
 mod host_slot;
 mod pacing;
+mod rate_limit;
 mod redirect;
 mod retry_after;
 mod robots;

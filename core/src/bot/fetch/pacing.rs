@@ -50,6 +50,12 @@ impl HostRecord {
             .max_by_key(|wait| wait.until)
     }
 
+    /// The time that the host puts between such requests, if any, and the rule behind it.
+    pub(crate) fn spacing(&self, pace: Pace) -> Option<(Duration, Reason)> {
+        let delay = pace.crawl_delay.filter(|delay| !delay.is_zero())?;
+        Some((delay, Reason::CrawlDelay))
+    }
+
     /// An exchange of this kind, other than for robots.txt, ended `at`.
     pub(crate) fn note_request(&mut self, kind: Kind, at: Time) {
         self.last_request = self.last_request.max(Some(at));

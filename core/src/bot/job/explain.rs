@@ -1,24 +1,47 @@
 //! When the next request is, and which rule says so.
 
+use std::time::Duration;
+
 use url::Url;
 
 use super::feed::Feed;
 use crate::address;
 use crate::bot::command::{Answer, BotStatus, Explanation, Refusal, Reply};
-use crate::bot::fetch::{Wait, robots_address};
+use crate::bot::fetch::{Pace, Wait, robots_address};
 use crate::bot::lane::Kind;
 use crate::bot::reason::Reason;
 use crate::bot::records::{
     FeedId, History, HostKey, HostRecord, IconRecord, PageRecord, PageState, RobotsRecord, Subject,
     UrlKey,
 };
-use crate::bot::runtime::Cx;
+use crate::bot::runtime::{Cx, Held};
 
-pub fn status(cx: &Cx) -> BotStatus {
-    let mut status = cx.schedule.borrow().status(cx.time());
+pub async fn status(cx: &Cx) -> BotStatus {
+    let mut status = cx.schedule.borrow_mut().status(cx.time());
     cx.traffic.borrow().add_to(&mut status);
     status.pass = cx.passes.borrow().newest();
+    if !cx.policy.background && status.pass.is_none() && status.feeds_due > 0 {
+        status.lateness = lateness_between_passes(cx).await;
+    }
     status
+}
+
+/// With no daemon and no pass, nothing is queued, so the stored waits have to tell.
+async fn lateness_between_passes(cx: &Cx) -> Duration {
+    let (now, mut lateness) = (cx.time(), Duration::ZERO);
+    let overdue = cx.schedule.borrow().most_overdue(now);
+    for (due, id) in overdue {
+        if now.since(due) <= lateness {
+            break;
+        }
+        if let Ok(feed) = Feed::find(cx, id).await {
+            let url = feed.get().next_hop().url;
+            let (host, pace) = host_of(cx, Subject::Feed(id), &url).await;
+            let free = host.get().wait(pace, due).map_or(due, |wait| wait.until);
+            lateness = lateness.max(now.since(free));
+        }
+    }
+    lateness
 }
 
 pub async fn feed(cx: &Cx, id: FeedId) -> Answer {
@@ -128,14 +151,27 @@ impl Explanation {
     }
 }
 
-/// The subject's `own` wait, or its host's if that is longer.
+/// The subject's `own` wait, or its host's if that is longer. Where the host spaces our requests,
+/// a feed also waits for those that go before it.
 async fn at_host(cx: &Cx, subject: Subject, url: &Url, own: Wait) -> Wait {
+    let (host, pace) = host_of(cx, subject, url).await;
+    let (host, now) = (host.get(), cx.time());
+    let mut wait = host.wait(pace, now);
+    if let (Subject::Feed(feed), Some((gap, reason))) = (subject, host.spacing(pace)) {
+        for due in cx.schedule.borrow().due_ahead_of(feed) {
+            let until = wait.map_or(now, |wait| wait.until).max(due) + gap;
+            wait = Some(Wait { until, reason });
+        }
+    }
+    wait.filter(|wait| own.until < wait.until).unwrap_or(own)
+}
+
+async fn host_of(cx: &Cx, subject: Subject, url: &Url) -> (Held<HostRecord>, Pace) {
     let host = cx.load::<HostRecord>(HostKey::of(url));
     let robots = cx.load::<RobotsRecord>(UrlKey::of(&robots_address(url)));
     let (host, robots) = (host.or_default().await, robots.ready().await);
     let delay = robots
         .get()
         .and_then(|robots| robots.rules.crawl_delay(subject.kind()));
-    let wait = host.get().wait(subject.pace(delay), cx.time());
-    wait.filter(|wait| own.until < wait.until).unwrap_or(own)
+    (host, subject.pace(delay))
 }

@@ -57,7 +57,7 @@ pub async fn answer(cx: &Cx, command: Command) -> Answer {
         // These change nothing, so they need not wait behind other jobs' commits.
         Command::ExplainFeed(feed) => return explain::feed(cx, feed).await,
         Command::ExplainUrl(url) => return explain::url(cx, url).await,
-        Command::Status => return Ok(Reply::Status(explain::status(cx))),
+        Command::Status => return Ok(Reply::Status(explain::status(cx).await)),
         Command::Stop => unreachable!("the engine stops itself"),
     };
     cx.committed().await;

@@ -18,7 +18,7 @@ pub enum FeedOutcome {
 }
 
 pub struct Success {
-    pub head: Head,
+    pub head: Box<Head>,
     pub was_conditional: bool,
     /// `None` after a 304.
     pub document: Option<(Box<FeedSummary>, Body)>,
@@ -99,7 +99,7 @@ impl FeedOutcome {
             }
         };
         FeedOutcome::Success(Success {
-            head,
+            head: Box::new(head),
             was_conditional: conditional,
             document,
         })

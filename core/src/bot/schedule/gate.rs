@@ -36,7 +36,8 @@ pub struct Gate {
     pub feeds_after: Time,
     pub icons_after: Time,
     pub pages_due: Option<Time>,
-    /// The end of the last turn. Hosts with a backlog go in this order, so each gets its share.
+    /// The end of the last turn, or when work came to an idle host. Hosts with a backlog go in
+    /// this order, so each gets its share.
     pub free_since: Time,
     /// Requests in a row that a feed sent while an icon or page could have gone.
     pub contests_won: u8,

@@ -1,6 +1,7 @@
 //! What is due, in two levels: hosts by their next opening, then the work within a host.
 //! So a slow host with thousands of feeds stands in nobody's way.
 
+mod census;
 mod gate;
 mod survey;
 mod turn;
@@ -9,6 +10,7 @@ mod window;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use self::census::{Census, Standing};
 pub use self::gate::Work;
 use self::gate::{Gate, Queued};
 pub use self::turn::{Contact, Turn};
@@ -19,6 +21,9 @@ use crate::time::Time;
 
 pub struct Schedule {
     policy: Policy,
+    /// The present, once the stored state has been restored.
+    now: Time,
+    census: Census,
     /// By feed id.
     feeds: Vec<Option<Entry>>,
     feed_queue: BTreeSet<(HostKey, Time, FeedId)>,
@@ -27,7 +32,7 @@ pub struct Schedule {
     /// Of sound hosts, then of slow ones.
     openings: [BTreeSet<Opening>; 2],
     window: Window,
-    /// H3, for the status only: jobs go by the host's row.
+    /// The ends of holds, for the status only: jobs go by the host's row.
     holds: BTreeSet<(Time, HostKey)>,
     /// The running passes that want icons and pages.
     passes_with_extras: usize,
@@ -56,6 +61,10 @@ impl Entry {
         (self.slot.due).map(|due| if self.forced { Time(0) } else { due })
     }
 
+    fn standing(&self) -> Option<Standing> {
+        (self.slot.subscribed).then(|| (self.slot.state, self.due()))
+    }
+
     fn queue_key(&self, feed: FeedId, background: bool) -> Option<(HostKey, Time, FeedId)> {
         let is_queued = !self.running && (background || self.summoned);
         is_queued.then_some((self.slot.host, self.due()?, feed))
@@ -67,6 +76,8 @@ impl Schedule {
         Schedule {
             window: Window::new(policy.max_jobs),
             policy,
+            now: Time(0),
+            census: Census::default(),
             feeds: vec![None],
             feed_queue: BTreeSet::new(),
             icon_queue: BTreeSet::new(),
@@ -75,6 +86,10 @@ impl Schedule {
             holds: BTreeSet::new(),
             passes_with_extras: 0,
         }
+    }
+
+    pub fn set_time(&mut self, now: Time) {
+        self.now = now;
     }
 
     /// The id for the next feed that is placed.
@@ -91,6 +106,7 @@ impl Schedule {
         self.feeds[index].get_or_insert(Entry {
             slot: Slot {
                 due: None,
+                subscribed: false,
                 icon_host: None,
                 ..slot
             },
@@ -210,7 +226,9 @@ impl Schedule {
             (entry.queue_key(feed, background), icon)
         };
         let (old_feed, old_icon) = keys(entry);
+        let old_standing = entry.standing();
         change(entry);
+        self.census.replace(old_standing, entry.standing());
         let (new_feed, new_icon) = keys(entry);
         let feed_hosts = requeue(&mut self.feed_queue, old_feed, new_feed).map(|key| key.0);
         let icon_hosts = requeue(&mut self.icon_queue, old_icon, new_icon).map(|key| key.0);
@@ -221,6 +239,10 @@ impl Schedule {
     fn change_gate(&mut self, host: HostKey, change: impl FnOnce(&mut Gate)) {
         let queued = self.queued(host);
         let (gate, opening) = self.gates.entry(host).or_default();
+        // A host that had nothing to send has not been waiting for us, however old its new work is.
+        if opening.is_none_or(|opening| self.now < opening.at) {
+            gate.free_since = gate.free_since.max(self.now);
+        }
         if let Some(old) = opening.take() {
             self.openings[usize::from(gate.slow)].remove(&old);
         }

@@ -1,10 +1,10 @@
-//! Questions about the schedule that change nothing.
+//! Questions about the schedule.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Schedule;
 use crate::bot::command::BotStatus;
-use crate::bot::records::{FeedId, FeedState, HostKey};
+use crate::bot::records::{FeedId, HostKey};
 use crate::time::Time;
 
 impl Schedule {
@@ -26,29 +26,53 @@ impl Schedule {
         found.map(|(host, _)| *host)
     }
 
-    pub fn status(&self, now: Time) -> BotStatus {
+    pub fn status(&mut self, now: Time) -> BotStatus {
         let holds = self.holds.iter().filter(|(until, _)| now < *until);
         let on_hold: BTreeSet<HostKey> = holds.map(|(_, host)| *host).collect();
+        // A host that makes us wait has no opening until then, and a slow one is held back on purpose.
+        let [sound, _] = &self.openings;
         let mut status = BotStatus {
             icons_queued: self.icon_queue.len() as u64,
             hosts_on_hold: on_hold.len() as u64,
+            lateness: now.since(sound.first().map_or(now, |opening| opening.at)),
             ..BotStatus::default()
         };
-        let mut earliest = now;
-        let entries = self.feeds.iter().flatten();
-        for entry in entries.filter(|entry| entry.slot.subscribed) {
-            status.feeds += 1;
-            *match entry.slot.state {
-                FeedState::New => &mut status.new,
-                FeedState::Ok => &mut status.ok,
-                FeedState::Failing => &mut status.failing,
-                FeedState::Blocked => &mut status.blocked,
-                FeedState::Gone => &mut status.gone,
-            } += 1;
-            status.feeds_due += u64::from(entry.due().is_some_and(|due| due <= now));
-            earliest = earliest.min(entry.slot.due.unwrap_or(now));
-        }
-        status.lateness = now.since(earliest);
+        self.census.add_to(&mut status, now);
         status
+    }
+
+    /// The due times of the feeds that go before `feed` at its host, in order.
+    pub fn due_ahead_of(&self, feed: FeedId) -> Vec<Time> {
+        let Some((host, due, _)) = self.entry(feed).and_then(|it| it.queue_key(feed, true)) else {
+            return Vec::new();
+        };
+        let ahead = (host, Time(0), FeedId(0))..(host, due, feed);
+        let mut times: Vec<Time> = if self.policy.background {
+            self.feed_queue.range(ahead).map(|key| key.1).collect()
+        } else {
+            let keys = self.queue_keys().filter(|key| ahead.contains(key));
+            keys.map(|key| key.1).collect()
+        };
+        times.sort_unstable();
+        times
+    }
+
+    /// The most overdue feed of each host, the most overdue of all first. It walks every feed.
+    pub fn most_overdue(&self, now: Time) -> BTreeSet<(Time, FeedId)> {
+        let mut firsts = BTreeMap::new();
+        for (host, due, feed) in self.queue_keys().filter(|(_, due, _)| *due < now) {
+            let first = firsts.entry(host).or_insert((due, feed));
+            *first = (due, feed).min(*first);
+        }
+        firsts.into_values().collect()
+    }
+
+    /// Where each feed with subscribers would be queued, if work started when it falls due.
+    fn queue_keys(&self) -> impl Iterator<Item = (HostKey, Time, FeedId)> {
+        let entries = (0..).map(FeedId).zip(&self.feeds);
+        entries.filter_map(|(feed, entry)| {
+            let entry = entry.filter(|entry| entry.slot.subscribed)?;
+            entry.queue_key(feed, true)
+        })
     }
 }
