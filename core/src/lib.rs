@@ -65,4 +65,5 @@ pub mod address;
 pub mod bot;
 pub mod content;
 pub mod library;
+pub mod query;
 pub mod time;

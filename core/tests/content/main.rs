@@ -1,6 +1,7 @@
 //! Everything that reads a publisher's bytes. The files under `cases/` were written for this
 //! project, and their answers are model-labelled.
 
+mod articles;
 mod damage;
 mod dates;
 mod encodings;
@@ -15,6 +16,7 @@ mod opml;
 mod order;
 mod pages;
 mod properties;
+mod queries;
 mod robots;
 
 use std::path::PathBuf;
