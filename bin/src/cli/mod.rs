@@ -5,6 +5,7 @@ mod catalog;
 mod check;
 pub mod control;
 mod entries;
+mod extract;
 mod feeds;
 mod flags;
 mod input;
@@ -73,6 +74,7 @@ Examples:
     Task(Task),
     Restore(backup::Restore),
     Parse(inspect::Parse),
+    Extract(extract::Extract),
     Robots(inspect::Robots),
     Verify(verify::Verify),
     /// Show each setting, and where its value comes from
@@ -128,6 +130,7 @@ pub fn run() -> Result<()> {
         }
         Command::Restore(restore) => restore.run(&flags.sources()?.settings()?),
         Command::Parse(parse) => parse.run(),
+        Command::Extract(extract) => extract.run(),
         Command::Robots(robots) => robots.run(),
         Command::Verify(verify) => verify.run(),
         Command::Settings => print(flags::describe(&flags.sources()?)?),

@@ -5,7 +5,7 @@ pub mod image;
 pub mod page;
 mod rewrite;
 pub mod sanitize;
-mod tokens;
+pub mod tokens;
 
 use self::tokens::{Token, visible_tokens};
 use super::text::{Line, is_one_of};

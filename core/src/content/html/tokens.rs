@@ -32,6 +32,12 @@ impl Tag {
         Some(value.trim()).filter(|value| !value.is_empty())
     }
 
+    pub fn attributes(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.attributes
+            .iter()
+            .map(|(key, value)| (&**key, &**value))
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.attributes.iter().any(|(key, _)| key == name)
     }
