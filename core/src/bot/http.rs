@@ -13,7 +13,7 @@ use crate::time::Wall;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FetchId(pub u64);
 
-/// Leave to send exactly one GET request. Only the engine can make one.
+/// Leave to send exactly one request. Only the engine can make one.
 #[non_exhaustive]
 pub struct Permit {
     pub id: FetchId,
@@ -23,6 +23,7 @@ pub struct Permit {
 /// What a [`Permit`] allows. It has no `Debug`, so that no log can show its credentials.
 #[derive(Clone)]
 pub struct Request {
+    pub method: Method,
     /// `http` or `https`, without credentials or fragment.
     pub url: Url,
     pub lane: Lane,
@@ -31,6 +32,16 @@ pub struct Request {
     pub if_none_match: Option<Vec<u8>>,
     pub if_modified_since: Option<Vec<u8>>,
     pub authorization: Option<String>,
+    /// Further headers, with their names in lower case. An `accept` replaces the usual one.
+    pub headers: Vec<(&'static str, String)>,
+    /// What a POST sends. Its `content-type` belongs in `headers`.
+    pub body: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    Get,
+    Post,
 }
 
 /// A response's status and the headers that matter. For a 2xx, the body has arrived too.
@@ -84,9 +95,10 @@ pub enum FailureKind {
 }
 
 impl Request {
-    /// Without validators or credentials.
+    /// A GET without validators or credentials.
     pub fn plain(url: Url, lane: Lane, kind: Kind) -> Request {
         Request {
+            method: Method::Get,
             url,
             lane,
             kind,
@@ -94,6 +106,8 @@ impl Request {
             if_none_match: None,
             if_modified_since: None,
             authorization: None,
+            headers: Vec::new(),
+            body: Vec::new(),
         }
     }
 }

@@ -16,7 +16,7 @@ use serene_core::bot::lane::Lane;
 use serene_core::bot::records::HostKey;
 use url::{Host, Url};
 
-use super::message::{Message, NoBody};
+use super::message::{Message, Outgoing};
 use super::tls::{HTTP2, Tls};
 use super::{failure, guard};
 use crate::env::{Env, Stream};
@@ -165,8 +165,8 @@ fn blame(url: &Url, errors: &[(Route, io::Error)]) -> Failure {
 
 /// An open connection. It carries one request at a time, and closes when dropped.
 pub(super) enum Connection {
-    Http1(http1::SendRequest<NoBody>),
-    Http2(http2::SendRequest<NoBody>),
+    Http1(http1::SendRequest<Outgoing>),
+    Http2(http2::SendRequest<Outgoing>),
 }
 
 impl Connection {

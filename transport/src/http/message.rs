@@ -1,19 +1,20 @@
 //! The headers that we send, and those of a response that the core reads.
 
+use bytes::Bytes;
 use http::header::{self, HeaderName, HeaderValue};
 use http::{Response, Version};
-use http_body_util::Empty;
+use http_body_util::Full;
 use percent_encoding::{CONTROLS, percent_encode};
-use serene_core::bot::http::{Failure, FailureKind, Head, Request};
+use serene_core::bot::http::{Failure, FailureKind, Head, Method, Request};
 use serene_core::bot::lane::Kind;
 use url::Position;
 
 use super::coding;
 
-pub(super) type NoBody = Empty<bytes::Bytes>;
-pub(super) type Message = http::Request<NoBody>;
+pub(super) type Outgoing = Full<Bytes>;
+pub(super) type Message = http::Request<Outgoing>;
 
-/// I1, I2, F2, S2. Nothing else is ever sent: no cookie and no Referer.
+/// Our identity and what the permit names. Nothing else is ever sent, such as a Referer.
 pub(super) fn request(
     request: &Request,
     version: Version,
@@ -22,6 +23,13 @@ pub(super) fn request(
 ) -> Result<Message, Failure> {
     let url = &request.url;
     let start = http::Request::builder().version(version);
+    let start = match request.method {
+        Method::Get => start,
+        // Some servers refuse a POST that states no length, even if it is empty.
+        Method::Post => start
+            .method(http::Method::POST)
+            .header(header::CONTENT_LENGTH, request.body.len()),
+    };
     let mut message = match version {
         Version::HTTP_2 => start.uri(url.as_str()),
         _ => start.uri(&url[Position::BeforePath..]).header(
@@ -29,10 +37,11 @@ pub(super) fn request(
             &url[Position::BeforeHost..Position::AfterPort],
         ),
     };
-    message = message
-        .header(header::USER_AGENT, user_agent)
-        .header(header::ACCEPT, accept(request.kind))
-        .header(header::ACCEPT_ENCODING, coding::ACCEPTED);
+    message = message.header(header::USER_AGENT, user_agent);
+    if !request.headers.iter().any(|(name, _)| *name == "accept") {
+        message = message.header(header::ACCEPT, accept(request.kind));
+    }
+    message = message.header(header::ACCEPT_ENCODING, coding::ACCEPTED);
     let authorization = request.authorization.as_deref().map(str::as_bytes);
     for (name, value) in [
         (header::IF_NONE_MATCH, request.if_none_match.as_deref()),
@@ -46,11 +55,15 @@ pub(super) fn request(
             message = message.header(name, value);
         }
     }
+    for (name, value) in &request.headers {
+        message = message.header(*name, value);
+    }
     for (name, value) in signature {
         message = message.header(name, value);
     }
-    message.body(Empty::new()).map_err(|error| {
-        let message = format!("HTTP cannot carry a request for this address: {error}");
+    let body = Full::from(request.body.clone());
+    message.body(body).map_err(|error| {
+        let message = format!("HTTP cannot carry this request: {error}");
         Failure::new(FailureKind::Broken, message)
     })
 }

@@ -1,4 +1,5 @@
-use serene_core::bot::http::FailureKind;
+use serene_core::bot::http::{FailureKind, Method};
+use tokio::io::AsyncReadExt;
 
 use super::*;
 
@@ -35,6 +36,30 @@ async fn a_request_has_our_identity_its_validators_and_nothing_else() {
         assert!(headers.lines().any(|it| it == line), "{line}");
     }
     assert_ne!(first, second, "each request is signed afresh");
+}
+
+#[tokio::test]
+async fn a_post_carries_its_headers_and_its_body() {
+    let echo = Server::scripted(async |mut visitor| {
+        visitor.answer(b"").await?;
+        let mut body = [0; 7];
+        visitor.stream.read_exact(&mut body).await?;
+        visitor.say(&ok("", &body)).await
+    });
+    let (rig, server) = (Rig::new().await, echo.await);
+    let request = Request {
+        method: Method::Post,
+        headers: vec![("accept", "text/csv".into()), ("x-token", "abc".into())],
+        body: b"a=1&b=2".to_vec(),
+        ..request(Kind::Feed, &server.url())
+    };
+    assert_eq!(rig.send(&request).await.unwrap().1, b"a=1&b=2");
+    let head = &server.requests()[0];
+    assert!(head.starts_with("POST /feed HTTP/1.1\r\n"), "{head}");
+    assert_eq!(head.matches("Accept: ").count(), 1);
+    for line in ["Content-Length: 7", "Accept: text/csv", "X-Token: abc"] {
+        assert!(head.lines().any(|it| it == line), "{line}");
+    }
 }
 
 #[tokio::test]

@@ -153,15 +153,7 @@ impl Rig {
 }
 
 fn request(kind: Kind, url: &str) -> Request {
-    Request {
-        url: url.parse().unwrap(),
-        lane: Lane::Scheduled,
-        kind,
-        limits: kind.limits(),
-        if_none_match: None,
-        if_modified_since: None,
-        authorization: None,
-    }
+    Request::plain(url.parse().unwrap(), Lane::Scheduled, kind)
 }
 
 /// A server that runs a script on each connection.
