@@ -9,12 +9,13 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serene_core::bot::lane::Kind;
 use serene_core::bot::policy::ROBOTS_MAX_BYTES;
-use serene_core::bot::robots::Rules;
+use serene_core::bot::robots::{Explained, Ground, Ignored};
 use tokio::sync::Semaphore;
 use url::{Url, form_urlencoded};
 
 use super::language::Language;
 use super::page::Page;
+use super::words::Tester;
 use crate::app::App;
 use crate::http::body::{self, Unread};
 
@@ -23,8 +24,9 @@ pub const PATH_MAX_BYTES: usize = 2000;
 const FORM_MAX_BYTES: usize = 4 * ROBOTS_MAX_BYTES;
 /// Nearly every robots.txt fits in this, and a connection may hold as much in headers anyway.
 const SMALL_FORM_MAX_BYTES: u64 = 64 << 10;
-/// A longer file is judged but not sent back, since a client that never reads holds its response.
-const ECHO_MAX_BYTES: usize = 32 << 10;
+/// How many ignored lines are listed, and how much of any line is quoted.
+const MAX_LISTED: usize = 20;
+const QUOTE_MAX_BYTES: usize = 200;
 const UPLOAD_TIME_LIMIT: Duration = Duration::from_secs(20);
 
 /// Anyone may use the form, so its memory is bounded. Only a large upload needs a place, or a few
@@ -38,6 +40,10 @@ pub struct Trial {
     pub robots: String,
     pub path: String,
     pub verdicts: Vec<Verdict>,
+    pub delay_line: Option<Quote>,
+    /// Lines that have no effect, each with the reason.
+    pub ignored: Vec<(Quote, &'static str)>,
+    pub unlisted: usize,
     pub problem: Option<String>,
 }
 
@@ -45,6 +51,14 @@ pub struct Verdict {
     pub kind: &'static str,
     pub allowed: bool,
     pub crawl_delay: Option<Duration>,
+    /// The line that decided, or why none did.
+    pub ground: Result<Quote, &'static str>,
+}
+
+/// A line of the file.
+pub struct Quote {
+    pub number: usize,
+    pub text: String,
 }
 
 pub async fn submit(State(app): State<App>, language: Language, request: Request) -> Response {
@@ -75,11 +89,6 @@ pub async fn submit(State(app): State<App>, language: Language, request: Request
         let _held = (place, turn);
         let mut page = Page::new(&settings, language);
         page.trial = Trial::submitted(&form).judged(language);
-        if page.trial.robots.len() + page.trial.path.len() > ECHO_MAX_BYTES {
-            page.trial.robots.clear();
-            let shown = page.trial.path.floor_char_boundary(PATH_MAX_BYTES);
-            page.trial.path.truncate(shown);
-        }
         page.respond()
     });
     (judged.await).unwrap_or_else(|_| unavailable(StatusCode::INTERNAL_SERVER_ERROR))
@@ -91,9 +100,12 @@ impl Trial {
             let found = form_urlencoded::parse(form).find(|(name, _)| name == wanted);
             found.unwrap_or_default().1.into_owned()
         };
+        // Browsers send every line break as CRLF, which would move the cut-off.
+        let robots = field("robots").replace("\r\n", "\n").replace('\r', "\n");
+        // The form gets both back with one byte past their limits, so it gives the same answer again.
         Trial {
-            robots: field("robots"),
-            path: field("path"),
+            robots: start(&robots, ROBOTS_MAX_BYTES + 1),
+            path: start(&field("path"), PATH_MAX_BYTES + 1),
             ..Trial::default()
         }
     }
@@ -104,21 +116,57 @@ impl Trial {
             self.problem = Some(words.bad_path.to_owned());
             return self;
         };
-        // Browsers send every line break as CRLF, which would move the cut-off.
-        self.robots = self.robots.replace("\r\n", "\n");
         if self.robots.len() > ROBOTS_MAX_BYTES {
             self.problem = Some(with_limit(words.cut_off, language));
         }
-        let rules = Rules::parse(self.robots.as_bytes());
+        let robots = &self.robots;
+        let (file, lines) = (
+            Explained::parse(robots.as_bytes()),
+            Vec::from_iter(robots.lines()),
+        );
+        let quote = |number: usize| Quote {
+            number,
+            text: start(lines.get(number - 1).unwrap_or(&""), QUOTE_MAX_BYTES),
+        };
         let verdict = |(kind, name)| Verdict {
             kind: name,
-            allowed: rules.allows(kind, &url),
-            crawl_delay: rules.crawl_delay(kind),
+            allowed: file.rules.allows(kind, &url),
+            crawl_delay: file.rules.crawl_delay(kind),
+            ground: match file.ground(kind, &url) {
+                Ground::Line(number) => Ok(quote(number)),
+                Ground::NoMatch => Err(words.no_match),
+                Ground::FeedsExempt => Err(words.feeds_exempt),
+                Ground::TooCostly => Err(words.too_costly),
+            },
         };
         let kinds = [Kind::Feed, Kind::Page, Kind::Icon].into_iter();
         self.verdicts = kinds.zip(words.kinds).map(verdict).collect();
+        self.delay_line = file.delay_line.map(quote);
+
+        let mut ignored = file.ignored;
+        ignored.sort_by_key(|(_, why)| *why);
+        self.unlisted = ignored.len().saturating_sub(MAX_LISTED);
+        ignored.truncate(MAX_LISTED);
+        ignored.sort();
+        let explain = |(number, why)| (quote(number), reason(words, why));
+        self.ignored = ignored.into_iter().map(explain).collect();
         self
     }
+}
+
+fn reason(words: &Tester, why: Ignored) -> &'static str {
+    match why {
+        Ignored::BadValue => words.bad_value,
+        Ignored::NoGroup => words.no_group,
+        Ignored::Replaced => words.replaced,
+        Ignored::Unknown => words.unknown,
+        Ignored::OtherAgent => words.other_agent,
+    }
+}
+
+/// The first `bytes` of `text`, and the rest of the character that they end in.
+fn start(text: &str, bytes: usize) -> String {
+    text[..text.ceil_char_boundary(bytes)].to_owned()
 }
 
 /// A path, or a whole address. Text such as `example.com/feed` could be either, so it is neither.

@@ -1,9 +1,13 @@
 //! robots.txt, reduced to what it means for us.
 
+mod explain;
+mod lines;
 mod parse;
 mod verdict;
 
 use serde::{Deserialize, Serialize};
+
+pub use self::explain::{Explained, Ground, Ignored};
 
 /// The group that names us, else that of `*`. The default allows everything.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,6 +16,10 @@ pub struct Rules {
     /// One rule a line, strongest first: `+` or `-`, then the pattern as [`normalize`] spells it.
     rules: String,
     delay_millis: Option<u64>,
+}
+
+fn sign(allows: bool) -> &'static str {
+    if allows { "+" } else { "-" }
 }
 
 /// Appends the one spelling that patterns and addresses are compared in (RFC 9309, 2.2.2).

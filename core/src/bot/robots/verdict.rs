@@ -1,10 +1,10 @@
-//! R2 to R4: what the rules mean for one request.
+//! What the rules mean for one request.
 
 use std::time::Duration;
 
 use url::{Position, Url};
 
-use super::{Rules, normalize};
+use super::{Rules, normalize, sign};
 use crate::bot::lane::Kind;
 use crate::bot::policy::FEED_CRAWL_DELAY_MAX;
 
@@ -12,39 +12,50 @@ use crate::bot::policy::FEED_CRAWL_DELAY_MAX;
 /// 10,000 of them and a 400-byte address. Past it we refuse, which breaks no promise.
 const SEARCH_BUDGET: usize = 4 << 20;
 
+pub(super) enum Decision<'a> {
+    /// The strongest rule that matches, with its sign.
+    Rule(&'a str),
+    NoRule,
+    TooCostly,
+}
+
 impl Rules {
-    /// R2, R3.
+    /// Pages and icons obey either group. Feeds obey only a group that names us.
     pub fn allows(&self, kind: Kind, url: &Url) -> bool {
+        match self.decide(kind, url) {
+            Decision::Rule(rule) => rule.starts_with(sign(true)),
+            Decision::NoRule => true,
+            Decision::TooCostly => false,
+        }
+    }
+
+    pub(super) fn decide(&self, kind: Kind, url: &Url) -> Decision<'_> {
         let binds = match kind {
             Kind::Feed => self.names_us,
             Kind::Page | Kind::Icon => true,
             Kind::Robots => false,
         };
         if !binds || self.rules.is_empty() {
-            return true;
+            return Decision::NoRule;
         }
         let mut path = String::new();
         normalize(&url[Position::BeforePath..Position::AfterQuery], &mut path);
         if path == "/robots.txt" {
-            return true;
+            return Decision::NoRule;
         }
         let mut searched = 0;
-        for (sign, pattern) in self
-            .rules
-            .lines()
-            .filter_map(|rule| rule.split_at_checked(1))
-        {
-            if matches(pattern, &path, &mut searched) {
-                return sign == "+";
+        for rule in self.rules.lines() {
+            if matches(rule.get(1..).unwrap_or_default(), &path, &mut searched) {
+                return Decision::Rule(rule);
             }
             if searched > SEARCH_BUDGET {
-                return false;
+                return Decision::TooCostly;
             }
         }
-        true
+        Decision::NoRule
     }
 
-    /// R4: the delay as it applies to this kind of request.
+    /// The delay as it applies to this kind of request.
     pub fn crawl_delay(&self, kind: Kind) -> Option<Duration> {
         let delay = Duration::from_millis(self.delay_millis?);
         match kind {
