@@ -47,6 +47,7 @@ impl Serene {
         command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         command.env("SERENE_DATA_DIR", self.home.path().join("data"));
         command.env("SERENE_ALLOW_NETWORKS", "127.0.0.0/8");
+        command.env("SERENE_PUBLIC_URL", "https://reader.example");
         command.env("SSL_CERT_FILE", self.roots());
         command
     }

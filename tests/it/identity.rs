@@ -222,14 +222,33 @@ fn i4_the_addresses_are_published_and_may_be_none() {
 }
 
 #[test]
-fn the_default_identity_is_owned_up_to_in_the_log_and_on_the_page() {
-    for (serene, is_borrowed) in [(Serene::new(), true), (install(), false)] {
+fn i2_an_install_signs_only_with_a_public_url_and_its_page_says_which() {
+    for (serene, signs) in [(Serene::new(), false), (install(), true)] {
+        let site = Publisher::start();
+        serene.run(&["add", &site.serve("/feed", feed(&[item("a")]))]);
+        for request in site.requests("/") {
+            let names = request.headers.keys();
+            let count = names.filter(|name| name.starts_with("signature")).count();
+            assert_eq!(count, if signs { 3 } else { 0 });
+        }
         let daemon = serene.serve();
-        assert_eq!(
-            daemon.get("/bot", &[]).body.contains("cannot be verified"),
-            is_borrowed
-        );
-        assert_eq!(daemon.stop().contains("cannot verify"), is_borrowed);
+        let page = daemon.get("/bot", &[]).body;
+        assert_eq!(page.contains("we sign every request"), signs);
+        assert_eq!(page.contains("does not sign"), !signs);
+        assert!(page.contains("shares the User-Agent"));
+        let directory = daemon.get(DIRECTORY, &[]).headers;
+        assert_eq!(directory.contains_key("signature"), signs);
+        assert!(!daemon.stop().contains("WARN"));
+    }
+}
+
+#[test]
+fn a_link_that_was_copied_from_a_log_leads_to_the_bot_page() {
+    let daemon = install().serve();
+    for (path, to) in [("/bot)", "/bot"), ("/bot/?lang=nl", "/bot?lang=nl")] {
+        let response = daemon.get(path, &[]);
+        assert_eq!(response.status, 308);
+        assert_eq!(response.headers["location"], to);
     }
 }
 
@@ -316,6 +335,20 @@ fn the_robots_tester_gives_each_verdict_and_fetches_nothing() {
         ["1\u{a0}minute<", "2\u{a0}minutes<"].map(|delay| verdicts.matches(delay).count()),
         [1, 2]
     );
+    let mistaken = format!(
+        "{everyone}\r\nDisalow: /typo\r\n{}",
+        "# pad\r\n".repeat(9000)
+    );
+    let page = submit(&mistaken, "/private").body;
+    for fact in [
+        "Line 2 <code>Disallow: /private</code>",
+        "Rules for * do not stop a feed",
+        "line 3 <code>Crawl-delay: 120</code>",
+        "Line 4 <code>Disalow: /typo</code></td><td>We read only",
+        &mistaken.replace('\r', ""),
+    ] {
+        assert!(page.contains(fact), "{fact:.60}");
+    }
     assert!(submit("", "feed.xml").body.contains("starts with a slash"));
     assert!(
         !submit("</textarea><script>", "/\"><script>")
@@ -329,7 +362,9 @@ fn the_robots_tester_gives_each_verdict_and_fetches_nothing() {
     );
     let page = submit(&late_rule, "/feed").body;
     assert!(page.contains("its end has no effect") && !page.contains("do not fetch it"));
-    assert!(page.len() < late_rule.len() / 10);
+    let (_, form) = page.split_once("Crawl-delay: 5\">\n").unwrap();
+    let (sent_back, _) = form.split_once("</textarea>").unwrap();
+    assert_eq!(submit(sent_back, "/feed").body, page);
     let too_large = submit(&"a".repeat(20 << 20), "");
     assert!(too_large.status == 413 && too_large.body.contains("too much text"));
 }

@@ -44,7 +44,12 @@ impl Key {
             }
             Key::List { json } => {
                 let keys = cx.node.keyring.list(cx.node.now());
-                table::list(cx, json, &keys, "").await
+                table::list(cx, json, &keys, "").await?;
+                if cx.node.keyring.identity().signs() {
+                    return Ok(());
+                }
+                cx.note("Requests are not signed, because public_url is not set.")
+                    .await
             }
         }
     }

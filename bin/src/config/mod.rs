@@ -12,7 +12,6 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
-use serene_core::bot::policy::DEFAULT_PUBLIC_URL;
 use serene_transport::http::identity::{AgentForm, Identity};
 use url::Url;
 
@@ -27,8 +26,9 @@ pub struct Settings {
     pub reader_url: Option<Url>,
     /// Peers whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<IpNet>,
-    /// The bot's identity, which is not the reader's address. Always a bare origin.
-    pub public_url: Url,
+    /// The bot's identity, which is not the reader's address. Always a bare origin. Without one,
+    /// requests are not signed.
+    pub public_url: Option<Url>,
     pub contact: Option<String>,
     pub signature_form: AgentForm,
     pub allow_networks: Vec<IpNet>,
@@ -133,7 +133,7 @@ impl Settings {
                 IpAddr::from(Ipv4Addr::LOCALHOST).into(),
                 IpAddr::from(Ipv6Addr::LOCALHOST).into(),
             ],
-            public_url: Url::parse(DEFAULT_PUBLIC_URL).expect("the default is an address"),
+            public_url: None,
             contact: None,
             signature_form: AgentForm::String,
             allow_networks: Vec::new(),

@@ -65,8 +65,8 @@ pub const SETTINGS: &[Setting] = settings! {
         default: "none", shapes_requests: false, value::optional(value::origin);
     trusted_proxies "CIDRS", "Reverse proxies whose X-Forwarded-For is believed",
         default: "127.0.0.1,::1", shapes_requests: false, value::list(value::network);
-    public_url "ORIGIN", "The bot's identity: the origin in its User-Agent link and its signatures",
-        default: serene_core::bot::policy::DEFAULT_PUBLIC_URL, shapes_requests: true, value::origin;
+    public_url "ORIGIN", "The bot's identity: the origin in its User-Agent link; it turns signing on",
+        default: "none", shapes_requests: true, value::optional(value::origin);
     contact "ADDRESS", "The email or web address that the bot page gives publishers",
         default: "none", shapes_requests: false, value::optional(value::contact);
     signature_form "FORM", "Signature-Agent as a `string` (Cloudflare) or a `dictionary` (the IETF draft)",

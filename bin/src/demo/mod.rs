@@ -54,7 +54,12 @@ async fn serve(settings: Settings) -> Result<()> {
     let sites = Sites::at(listener.local_addr()?);
     tokio::spawn(axum::serve(listener, sites.router()).into_future());
 
-    let daemon = Daemon::start(settings).await?;
+    // The demo publishes its own keys, so it can sign.
+    let identify = |settings: &mut Settings, address| {
+        let own = format!("http://{address}").parse().ok();
+        settings.public_url = settings.reader_url.clone().or(own);
+    };
+    let daemon = Daemon::start(settings, identify).await?;
     let app = daemon.app.clone();
     // Closing the terminal must clean up as Ctrl-C does.
     let (mut hangup, shutdown) = (signal(SignalKind::hangup())?, app.shutdown.clone());

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::address::{Address, Typed};
+use crate::bot::http::Method;
 use crate::bot::reason::{Attempt, Reason};
 use crate::bot::records::{AccountId, FeedId, SubscriptionSettings, UrlKey};
 use crate::time::Wall;
@@ -56,6 +57,9 @@ pub enum Command {
     ExplainFeed(FeedId),
     /// The same for a page or an icon.
     ExplainUrl(Url),
+    /// Sends one request to a reader's own service. Answers [`Reply::Called`] whatever the status,
+    /// [`Refusal::Failed`] if no response came, or [`Refusal::Wait`] if nothing may be sent yet.
+    Call(Box<Call>),
     /// Answers [`Reply::Status`].
     Status,
     /// Starts no further request. Answers once those in flight have ended and all is committed.
@@ -80,6 +84,36 @@ pub struct Pass {
     pub wait: Duration,
 }
 
+/// A request to a service that a reader named, such as a webhook or their old feed reader (O1).
+#[derive(Clone)]
+pub struct Call {
+    /// Calls with the same number share one rate limit.
+    pub caller: u64,
+    pub method: Method,
+    /// Its credentials, if it has any, are sent as Basic authentication.
+    pub address: Address,
+    /// With their names in lower case.
+    pub headers: Vec<(&'static str, String)>,
+    pub body: Vec<u8>,
+    /// Whether the response's body is wanted, within the limits of a feed. If not, it is not read.
+    pub reads_body: bool,
+}
+
+/// Shows the host alone, since any other part may hold a secret.
+impl std::fmt::Debug for Call {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let host = self.address.expose().host_str().unwrap_or_default();
+        write!(f, "{:?} to {host}", self.method)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CallResponse {
+    pub status: u16,
+    /// Empty unless the status is a 2xx and the call asked for the body.
+    pub body: Vec<u8>,
+}
+
 /// An answer is given only once everything that the command changed is durable.
 pub type Answer = Result<Reply, Refusal>;
 
@@ -95,6 +129,7 @@ pub enum Reply {
         error: Option<String>,
     },
     Listed(FeedId),
+    Called(CallResponse),
     Explained(Explanation),
     Status(BotStatus),
 }

@@ -36,12 +36,23 @@ pub struct Request {
     pub headers: Vec<(&'static str, String)>,
     /// What a POST sends. Its `content-type` belongs in `headers`.
     pub body: Vec<u8>,
+    /// Why the request is being sent a second time. It must then go on a new connection.
+    pub resend: Option<Unhandled>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
     Get,
     Post,
+}
+
+/// How we know that a server never began to handle a request (H8).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unhandled {
+    /// It was closing a kept connection, or it refused the HTTP/2 stream.
+    Refused,
+    /// It asked for HTTP/1.1, so the new connection must not offer HTTP/2.
+    NeedsHttp1,
 }
 
 /// A response's status and the headers that matter. For a 2xx, the body has arrived too.
@@ -53,6 +64,10 @@ pub struct Head {
     pub etag: Option<Vec<u8>>,
     pub last_modified: Option<Vec<u8>>,
     pub location: Option<String>,
+    /// The `Set-Cookie` lines of a redirect.
+    pub set_cookies: Vec<String>,
+    /// The firewall that says it answered with a bot challenge.
+    pub challenge: Option<&'static str>,
     pub content_type: Option<String>,
     pub retry_after: Option<String>,
     /// Every `RateLimit` line, joined with commas.
@@ -74,6 +89,7 @@ pub struct Failure {
     pub kind: FailureKind,
     /// One line for a reader that names the cause, and the limit if one was passed.
     pub message: String,
+    pub unhandled: Option<Unhandled>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -108,6 +124,7 @@ impl Request {
             authorization: None,
             headers: Vec::new(),
             body: Vec::new(),
+            resend: None,
         }
     }
 }
@@ -124,6 +141,7 @@ impl Failure {
         Failure {
             kind,
             message: message.into(),
+            unhandled: None,
         }
     }
 }

@@ -21,6 +21,8 @@ pub enum Kind {
     Page,
     Icon,
     Robots,
+    /// Something of a service that a reader named, and not of a publisher.
+    Service,
 }
 
 /// S3: the bounds on one response.
@@ -51,7 +53,7 @@ impl Lane {
     pub fn consults_robots(self, kind: Kind) -> bool {
         !matches!(
             (self, kind),
-            (_, Kind::Robots) | (Lane::FirstAdd, Kind::Icon)
+            (_, Kind::Robots | Kind::Service) | (Lane::FirstAdd, Kind::Icon)
         )
     }
 }
@@ -63,12 +65,13 @@ impl Kind {
             Kind::Page => "page",
             Kind::Icon => "icon",
             Kind::Robots => "robots",
+            Kind::Service => "service",
         }
     }
 
     pub fn limits(self) -> Limits {
         let (max_bytes, cut_off, time) = match self {
-            Kind::Feed => (policy::FEED_MAX_BYTES, false, policy::FEED_TIME_LIMIT),
+            Kind::Feed | Kind::Service => (policy::FEED_MAX_BYTES, false, policy::FEED_TIME_LIMIT),
             Kind::Page => (policy::PAGE_MAX_BYTES, true, policy::SMALL_TIME_LIMIT),
             Kind::Icon => (policy::ICON_MAX_BYTES, false, policy::SMALL_TIME_LIMIT),
             Kind::Robots => (policy::ROBOTS_MAX_BYTES, true, policy::SMALL_TIME_LIMIT),

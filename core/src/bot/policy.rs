@@ -99,6 +99,9 @@ pub const PREVIEW_LIFETIME: Duration = days(7);
 /// D1: the longest that a preview waits for its turn.
 pub const PREVIEW_PATIENCE: Duration = Duration::from_secs(10);
 
+/// O1: the least time between one account's requests to its own services.
+pub const CALL_SPACING: Duration = Duration::from_millis(200);
+
 /// S3: the largest feed, after decompression.
 pub const FEED_MAX_BYTES: usize = 64 << 20;
 /// S3: the most entries in one feed.

@@ -68,6 +68,8 @@ pub enum ParseAs {
     },
     Icon,
     Robots,
+    /// Only decompress it.
+    Bytes,
 }
 
 /// What the engine needs to know of a body.
@@ -81,6 +83,7 @@ pub enum Parsed {
     /// The body is an image.
     Icon,
     Robots(Rules),
+    Bytes(Vec<u8>),
     /// The body is not what was asked for, for this reason.
     Unreadable(String),
     /// The body could not be decompressed, or passed a limit.

@@ -1,6 +1,7 @@
 //! The rules of `docs/bot.md`, on the engine alone, in injected time.
 
 mod adding;
+mod calls;
 mod discover;
 mod erasing;
 mod feeds;
@@ -11,6 +12,7 @@ mod moves;
 mod pages;
 mod passes;
 mod properties;
+mod reach;
 mod robots;
 mod script;
 mod status;

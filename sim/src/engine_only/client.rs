@@ -33,6 +33,8 @@ pub fn request(permitted: &http::Request, place: Place) -> Request {
     let headers = headers
         .into_iter()
         .filter_map(|(name, value)| Some((name.into(), value?)));
+    let further = permitted.headers.iter().cloned();
+    let headers = headers.chain(further.map(|(name, value)| (name.into(), value)));
     let source = match permitted.lane {
         Lane::Scheduled => SCHEDULED_SOURCES[0],
         Lane::FirstAdd => FIRST_ADD_SOURCE,
@@ -75,6 +77,8 @@ fn head(response: &Response) -> Head {
         etag: text("etag").map(String::into_bytes),
         last_modified: text("last-modified").map(String::into_bytes),
         location: text("location"),
+        set_cookies: text("set-cookie").into_iter().collect(),
+        challenge: None,
         content_type: None,
         retry_after: text("retry-after"),
         rate_limit: text("ratelimit"),

@@ -68,8 +68,8 @@ fn config(seed: u64) -> Result<NodeConfig> {
     Ok(NodeConfig {
         seed,
         identity: Identity {
+            public_url: Some(serene_core::bot::policy::DEFAULT_PUBLIC_URL.parse()?),
             agent_form,
-            ..Identity::default()
         },
         allow_networks: vec![
             PUBLISHER_NETWORKS[0].parse()?,

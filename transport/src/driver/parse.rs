@@ -50,6 +50,7 @@ pub(crate) fn parse(
             return Ok((Parsed::Icon, Some(Payload::Icon(bytes))));
         }
         ParseAs::Icon => Parsed::Unreadable("this is not an image".into()),
+        ParseAs::Bytes => Parsed::Bytes(bytes),
         ParseAs::Robots => Parsed::Robots(Rules::parse(&bytes)),
     };
     Ok((parsed, None))

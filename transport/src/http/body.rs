@@ -59,6 +59,20 @@ impl Body {
     pub(super) async fn read(
         &mut self,
         response: Response<Incoming>,
+        deadline: Deadline<'_>,
+        env: &Env,
+    ) -> Result<(), Failure> {
+        let given_up = self.lease.given_up();
+        tokio::select! {
+            biased;
+            () = given_up.cancelled() => Err(failure::crowded_out()),
+            outcome = self.receive(response, deadline, env) => outcome,
+        }
+    }
+
+    async fn receive(
+        &mut self,
+        response: Response<Incoming>,
         mut deadline: Deadline<'_>,
         env: &Env,
     ) -> Result<(), Failure> {
@@ -70,10 +84,11 @@ impl Body {
             return Err(failure::too_large(kind, limits.max_bytes));
         }
         self.encoded.bytes.reserve(announced.min(TRUSTED_LENGTH));
+        self.lease.expect(announced.min(limits.max_bytes));
         let mut next_look = 0;
-        while !incoming.is_end_stream() {
+        while limits.max_bytes > 0 && !incoming.is_end_stream() {
             if !self.lease.has_room() {
-                deadline.excuse(self.lease.room()).await;
+                deadline.queue(self.lease.room()).await?;
             }
             let chunk = match deadline.listen(incoming.frame()).await? {
                 None => break,

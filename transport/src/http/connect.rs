@@ -6,17 +6,13 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use http::{Response, Version};
-use hyper::body::Incoming;
-use hyper::client::conn::{TrySendError, http1, http2};
-use hyper_util::rt::{TokioExecutor, TokioIo};
 use ipnet::IpNet;
-use serene_core::bot::http::Failure;
+use serene_core::bot::http::{Failure, Request, Unhandled};
 use serene_core::bot::lane::Lane;
 use serene_core::bot::records::HostKey;
 use url::{Host, Url};
 
-use super::message::{Message, Outgoing};
+use super::connection::Connection;
 use super::tls::{HTTP2, Tls};
 use super::{failure, guard};
 use crate::env::{Env, Stream};
@@ -27,11 +23,6 @@ const HEAD_START: Duration = Duration::from_millis(250);
 /// How many of one name's addresses are tried, and how many of them at once.
 const MAX_ROUTES: usize = 8;
 const MAX_RACING: usize = 3;
-/// The largest response head, and the most that HTTP/1.1 buffers outside the budget.
-const MAX_HEAD_BYTES: u32 = 128 << 10;
-const MAX_HEADERS: usize = 256;
-/// The most that HTTP/2 buffers outside the budget. It passes 64 MiB in 26 s at 200 ms a trip.
-const HTTP2_WINDOW_BYTES: u32 = 512 << 10;
 
 pub(super) struct Connector {
     env: Env,
@@ -56,11 +47,13 @@ impl Connector {
         }
     }
 
-    pub(super) async fn connect(&self, url: &Url, lane: Lane) -> Result<Connection, Failure> {
-        let routes = self.routes(url, lane, self.resolve(url).await?)?;
+    pub(super) async fn connect(&self, request: &Request) -> Result<Connection, Failure> {
+        let url = &request.url;
+        let offers_http2 = request.resend != Some(Unhandled::NeedsHttp1);
+        let routes = self.routes(url, request.lane, self.resolve(url).await?)?;
         let stream = self.race(url, routes).await?;
         let opened = if url.scheme() == "https" {
-            let stream = Box::pin(self.tls.secure(url, stream)).await?;
+            let stream = Box::pin(self.tls.secure(url, stream, offers_http2)).await?;
             if stream.get_ref().1.alpn_protocol() == Some(HTTP2) {
                 Box::pin(Connection::http2(Box::new(stream))).await
             } else {
@@ -140,7 +133,7 @@ impl Connector {
     }
 }
 
-/// I4: a host always sees the same one of our addresses, so that its rate limiter sees one client.
+/// A host always sees the same one of our addresses, so that its rate limiter sees one client.
 fn source(sources: &[IpAddr], url: &Url, to: IpAddr) -> Option<IpAddr> {
     let mut fitting = sources.iter().filter(|it| it.is_ipv6() == to.is_ipv6());
     let count = std::num::NonZeroU64::new(fitting.clone().count() as u64)?;
@@ -161,63 +154,4 @@ fn blame(url: &Url, errors: &[(Route, io::Error)]) -> Failure {
         let (_, error) = telling.expect("there was a route");
         failure::unconnected(url, error)
     })
-}
-
-/// An open connection. It carries one request at a time, and closes when dropped.
-pub(super) enum Connection {
-    Http1(http1::SendRequest<Outgoing>),
-    Http2(http2::SendRequest<Outgoing>),
-}
-
-impl Connection {
-    async fn http1(stream: Box<dyn Stream>) -> hyper::Result<Connection> {
-        // Small servers bend the rules for headers, and some firewalls expect the usual case.
-        let (sender, task) = http1::Builder::new()
-            .title_case_headers(true)
-            .allow_spaces_after_header_name_in_responses(true)
-            .allow_obsolete_multiline_headers_in_responses(true)
-            .ignore_invalid_headers_in_responses(true)
-            .max_headers(MAX_HEADERS)
-            .max_buf_size(MAX_HEAD_BYTES as usize)
-            .handshake(TokioIo::new(stream))
-            .await?;
-        tokio::spawn(task);
-        Ok(Connection::Http1(sender))
-    }
-
-    async fn http2(stream: Box<dyn Stream>) -> hyper::Result<Connection> {
-        let (sender, task) = http2::Builder::new(TokioExecutor::new())
-            .initial_stream_window_size(HTTP2_WINDOW_BYTES)
-            .initial_connection_window_size(HTTP2_WINDOW_BYTES)
-            .max_header_list_size(MAX_HEAD_BYTES)
-            .handshake(TokioIo::new(stream))
-            .await?;
-        tokio::spawn(task);
-        Ok(Connection::Http2(sender))
-    }
-
-    pub(super) fn version(&self) -> Version {
-        match self {
-            Connection::Http1(_) => Version::HTTP_11,
-            Connection::Http2(_) => Version::HTTP_2,
-        }
-    }
-
-    /// Waits until the last response is out of the way, or the connection has closed.
-    pub(super) async fn is_open(&mut self) -> bool {
-        match self {
-            Connection::Http1(sender) => sender.ready().await.is_ok(),
-            Connection::Http2(sender) => sender.ready().await.is_ok(),
-        }
-    }
-
-    pub(super) async fn send(
-        &mut self,
-        message: Message,
-    ) -> Result<Response<Incoming>, TrySendError<Message>> {
-        match self {
-            Connection::Http1(sender) => sender.try_send_request(message).await,
-            Connection::Http2(sender) => sender.try_send_request(message).await,
-        }
-    }
 }

@@ -35,7 +35,13 @@ impl<'a> Deadline<'a> {
         }
     }
 
-    /// Waits for ourselves, which counts toward no time-out.
+    /// Waits for room in the budget. Slow servers can draw that out, so the limit holds here too.
+    pub(super) async fn queue(&self, room: impl Future<Output = ()>) -> Result<(), Failure> {
+        let got = self.clock.before(self.at, room).await;
+        got.ok_or_else(failure::crowded_out)
+    }
+
+    /// Waits for our own cores, which counts toward no time-out.
     pub(super) async fn excuse<T>(&mut self, ours: impl Future<Output = T>) -> T {
         let started = self.clock.elapsed();
         let outcome = ours.await;

@@ -4,11 +4,14 @@ use std::error::Error;
 use std::io;
 use std::time::Duration;
 
-use rustls::CertificateError;
+use rustls::{AlertDescription, InvalidMessage};
 use serene_core::bot::http::{Failure, FailureKind};
 use serene_core::bot::lane::{Kind, Lane};
-use serene_core::bot::policy::{CONNECT_TIME_LIMIT, SILENCE_LIMIT};
+use serene_core::bot::policy::{BODY_BUDGET_BYTES, CONNECT_TIME_LIMIT, SILENCE_LIMIT};
 use url::Url;
+
+use super::certificate;
+use super::connection::{self, Connection};
 
 fn host(url: &Url) -> &str {
     url.host_str().unwrap_or_default()
@@ -74,22 +77,58 @@ pub(super) fn no_roots() -> Failure {
 }
 
 pub(super) fn handshake(url: &Url, error: &io::Error) -> Failure {
+    use AlertDescription::{HandshakeFailure, InsufficientSecurity, ProtocolVersion};
+    use rustls::Error::{AlertReceived, InvalidCertificate, PeerIncompatible};
     let host = host(url);
-    let tls = error.get_ref().and_then(|inner| inner.downcast_ref());
-    let Some(rustls::Error::InvalidCertificate(fault)) = tls else {
-        let message = format!("no TLS connection to {host}: {}", plain(error));
-        return Failure::new(FailureKind::Connect, message);
+    let cause = match error.get_ref().and_then(|inner| inner.downcast_ref()) {
+        Some(InvalidCertificate(fault)) => {
+            let message = format!("the certificate of {host} {}", certificate::describe(fault));
+            return Failure::new(FailureKind::Certificate, message);
+        }
+        Some(PeerIncompatible(_) | AlertReceived(InsufficientSecurity | ProtocolVersion)) => {
+            "it offers only old ciphers or old versions of TLS, which are unsafe; its publisher \
+             must update the server"
+        }
+        Some(AlertReceived(HandshakeFailure)) => {
+            "it refused the handshake, as servers do that have only old ciphers, or no certificate \
+             for this name; its publisher must update the server"
+        }
+        Some(AlertReceived(AlertDescription::UnrecognisedName)) => {
+            "it has no certificate for this name; check the address, with and without www"
+        }
+        Some(rustls::Error::InvalidMessage(InvalidMessage::InvalidContentType)) => {
+            "it answers in plain HTTP, or in something else that is not TLS; try the address with \
+             http://"
+        }
+        _ if is_hang_up(error) => {
+            "it hung up during the handshake, as servers do that have only old ciphers or speak \
+             only plain HTTP; if this lasts, tell its publisher"
+        }
+        _ => &plain(error),
     };
-    use CertificateError::*;
-    let fault = match fault {
-        Expired | ExpiredContext { .. } => "has expired".into(),
-        NotValidYet | NotValidYetContext { .. } => "is not valid yet".into(),
-        NotValidForName | NotValidForNameContext { .. } => "is for another name".into(),
-        UnknownIssuer => "is not from an issuer that we trust (SSL_CERT_FILE names those)".into(),
-        other => format!("is not valid: {other}"),
-    };
-    let message = format!("the certificate of {host} {fault}");
-    Failure::new(FailureKind::Certificate, message)
+    let message = format!("no TLS connection to {host}: {cause}");
+    Failure::new(FailureKind::Connect, message)
+}
+
+fn is_hang_up(error: &io::Error) -> bool {
+    use io::ErrorKind::{ConnectionReset, UnexpectedEof};
+    matches!(error.kind(), ConnectionReset | UnexpectedEof)
+}
+
+/// A request was sent, and no response's head came back.
+pub(super) fn unanswered(url: &Url, connection: &Connection, error: &hyper::Error) -> Failure {
+    let mut failure = broken(error);
+    failure.unhandled = connection::refusal(error);
+    let may_be_https_port = url.scheme() == "http" && url.port().is_some();
+    if failure.unhandled.is_some() {
+        failure.message = "the server declined to handle the request; it may be overloaded".into();
+    } else if connection.answered_in_tls() {
+        failure.message =
+            "the server expects HTTPS on this port; use https:// in the address".into();
+    } else if may_be_https_port && connection.closed_unanswered(error) {
+        failure.message += "; if this port is for HTTPS, use https:// in the address";
+    }
+    failure
 }
 
 pub(super) fn broken(error: &hyper::Error) -> Failure {
@@ -117,6 +156,16 @@ pub(super) fn silence() -> Failure {
 pub(super) fn too_slow(limit: Duration) -> Failure {
     let limit = limit.as_secs();
     let message = format!("timed out: the response took longer than the limit of {limit} s");
+    Failure::new(FailureKind::Timeout, message)
+}
+
+/// It counts as a time-out, so that the request is tried again after a wait.
+pub(super) fn crowded_out() -> Failure {
+    let limit = BODY_BUDGET_BYTES >> 20;
+    let message = format!(
+        "too many large responses were arriving at once for this server's limit of {limit} MiB, \
+         so this one was given up"
+    );
     Failure::new(FailureKind::Timeout, message)
 }
 

@@ -14,12 +14,19 @@ use super::coding;
 pub(super) type Outgoing = Full<Bytes>;
 pub(super) type Message = http::Request<Outgoing>;
 
+/// The headers with which firewalls mark a bot challenge, and whose they are.
+const CHALLENGES: [(&str, &str); 3] = [
+    ("cf-mitigated", "Cloudflare"),
+    ("x-amzn-waf-action", "AWS WAF"),
+    ("x-vercel-mitigated", "Vercel"),
+];
+
 /// Our identity and what the permit names. Nothing else is ever sent, such as a Referer.
 pub(super) fn request(
     request: &Request,
     version: Version,
     user_agent: &HeaderValue,
-    signature: [(HeaderName, HeaderValue); 3],
+    signature: Option<[(HeaderName, HeaderValue); 3]>,
 ) -> Result<Message, Failure> {
     let url = &request.url;
     let start = http::Request::builder().version(version);
@@ -58,7 +65,7 @@ pub(super) fn request(
     for (name, value) in &request.headers {
         message = message.header(*name, value);
     }
-    for (name, value) in signature {
+    for (name, value) in signature.into_iter().flatten() {
         message = message.header(name, value);
     }
     let body = Full::from(request.body.clone());
@@ -77,6 +84,7 @@ fn accept(kind: Kind) -> HeaderValue {
         Kind::Page => "text/html, application/xhtml+xml;q=0.9, */*;q=0.5",
         Kind::Icon => "image/*, */*;q=0.5",
         Kind::Robots => "text/plain, */*;q=0.5",
+        Kind::Service => "application/json, */*;q=0.5",
     })
 }
 
@@ -89,6 +97,9 @@ pub(super) fn head<B>(response: &Response<B>) -> Head {
     let cache_control = headers.get_all(header::CACHE_CONTROL).iter().map(lossy);
     let rate_limit = headers.get_all("ratelimit").iter().map(lossy);
     let first_of = |names: [&str; 2]| names.iter().find_map(|name| headers.get(*name)).map(lossy);
+    let set_cookies = headers.get_all(header::SET_COOKIE).iter();
+    let set_cookies = set_cookies.filter(|_| response.status().is_redirection());
+    let challenge = CHALLENGES.iter().find(|it| headers.contains_key(it.0));
     Head {
         status: response.status().as_u16(),
         wire_bytes: 0,
@@ -96,6 +107,8 @@ pub(super) fn head<B>(response: &Response<B>) -> Head {
         last_modified: validator(header::LAST_MODIFIED),
         // Escaping keeps the server's own bytes, whichever encoding it meant.
         location: bytes(header::LOCATION).map(|it| percent_encode(it, CONTROLS).to_string()),
+        set_cookies: set_cookies.map(lossy).collect(),
+        challenge: challenge.map(|(_, firewall)| *firewall),
         content_type: text(header::CONTENT_TYPE),
         retry_after: text(header::RETRY_AFTER),
         rate_limit: rate_limit.reduce(|all, line| all + "," + &line),

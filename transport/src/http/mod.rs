@@ -2,8 +2,10 @@
 
 mod body;
 mod budget;
+mod certificate;
 mod coding;
 mod connect;
+mod connection;
 mod deadline;
 mod failure;
 mod guard;
@@ -20,13 +22,15 @@ use std::time::Duration;
 
 use http::{HeaderValue, Response};
 use hyper::body::Incoming;
-use serene_core::bot::http::{Failure, Head, Permit, Request};
+use serene_core::bot::http::{Failure, Head, Permit, Request, Unhandled};
+use serene_core::bot::lane::Kind;
 use serene_core::bot::policy::{BODY_BUDGET_BYTES, CONNECT_TIME_LIMIT};
 use serene_core::time::{Now, Time};
 
 pub(crate) use self::body::{Body, Encoded};
 pub(crate) use self::budget::{Budget, Lease};
-use self::connect::{Connection, Connector};
+use self::connect::Connector;
+use self::connection::Connection;
 use self::deadline::Deadline;
 use self::pool::Idle;
 pub use self::tls::crypto_provider;
@@ -34,6 +38,10 @@ use crate::env::Env;
 use crate::http::identity::Keyring;
 use crate::metrics::Metrics;
 use crate::node::NodeConfig;
+
+/// A server's closing of a kept connection reaches us within a round trip of our request. A
+/// connection that ends later than this ended while the server was handling it.
+const CROSSING_TIME: Duration = Duration::from_secs(2);
 
 pub(crate) struct Client {
     env: Env,
@@ -123,35 +131,54 @@ impl Client {
             let signature = self.keyring.sign_request(&request.url, Now { time, wall });
             message::request(request, connection.version(), &self.user_agent, signature)
         };
+        let clock = &self.env.clock;
         if let Some(mut connection) = self.idle.take(request)
             && deadline.listen(connection.is_open()).await?
         {
-            let message = signed(&connection)?;
+            let (message, sent) = (signed(&connection)?, clock.elapsed());
             match deadline.listen(connection.send(message)).await? {
                 Ok(response) => return Ok((connection, response)),
                 // hyper hands a request back only if it wrote none of it, so this is no retry.
                 Err(unsent) if unsent.message().is_some() => {}
-                Err(error) => return Err(failure::broken(error.error())),
+                Err(error) => {
+                    let mut failure = failure::unanswered(&request.url, &connection, error.error());
+                    if connection.closed_unanswered(error.error())
+                        && clock.elapsed() <= sent + CROSSING_TIME
+                    {
+                        failure.unhandled = Some(Unhandled::Refused);
+                    }
+                    return Err(failure);
+                }
             }
         }
-        let clock = &self.env.clock;
-        let connecting = Box::pin(self.connector.connect(&request.url, request.lane));
+        let connecting = Box::pin(self.connector.connect(request));
         let connecting = clock.before(clock.elapsed() + CONNECT_TIME_LIMIT, connecting);
         let connected = deadline.listen(connecting).await?;
         let mut connection = connected.ok_or_else(|| failure::no_connection(&request.url))??;
         let message = signed(&connection)?;
         let response = deadline.listen(connection.send(message)).await?;
-        let response = response.map_err(|error| failure::broken(error.error()))?;
-        Ok((connection, response))
+        match response {
+            Ok(response) => Ok((connection, response)),
+            Err(error) => Err(failure::unanswered(
+                &request.url,
+                &connection,
+                error.error(),
+            )),
+        }
     }
 }
 
-/// The query stays out of the log, since many private feeds keep their token there.
+/// The query stays out of the log, since many private feeds keep their token there. A webhook's
+/// path is often its secret, so that stays out too.
 fn log(request: &Request, outcome: &Result<Head, Failure>, bytes: usize, took: Duration) {
+    let shown = match request.kind {
+        Kind::Service => url::Position::AfterPort,
+        _ => url::Position::AfterPath,
+    };
     tracing::debug!(
         kind = request.kind.name(),
         lane = request.lane.name(),
-        url = &request.url[..url::Position::AfterPath],
+        url = &request.url[..shown],
         status = outcome.as_ref().ok().map(|head| head.status),
         error = outcome.as_ref().err().map(|failure| &*failure.message),
         bytes,

@@ -1,19 +1,20 @@
-//! Connections that wait for another request. No lane ever uses another's (I4).
+//! Connections that wait for another request. No lane uses another's, since their source
+//! addresses differ.
 
 use std::collections::VecDeque;
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use serene_core::bot::http::Request;
+use serene_core::bot::http::{Method, Request};
 use serene_core::bot::lane::Lane;
 use tokio::sync::Notify;
 use url::Position;
 
-use super::connect::Connection;
+use super::connection::Connection;
 use crate::env::Clock;
 
-/// We never retry, so a request must not cross a server's closing of the connection. This is under
+/// A request that crosses a server's closing of the connection must be sent again, so this is under
 /// the shortest common keep-alive (gunicorn's 2 s), and over the spacing of page requests.
 pub(super) const IDLE_TIME: Duration = Duration::from_millis(1500);
 
@@ -42,7 +43,11 @@ impl Idle {
         }
     }
 
+    /// A POST gets none: if the connection closed, nobody could say whether it had taken effect.
     pub(super) fn take(&self, request: &Request) -> Option<Connection> {
+        if request.resend.is_some() || request.method == Method::Post {
+            return None;
+        }
         let (lane, origin) = (request.lane, origin(request));
         let mut waiting = self.fresh();
         let fits = |it: &Waiting| it.lane == lane && *it.origin == *origin;

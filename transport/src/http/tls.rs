@@ -14,10 +14,12 @@ use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
 use url::{Host, Url};
 
+use super::certificate::Verifier;
 use super::failure;
 use crate::env::{Clock, Env, Pool, Stream};
 
 pub(super) const HTTP2: &[u8] = b"h2";
+const HTTP1: &[u8] = b"http/1.1";
 
 /// The cryptography behind TLS.
 pub fn crypto_provider() -> Arc<CryptoProvider> {
@@ -30,38 +32,58 @@ pub fn crypto_provider() -> Arc<CryptoProvider> {
 
 pub(super) struct Tls {
     env: Env,
-    connector: OnceCell<TlsConnector>,
+    connectors: OnceCell<Connectors>,
+}
+
+struct Connectors {
+    either_version: TlsConnector,
+    http1_only: TlsConnector,
 }
 
 impl Tls {
     pub(super) fn new(env: Env) -> Tls {
-        let connector = OnceCell::new();
-        Tls { env, connector }
+        let connectors = OnceCell::new();
+        Tls { env, connectors }
     }
 
     pub(super) async fn secure(
         &self,
         url: &Url,
         stream: Box<dyn Stream>,
+        offers_http2: bool,
     ) -> Result<TlsStream<Box<dyn Stream>>, Failure> {
-        let connector = self.connector.get_or_try_init(|| self.configure()).await?;
+        let connectors = self.connectors.get_or_try_init(|| self.configure()).await?;
+        let connector = match offers_http2 {
+            true => &connectors.either_version,
+            false => &connectors.http1_only,
+        };
         let handshake = async { connector.connect(server_name(url)?, stream).await };
         let secured = handshake.await;
         secured.map_err(|error| failure::handshake(url, &error))
     }
 
-    async fn configure(&self) -> Result<TlsConnector, Failure> {
+    async fn configure(&self) -> Result<Connectors, Failure> {
         let dial = self.env.dial.clone();
         let roots = self.env.run(Pool::Load, move || dial.roots()).await.ok();
-        let roots = roots.filter(|roots| !roots.is_empty());
+        let verifier = roots
+            .and_then(Verifier::new)
+            .ok_or_else(failure::no_roots)?;
         let clock = Arc::new(CertificateClock(self.env.clock.clone()));
-        let mut config = ClientConfig::builder_with_details(crypto_provider(), clock)
+        let config = ClientConfig::builder_with_details(crypto_provider(), clock)
             .with_safe_default_protocol_versions()
             .expect("aws-lc-rs supports the default versions")
-            .with_root_certificates(roots.ok_or_else(failure::no_roots)?)
+            .dangerous()
+            .with_custom_certificate_verifier(Arc::new(verifier))
             .with_no_client_auth();
-        config.alpn_protocols = vec![HTTP2.to_vec(), b"http/1.1".to_vec()];
-        Ok(TlsConnector::from(Arc::new(config)))
+        let offering = |protocols: &[&[u8]]| {
+            let mut config = config.clone();
+            config.alpn_protocols = protocols.iter().map(|it| it.to_vec()).collect();
+            TlsConnector::from(Arc::new(config))
+        };
+        Ok(Connectors {
+            either_version: offering(&[HTTP2, HTTP1]),
+            http1_only: offering(&[HTTP1]),
+        })
     }
 }
 

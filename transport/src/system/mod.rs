@@ -6,6 +6,7 @@ mod clock;
 mod dial;
 mod names;
 mod pools;
+mod watched;
 
 use std::pin::Pin;
 use std::sync::Arc;

@@ -1,5 +1,6 @@
 //! What publishers read: the bot page, its addresses and its keys. None of it needs an account.
 
+mod advice;
 mod language;
 mod page;
 mod tester;
@@ -7,9 +8,9 @@ mod words;
 
 use std::net::IpAddr;
 
-use axum::extract::State;
+use axum::extract::{RawQuery, State};
 use axum::http::header::CACHE_CONTROL;
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Redirect};
 use axum::routing::get;
 use axum::{Json, Router};
 use ipnet::IpNet;
@@ -20,10 +21,11 @@ use serene_transport::http::identity::DIRECTORY_PATH;
 pub use self::language::Language;
 use self::page::Page;
 use crate::app::App;
-use crate::config::Settings;
 
 /// Short, so that a changed address or contact reaches publishers soon.
 const CACHING: &str = "max-age=3600";
+/// What follows the link in a log's User-Agent, and is often copied with it.
+const STRAY_ENDINGS: [&str; 8] = ["/", ")", ")/", ").", "),", ");", ")%22", "%29"];
 
 pub fn router(app: App) -> Router {
     let ips = Json(address_list(
@@ -31,27 +33,18 @@ pub fn router(app: App) -> Router {
         app.service.now().wall,
     ));
     let ips = async move || ([(CACHE_CONTROL, CACHING)], ips);
-    Router::new()
+    let near_misses = STRAY_ENDINGS.iter().fold(Router::new(), |router, ending| {
+        router.route(&format!("/bot{ending}"), get(to_bot_page))
+    });
+    near_misses
         .route("/bot", get(bot_page).post(tester::submit))
         .route("/bot/ips.json", get(ips))
         .route(DIRECTORY_PATH, get(directory))
         .with_state(app)
 }
 
-/// Whether requests name serenereader.com although this server is not it. Verifiers then look
-/// there for a key that is not published there.
-fn borrows_identity(settings: &Settings) -> bool {
-    settings.identity().is_default() && settings.reader_url.as_ref() != Some(&settings.public_url)
-}
-
-pub fn warn_of_borrowed_identity(settings: &Settings) {
-    if borrows_identity(settings) {
-        tracing::warn!(
-            "publishers cannot verify this install: its requests name {}, which does not publish \
-             its key; set public_url to an origin of your own (feeds are fetched either way)",
-            settings.identity().origin()
-        );
-    }
+async fn to_bot_page(RawQuery(query): RawQuery) -> Redirect {
+    Redirect::permanent(&query.map_or_else(|| "/bot".into(), |query| format!("/bot?{query}")))
 }
 
 async fn bot_page(State(app): State<App>, language: Language) -> impl IntoResponse {
@@ -66,7 +59,7 @@ async fn directory(State(app): State<App>) -> impl IntoResponse {
     (directory.headers, directory.body)
 }
 
-/// I4, in the shape of draft-illyes-webbotauth-jafar. Settings change only at start-up, so that
+/// Our addresses, in the shape of draft-illyes-webbotauth-jafar. Settings change only at start-up, so that
 /// is when the list was `created`.
 fn address_list(addresses: &[IpAddr], created: Wall) -> Value {
     let prefix = |address: &IpAddr| match IpNet::from(*address) {

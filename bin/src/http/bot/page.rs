@@ -16,6 +16,7 @@ use serene_core::bot::policy;
 use serene_transport::http::identity::{self, Identity};
 use sha2::{Digest, Sha256};
 
+use super::advice;
 use super::language::Language;
 use super::tester::Trial;
 use super::words::Words;
@@ -100,10 +101,6 @@ impl Page<'_> {
         self.language.count(count)
     }
 
-    fn borrows_identity(&self) -> bool {
-        super::borrows_identity(self.settings)
-    }
-
     /// The hosts are not named, since that would tell anyone what is read here.
     fn raised_concurrency(&self) -> Option<usize> {
         let most = self.settings.host_concurrency.values().max();
@@ -182,14 +179,14 @@ mod tests {
         let english =
             |settings: &Settings| Page::new(settings, Language::English).render().unwrap();
         let caveats = [
-            "cannot be verified",
+            "does not sign",
             "no fixed addresses",
             "given no contact address",
         ];
         let plain = english(&settings);
         assert!(caveats.iter().all(|caveat| plain.contains(caveat)));
 
-        settings.reader_url = Some(settings.public_url.clone());
+        settings.public_url = "https://reader.example".parse().ok();
         settings.contact = Some("<b>@reader.example".into());
         settings.egress_scheduled = vec![[192, 0, 2, 7].into()];
         settings.previews = false;

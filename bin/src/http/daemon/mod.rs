@@ -8,8 +8,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use axum::Router;
-use axum::routing::get;
 use tokio::net::TcpListener;
 
 use crate::app::App;
@@ -26,8 +24,7 @@ const BLOCKING_GRACE: Duration = Duration::from_secs(2);
 pub fn serve(settings: Settings) -> Result<()> {
     log::start(&settings);
     block_on(async {
-        let daemon = Daemon::start(settings).await?;
-        bot::warn_of_borrowed_identity(&daemon.app.settings);
+        let daemon = Daemon::start(settings, |_, _| ()).await?;
         if let Some(path) = daemon.web.setup_link().await? {
             let link = daemon.link(&path);
             // Not in the log, which may be quiet, or be sent where others read it.
@@ -60,7 +57,11 @@ pub struct Daemon {
 
 impl Daemon {
     /// Opens the data and starts the bot. HTTP requests and commands wait for [`Daemon::run`].
-    pub async fn start(settings: Settings) -> Result<Daemon> {
+    /// `complete` sets what depends on the address, which is known only once we listen.
+    pub async fn start(
+        mut settings: Settings,
+        complete: impl FnOnce(&mut Settings, SocketAddr),
+    ) -> Result<Daemon> {
         let lock = control::lock_for_serving(DataDir::prepare(&settings.data_dir)?).await?;
         let listener = TcpListener::bind(settings.listen).await.map_err(|error| {
             anyhow!(
@@ -68,6 +69,8 @@ impl Daemon {
                 settings.listen
             )
         })?;
+        let address = listener.local_addr()?;
+        complete(&mut settings, address);
         let settings = Arc::new(settings);
         let holder = Holder::open(&lock, Arc::clone(&settings), Role::Daemon).await?;
         let node = holder.node.clone();
@@ -82,7 +85,7 @@ impl Daemon {
         };
         Ok(Daemon {
             web: Web::new(app.clone()),
-            address: listener.local_addr()?,
+            address,
             app,
             listener,
             holder,
@@ -105,8 +108,8 @@ impl Daemon {
     /// Serves until SIGTERM or Ctrl-C, then stops cleanly.
     pub async fn run(self) -> Result<()> {
         let Daemon { app, holder, .. } = self;
-        let router = Router::new()
-            .route("/healthz", get(async || "ok\n"))
+        let router = axum::Router::new()
+            .route("/healthz", axum::routing::get(async || "ok\n"))
             .merge(bot::router(app.clone()))
             .merge(api::router(app.clone()))
             .merge(greader::router(app.clone()))

@@ -1,11 +1,12 @@
-//! The one place that issues permits: a place on the wire, one exchange, and its body.
+//! A request's place at its host, its exchange, and its body.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
+use super::exchange::exchange;
 use super::pacing::{Pace, Wait};
 use crate::bot::command::BotStatus;
-use crate::bot::http::{Failure, FailureKind, FetchId, Head, Permit, Request};
+use crate::bot::http::{Failure, FailureKind, FetchId, Head, Request};
 use crate::bot::lane::{Kind, Lane};
 use crate::bot::protocol::{Output, ParseAs, Parsed};
 use crate::bot::reason::Reason;
@@ -59,6 +60,17 @@ pub struct Body {
 }
 
 impl Traffic {
+    pub(super) fn begin(&mut self) -> FetchId {
+        self.requests += 1;
+        self.in_flight += 1;
+        FetchId(self.requests)
+    }
+
+    /// The outcome of an exchange, once it has come.
+    pub(super) fn end(&mut self, id: FetchId) -> Option<Result<Head, Failure>> {
+        self.responses.remove(&id).inspect(|_| self.in_flight -= 1)
+    }
+
     pub fn fetched(&mut self, id: FetchId, result: Result<Head, Failure>) {
         self.responses.insert(id, result);
     }
@@ -134,19 +146,10 @@ impl<'a> HostSlot<'a> {
     pub async fn send(self, request: Request) -> Result<Response, Failure> {
         let (cx, kind) = (self.cx, self.pace.kind);
         let conditional = request.if_none_match.is_some() || request.if_modified_since.is_some();
-        let id = {
-            let mut traffic = cx.traffic.borrow_mut();
-            traffic.requests += 1;
-            traffic.in_flight += 1;
-            FetchId(traffic.requests)
-        };
-        cx.emit(Output::Fetch(Permit { id, request }));
-        let arrived = || cx.traffic.borrow_mut().responses.remove(&id);
-        let result = cx.wait_for(Event::Arrived(id), arrived).await;
+        let (id, result) = exchange(cx, request).await;
 
         let now = cx.now();
         let mut traffic = cx.traffic.borrow_mut();
-        traffic.in_flight -= 1;
         let nothing_sent =
             |failure: &Failure| matches!(failure.kind, FailureKind::Refused | FailureKind::Local);
         if kind != Kind::Robots && !result.as_ref().is_err_and(nothing_sent) {

@@ -1,6 +1,10 @@
 //! The road that every request takes: robots.txt, the host's waits, a durable intent, the
 //! exchange, and the same again for each redirect (R6).
 
+mod call;
+mod cookies;
+mod diagnosis;
+mod exchange;
 mod host_slot;
 mod pacing;
 mod rate_limit;
@@ -12,6 +16,8 @@ mod wait_policy;
 
 use std::time::Duration;
 
+pub use self::call::{Callers, call};
+pub use self::cookies::Cookies;
 pub use self::host_slot::{Body, Response, Traffic};
 pub use self::pacing::{Pace, Wait};
 pub use self::robots::address_for as robots_address;
@@ -65,6 +71,7 @@ impl Subject {
             Subject::Feed(_) | Subject::Candidate => Kind::Feed,
             Subject::Page(_) => Kind::Page,
             Subject::Icon(_) => Kind::Icon,
+            Subject::Service => Kind::Service,
         }
     }
 
@@ -118,7 +125,7 @@ impl Fetch {
             self.heed_retry_after().await?;
             let response = self.hop(host, last_host == Some(host), &wanted).await?;
             self.note_retry_after(&response.head).await;
-            match self.redirects.follow(&response.head) {
+            match self.redirects.follow(&response.head, self.cx.now().wall) {
                 Some(next) => self.redirects = next.map_err(FetchError::Failed)?,
                 None => return Ok(response),
             }
@@ -224,7 +231,7 @@ impl Fetch {
             address,
             ..
         } = &self.spec;
-        let mut request = Request::plain(self.redirects.url.clone(), *lane, subject.kind());
+        let mut request = self.redirects.request(*lane, subject.kind());
         // F6: a move is judged by its body, so it must not be answered with a 304.
         if self.new_address().is_none() {
             request.if_none_match = validators.if_none_match();

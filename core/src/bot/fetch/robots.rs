@@ -5,7 +5,7 @@ use url::Url;
 use super::host_slot::Response;
 use super::pacing::Pace;
 use super::{FetchError, WaitPolicy};
-use crate::bot::http::{Failure, FailureKind, Request};
+use crate::bot::http::{Failure, FailureKind};
 use crate::bot::lane::{Kind, Lane};
 use crate::bot::policy;
 use crate::bot::protocol::{ParseAs, Parsed};
@@ -94,10 +94,7 @@ async fn read(
         let slot = wait_policy
             .take_slot(cx, lane, (host, &record), pace, false)
             .await?;
-        let response = match slot
-            .send(Request::plain(redirects.url.clone(), lane, kind))
-            .await
-        {
+        let response = match slot.send(redirects.request(lane, kind)).await {
             Ok(response) => response,
             // Nothing was learnt about the site, so nothing is remembered.
             Err(failure) if is_our_doing(&failure, &redirects) => {
@@ -105,7 +102,7 @@ async fn read(
             }
             Err(_) => return Ok(RobotsOutcome::Unreadable),
         };
-        match redirects.follow(&response.head) {
+        match redirects.follow(&response.head, cx.now().wall) {
             Some(Ok(next)) => redirects = next,
             Some(Err(_)) => return Ok(RobotsOutcome::Unreadable),
             None => return Ok(cx.held_up_by(judge(response)).await),

@@ -3,6 +3,7 @@
 mod add;
 mod article;
 mod asked;
+mod call;
 mod candidate;
 mod catalogue;
 mod deliver;
@@ -54,6 +55,7 @@ pub async fn answer(cx: &Cx, command: Command) -> Answer {
         Command::Preview(feed) => asked::preview(cx, feed).await,
         Command::Vet { typed, category } => catalogue::vet(cx, typed, category).await,
         Command::Unlist(feed) => catalogue::unlist(cx, feed).await,
+        Command::Call(call) => call::call(cx, *call).await,
         // These change nothing, so they need not wait behind other jobs' commits.
         Command::ExplainFeed(feed) => return explain::feed(cx, feed).await,
         Command::ExplainUrl(url) => return explain::url(cx, url).await,

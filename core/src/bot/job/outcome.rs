@@ -83,9 +83,10 @@ impl FeedOutcome {
             None => {
                 let outcome = Outcome::Status(head.status);
                 let retry_after = head.retry_after(cx.now().wall).map(|wait| cx.time() + wait);
+                let message = fetch.diagnose(&head).unwrap_or_else(|| outcome.to_string());
                 return FeedOutcome::Fault(Fault {
                     retry_after,
-                    ..Fault::new(outcome, outcome)
+                    ..Fault::new(outcome, message)
                 });
             }
             Some(body) => {
@@ -94,6 +95,9 @@ impl FeedOutcome {
                 let url = fetch.redirects.url.clone();
                 match body.parse(ParseAs::Feed { url, known }).await {
                     Parsed::Feed(summary) => Some((summary, body)),
+                    _ if let Some(why) = fetch.diagnose(&head) => {
+                        return FeedOutcome::Fault(Fault::new(Outcome::NotAFeed, why));
+                    }
                     other => return FeedOutcome::not_a_feed(other),
                 }
             }

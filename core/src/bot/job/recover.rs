@@ -64,6 +64,6 @@ async fn count_as_failed(cx: &Cx, intent: Intent) {
                 icon.edit().checked(ended, attempt);
             }
         }
-        Subject::Candidate => {}
+        Subject::Candidate | Subject::Service => {}
     }
 }

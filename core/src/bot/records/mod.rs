@@ -16,6 +16,7 @@ pub use self::host::{Hold, HostRecord, RobotsRecord};
 pub use self::icon::IconRecord;
 pub use self::keys::{AccountId, FeedId, HostKey, IntentId, UrlKey};
 pub use self::page::{PageQueue, PageRecord, PageState, Throttle};
+pub use crate::bot::fetch::Cookies;
 use crate::bot::http::FetchId;
 use crate::bot::lane::Lane;
 use crate::bot::reason::Attempt;
@@ -125,6 +126,8 @@ pub enum Subject {
     Icon(UrlKey),
     /// An address that is being added or vetted.
     Candidate,
+    /// A reader's own service.
+    Service,
 }
 
 /// How far a fetch has come along its redirects. It is stored while a hop waits its turn (R6).
@@ -134,6 +137,8 @@ pub struct Redirects {
     pub hops: u8,
     /// Whether every hop so far was a 301 or 308.
     pub permanent: bool,
+    #[serde(skip)]
+    pub cookies: Cookies,
 }
 
 /// The latest attempts, oldest first.

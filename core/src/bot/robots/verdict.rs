@@ -33,7 +33,7 @@ impl Rules {
         let binds = match kind {
             Kind::Feed => self.names_us,
             Kind::Page | Kind::Icon => true,
-            Kind::Robots => false,
+            Kind::Robots | Kind::Service => false,
         };
         if !binds || self.rules.is_empty() {
             return Decision::NoRule;
@@ -61,7 +61,7 @@ impl Rules {
         match kind {
             Kind::Feed => Some(delay.min(FEED_CRAWL_DELAY_MAX)),
             Kind::Page | Kind::Icon => Some(delay),
-            Kind::Robots => None,
+            Kind::Robots | Kind::Service => None,
         }
     }
 }

@@ -20,7 +20,7 @@ pub use self::rows::{Held, Stored};
 pub use self::waits::{Event, TaskId};
 use self::{outbox::Outbox, rows::Rows, waits::Waits};
 use crate::bot::backoff::Jitter;
-use crate::bot::fetch::Traffic;
+use crate::bot::fetch::{Callers, Traffic};
 use crate::bot::job::Passes;
 use crate::bot::policy::Policy;
 use crate::bot::protocol::Output;
@@ -44,6 +44,7 @@ pub struct Shared {
     pub outputs: RefCell<VecDeque<Output>>,
     pub schedule: RefCell<Schedule>,
     pub traffic: RefCell<Traffic>,
+    pub callers: RefCell<Callers>,
     pub passes: RefCell<Passes>,
     /// How many adds and vettings each account has under way; vetting counts under `None`.
     pub checks: RefCell<BTreeMap<Option<AccountId>, usize>>,
@@ -85,6 +86,7 @@ impl Cx {
             outbox: RefCell::default(),
             outputs: RefCell::default(),
             traffic: RefCell::default(),
+            callers: RefCell::default(),
             passes: RefCell::default(),
             checks: RefCell::default(),
             closed_accounts: RefCell::default(),

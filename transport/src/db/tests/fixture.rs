@@ -102,6 +102,7 @@ fn crawl_rows() -> Vec<(Key, Row)> {
         gzip_blind: true,
     };
     let redirects = Some(Redirects {
+        cookies: Default::default(),
         url: url("https://hop.example/"),
         hops: 2,
         permanent: true,

@@ -55,7 +55,7 @@ pub struct Directory {
 }
 
 impl Directory {
-    pub(super) fn new(authority: &str, keys: &[Key], validity: Validity) -> Directory {
+    pub(super) fn new(authority: Option<&str>, keys: &[Key], validity: Validity) -> Directory {
         let jwk = |key: &Key| Jwk {
             kty: KEY_TYPE.into(),
             crv: CURVE.into(),
@@ -71,6 +71,16 @@ impl Directory {
             "sha-256=:{}:",
             BASE64_STANDARD.encode(Sha256::digest(&body))
         );
+
+        let max_age = format!("max-age={}", DIRECTORY_MAX_AGE.as_secs());
+        let mut headers = HeaderMap::from_iter([
+            header(CONTENT_TYPE, MEDIA_TYPE.into()),
+            header(CACHE_CONTROL, max_age),
+            header(CONTENT_DIGEST, digest.clone()),
+        ]);
+        let Some(authority) = authority else {
+            return Directory { headers, body };
+        };
 
         let Validity { created, expires } = validity;
         let covered = [
@@ -89,13 +99,7 @@ impl Directory {
         };
         let (inputs, signatures): (Vec<_>, Vec<_>) = keys.iter().enumerate().map(sign).unzip();
 
-        let headers = HeaderMap::from_iter([
-            header(CONTENT_TYPE, MEDIA_TYPE.into()),
-            header(
-                CACHE_CONTROL,
-                format!("max-age={}", DIRECTORY_MAX_AGE.as_secs()),
-            ),
-            header(CONTENT_DIGEST, digest),
+        headers.extend([
             header(SIGNATURE_INPUT, inputs.join(", ")),
             header(SIGNATURE, signatures.join(", ")),
         ]);

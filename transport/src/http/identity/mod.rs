@@ -26,7 +26,7 @@ pub use verify::{Rejected, Verified, verify};
 
 /// The name of the blob in the database that holds the keys.
 pub const KEYS_BLOB: &str = "signing-keys";
-/// I3: where the public keys are served.
+/// Where the public keys are served.
 pub const DIRECTORY_PATH: &str = "/.well-known/http-message-signatures-directory";
 /// How long a verifier may keep the directory, and so how long each stage of a rotation lasts.
 pub const DIRECTORY_MAX_AGE: Duration = Duration::from_hours(24);
@@ -44,28 +44,27 @@ pub enum AgentForm {
 }
 
 /// Who an install says it is.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Identity {
-    /// Where the bot page and the key directory are. Only its origin counts.
-    pub public_url: Url,
+    /// Where the bot page and the key directory are. Only its origin counts. Without one, nobody
+    /// could find our keys, so nothing is signed.
+    pub public_url: Option<Url>,
     pub agent_form: AgentForm,
 }
 
-impl Default for Identity {
-    fn default() -> Self {
-        Identity {
-            public_url: Url::parse(policy::DEFAULT_PUBLIC_URL).expect("the default is a URL"),
-            agent_form: AgentForm::default(),
+impl Identity {
+    /// The origin that the User-Agent links to.
+    pub fn origin(&self) -> String {
+        match &self.public_url {
+            Some(url) => url.origin().ascii_serialization(),
+            None => policy::DEFAULT_PUBLIC_URL.to_owned(),
         }
     }
-}
 
-impl Identity {
-    pub fn origin(&self) -> String {
-        self.public_url.origin().ascii_serialization()
+    pub fn signs(&self) -> bool {
+        self.public_url.is_some()
     }
 
-    /// I1.
     pub fn user_agent(&self) -> String {
         policy::user_agent(&self.origin())
     }
@@ -77,11 +76,6 @@ impl Identity {
     /// The value of the `Signature-Agent` header.
     pub fn signature_agent(&self) -> String {
         signature::agent_header(self.agent_form, signature::LABEL, &self.agent_url())
-    }
-
-    /// Whether requests point verifiers to serenereader.com, which publishes its own keys only.
-    pub fn is_default(&self) -> bool {
-        self.origin() == policy::DEFAULT_PUBLIC_URL
     }
 
     fn agent_url(&self) -> String {
@@ -132,9 +126,12 @@ impl Keyring {
         &self.0.identity
     }
 
-    /// I2: `Signature-Agent`, `Signature-Input` and `Signature` for one request to `url`.
-    /// Call it after every wait, just before sending.
-    pub fn sign_request(&self, url: &Url, now: Now) -> [(HeaderName, HeaderValue); 3] {
+    /// `Signature-Agent`, `Signature-Input` and `Signature` for one request to `url`, if this
+    /// install signs. Call it after every wait, just before sending.
+    pub fn sign_request(&self, url: &Url, now: Now) -> Option<[(HeaderName, HeaderValue); 3]> {
+        if !self.identity().signs() {
+            return None;
+        }
         let mut nonce = [0; 64];
         getrandom::fill(&mut nonce).expect("the system gives randomness");
         let request = RequestSignature {
@@ -145,14 +142,14 @@ impl Keyring {
             validity: Validity::around(now.wall, SIGNATURE_LIFETIME),
             nonce: &BASE64_STANDARD.encode(nonce),
         };
-        request.sign(self.keys().signer(now.time))
+        Some(request.sign(self.keys().signer(now.time)))
     }
 
-    /// I3: the response for [`DIRECTORY_PATH`], signed for the authority of `public_url`.
+    /// The response for [`DIRECTORY_PATH`], signed for the authority of `public_url` if that is set.
     pub async fn directory(&self, now: Now) -> Directory {
         drop(self.0.rotating.lock().await);
         Directory::new(
-            authority(&self.identity().public_url),
+            self.identity().public_url.as_ref().map(authority),
             self.keys().published(now.time),
             Validity::around(now.wall, 7 * DIRECTORY_MAX_AGE),
         )

@@ -2,7 +2,6 @@ use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::{DeflateEncoder, GzEncoder, ZlibEncoder};
-use futures_util::FutureExt;
 use serene_core::bot::http::FailureKind;
 use serene_core::bot::policy::{BODY_BUDGET_BYTES, PAGE_MAX_BYTES};
 
@@ -160,18 +159,23 @@ async fn silence_and_dripping_end_at_their_limits() {
 }
 
 #[tokio::test]
-async fn waiting_for_the_budget_counts_toward_no_time_out() {
-    let (rig, server) = (Rig::new().await, Server::answering(ok("", TEXT)).await);
+async fn s3_a_large_body_waits_its_turn_within_its_time_limit_and_a_small_one_does_not() {
+    let (rig, small) = (Rig::new().await, Server::answering(ok("", TEXT)).await);
+    let large = Server::answering(ok("", &vec![b' '; 9 << 20])).await;
     let mut hog = rig.client.budget.lease();
-    hog.grow_to(BODY_BUDGET_BYTES);
-    let url = server.url();
-    let mut fetching = Box::pin(rig.get(Kind::Feed, &url));
-    let minutes = rig.clock.sleep_until(Duration::from_mins(2));
-    tokio::select! {
-        _ = &mut fetching => panic!("it was read past the budget"),
-        _ = rig.timed(minutes) => {}
-    }
-    assert!((&mut fetching).now_or_never().is_none());
+    hog.grow_to(BODY_BUDGET_BYTES / 4);
+    assert_eq!(rig.get(Kind::Feed, &small.url()).await.unwrap(), TEXT);
+    let (outcome, seconds) = rig.timed(rig.get(Kind::Feed, &large.url())).await;
+    assert_fails(outcome, FailureKind::Timeout, "limit of 256 MiB");
+    assert_eq!(seconds, 60);
     drop(hog);
-    assert_eq!(fetching.await.unwrap(), TEXT);
+    assert!(rig.get(Kind::Feed, &large.url()).await.is_ok());
+}
+
+#[tokio::test]
+async fn a_body_that_is_not_wanted_is_not_waited_for() {
+    let (rig, server) = (Rig::new().await, Server::answering(UNTIL_CLOSE).await);
+    let mut request = request(Kind::Service, &server.url());
+    (request.limits.max_bytes, request.limits.cut_off) = (0, true);
+    assert_eq!(rig.send(&request).await.unwrap().0.status, 200);
 }

@@ -64,19 +64,6 @@ async fn a_connection_that_the_server_closed_is_replaced() {
     assert_eq!((server.peers().len(), server.requests().len()), (3, 3));
 }
 
-#[tokio::test]
-async fn a_request_that_was_written_is_never_sent_again() {
-    let server = Server::scripted(async |mut visitor| {
-        visitor.answer(&ok("", b"")).await?;
-        visitor.answer(b"").await
-    });
-    let (rig, server) = (Rig::new().await, server.await);
-    rig.get(Kind::Feed, &server.url()).await.unwrap();
-    let outcome = rig.get(Kind::Feed, &server.url()).await;
-    assert_fails(outcome, FailureKind::Broken, "closed the connection");
-    assert_eq!(server.requests().len(), 2);
-}
-
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn each_lane_leaves_from_its_own_addresses_and_from_no_other() {

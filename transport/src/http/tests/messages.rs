@@ -28,7 +28,7 @@ async fn a_request_has_our_identity_its_validators_and_nothing_else() {
     assert_eq!(names.join(" "), expected);
     for line in [
         &format!("Host: blog.test:{}", server.port),
-        "User-Agent: SereneReader/1.0 (+https://serenereader.com/bot)",
+        "User-Agent: SereneReader/1.0 (+https://reader.example/bot)",
         "If-None-Match: W/unquoted\u{e9}",
         "If-Modified-Since: yesterday",
         "Authorization: Basic YTpi",
@@ -66,13 +66,16 @@ async fn a_post_carries_its_headers_and_its_body() {
 async fn a_redirect_is_reported_byte_for_byte_and_not_followed() {
     let server = Server::answering(
         *b"HTTP/1.1 301 Moved\r\nLocation: /caf\xe9?a=%20\r\nETag : \xff\r\nnot a header\r\n\
-           Cache-Control: public\r\nCache-Control: max-age=9\r\nContent-Length: 0\r\n\r\n",
+           Cache-Control: public\r\nCache-Control: max-age=9\r\nSet-Cookie: a=1\r\n\
+           Set-Cookie: b=2\r\nCF-Mitigated: challenge\r\nContent-Length: 0\r\n\r\n",
     );
     let (rig, server) = (Rig::new().await, server.await);
     let (head, _) = rig.send(&request(Kind::Feed, &server.url())).await.unwrap();
     let expected = Head {
         status: 301,
         location: Some("/caf%E9?a=%20".into()),
+        set_cookies: vec!["a=1".into(), "b=2".into()],
+        challenge: Some("Cloudflare"),
         etag: Some(vec![0xff]),
         cache_control: Some("public,max-age=9".into()),
         ..Head::default()

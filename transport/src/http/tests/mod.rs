@@ -1,9 +1,11 @@
 //! The client against scripted servers on loopback, on a clock that the test moves.
 
 mod bodies;
+mod certificates;
 mod connections;
 mod messages;
 mod secure;
+mod unhandled;
 
 use std::io;
 use std::net::{IpAddr, SocketAddr};
@@ -105,6 +107,10 @@ struct Rig {
 
 fn loopback_allowed() -> NodeConfig {
     NodeConfig {
+        identity: Identity {
+            public_url: "https://reader.example".parse().ok(),
+            ..Identity::default()
+        },
         allow_networks: vec!["127.0.0.0/8".parse().unwrap(), "::1/128".parse().unwrap()],
         ..NodeConfig::default()
     }
@@ -125,7 +131,7 @@ impl Rig {
             offload: real.offload,
         };
         let save = async |_| io::Result::Ok(());
-        let keyring = Keyring::open(Identity::default(), None, Now::default(), save);
+        let keyring = Keyring::open(config.identity.clone(), None, Now::default(), save);
         let client = Client::new(&config, env, keyring.await.unwrap(), Metrics::default());
         Rig { client, clock }
     }

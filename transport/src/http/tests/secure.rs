@@ -14,7 +14,7 @@ use crate::http::crypto_provider;
 
 /// A server's side of TLS for `blog.test`, with X25519 and valid until 2030, and the roots that
 /// trust it.
-fn certified(protocol: &[u8]) -> (TlsAcceptor, RootCertStore) {
+pub(super) fn certified(protocols: &[&[u8]]) -> (TlsAcceptor, RootCertStore) {
     let key = rcgen::KeyPair::generate().unwrap();
     let mut params = rcgen::CertificateParams::new(["blog.test".into()]).unwrap();
     params.not_after = rcgen::date_time_ymd(2030, 1, 1);
@@ -30,13 +30,13 @@ fn certified(protocol: &[u8]) -> (TlsAcceptor, RootCertStore) {
         .with_no_client_auth()
         .with_single_cert(vec![certificate], key)
         .unwrap();
-    config.alpn_protocols = vec![protocol.to_vec()];
+    config.alpn_protocols = protocols.iter().map(|it| it.to_vec()).collect();
     (Arc::new(config).into(), roots)
 }
 
 /// Answers over HTTP/1.1, and hangs up without TLS's own goodbye.
 async fn abrupt_server() -> (Server, RootCertStore) {
-    let (tls, roots) = certified(b"http/1.1");
+    let (tls, roots) = certified(&[b"http/1.1"]);
     let server = Server::scripted(move |Visitor { stream, requests }| {
         let accepting = tls.accept(stream);
         async move {
@@ -50,7 +50,7 @@ async fn abrupt_server() -> (Server, RootCertStore) {
 
 #[tokio::test]
 async fn http2_is_spoken_and_reused_when_the_server_offers_it() {
-    let (tls, roots) = certified(b"h2");
+    let (tls, roots) = certified(&[b"h2"]);
     let server = Server::scripted(move |visitor| {
         let accepting = tls.accept(visitor.stream);
         let echo = service_fn(async |request: http::Request<_>| {
@@ -75,7 +75,7 @@ async fn http2_is_spoken_and_reused_when_the_server_offers_it() {
 
 #[tokio::test]
 async fn the_first_key_share_is_x25519_so_the_server_need_not_ask_again() {
-    let (tls, roots) = certified(b"http/1.1");
+    let (tls, roots) = certified(&[b"http/1.1"]);
     let server = Server::scripted(move |Visitor { stream, requests }| {
         let accepting = tls.accept(stream);
         async move {
@@ -102,7 +102,7 @@ async fn a_certificate_must_be_trusted_current_and_for_the_name() {
     for (roots, days, url, says) in [
         (roots.clone(), 0, &other_name, "is for another name"),
         (roots, 4000, &url, "certificate of blog.test has expired"),
-        (certified(b"h2").1, 0, &url, "certificate of blog.test"),
+        (certified(&[b"h2"]).1, 0, &url, "certificate of blog.test"),
         (RootCertStore::empty(), 0, &url, "SSL_CERT_FILE"),
     ] {
         let rig = Rig::with(loopback_allowed(), roots).await;

@@ -33,12 +33,15 @@ async fn discard(_blob: Vec<u8>) -> Result<(), Infallible> {
     Ok(())
 }
 
-async fn keyring(agent_form: AgentForm) -> Keyring {
-    let identity = Identity {
+fn identity(agent_form: AgentForm) -> Identity {
+    Identity {
+        public_url: policy::DEFAULT_PUBLIC_URL.parse().ok(),
         agent_form,
-        ..Identity::default()
-    };
-    Keyring::open(identity, None, hour(0), discard)
+    }
+}
+
+async fn keyring(agent_form: AgentForm) -> Keyring {
+    Keyring::open(identity(agent_form), None, hour(0), discard)
         .await
         .unwrap()
 }
@@ -49,6 +52,7 @@ async fn public_keys(ring: &Keyring, now: Now) -> PublicKeys {
 
 fn signed(ring: &Keyring, url: &str, now: Now) -> http::HeaderMap {
     ring.sign_request(&url.parse().unwrap(), now)
+        .unwrap()
         .into_iter()
         .collect()
 }

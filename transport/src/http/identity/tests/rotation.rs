@@ -13,7 +13,7 @@ fn stages(ring: &Keyring, now: Now) -> Vec<Stage> {
 
 async fn reopen(blob: Vec<u8>) -> Result<Keyring, KeyError> {
     let never = async |_| -> Result<(), Infallible> { panic!("stored keys were replaced") };
-    Keyring::open(Identity::default(), Some(blob), hour(0), never).await
+    Keyring::open(identity(AgentForm::String), Some(blob), hour(0), never).await
 }
 
 #[tokio::test]

@@ -68,7 +68,7 @@ fn i3_the_published_directory_is_reproduced_byte_for_byte() {
         created: 1735689600,
         expires: 4889289600,
     };
-    let mut made = Directory::new(text(&vector["authority"]), &[key(&vectors)], validity);
+    let mut made = Directory::new(Some(text(&vector["authority"])), &[key(&vectors)], validity);
     assert_eq!(made.body, vector["body"]);
     assert_eq!(
         made.headers.remove("cache-control").unwrap(),
