@@ -87,14 +87,19 @@ pub trait Offload: Send + Sync {
 pub struct Panicked;
 
 impl Env {
-    /// Runs blocking work without blocking the caller's thread.
+    /// Runs blocking work without blocking the caller's thread. Dropping the future drops work
+    /// that has not begun, except a write, which others may be waiting for.
     pub async fn run<T: Send + 'static>(
         &self,
         pool: Pool,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Panicked> {
         let (sender, result) = oneshot::channel();
-        let work = move || drop(sender.send(catch_unwind(AssertUnwindSafe(work))));
+        let work = move || {
+            if pool == Pool::Write || !sender.is_closed() {
+                drop(sender.send(catch_unwind(AssertUnwindSafe(work))));
+            }
+        };
         self.offload.run(pool, Box::new(work)).await;
         result.await.ok().and_then(Result::ok).ok_or(Panicked)
     }

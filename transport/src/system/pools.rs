@@ -50,3 +50,35 @@ fn build(pool: Pool) -> Runtime {
         .build()
         .expect("a runtime without I/O or timers asks nothing of the system")
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, Ordering};
+    use std::sync::{Arc, RwLock};
+
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[test]
+    fn work_that_has_not_begun_is_dropped_with_its_future_unless_it_writes() {
+        for (pool, threads, is_run) in [(Pool::Load, 2, false), (Pool::Write, 1, true)] {
+            let (env, gate) = (crate::system::env(), Arc::new(RwLock::new(())));
+            let closed = gate.write().unwrap();
+            for _ in 0..threads {
+                let gate = gate.clone();
+                drop(env.offload.run(pool, Box::new(move || drop(gate.read()))));
+            }
+            let ran = Arc::new(AtomicBool::new(false));
+            let flag = ran.clone();
+            let abandoned = env.run(pool, move || flag.store(true, Ordering::SeqCst));
+            assert!(abandoned.now_or_never().is_none());
+            drop(closed);
+            // The work lets go of the flag whether it runs or not.
+            while Arc::strong_count(&ran) > 1 {
+                std::thread::yield_now();
+            }
+            assert_eq!(ran.load(Ordering::SeqCst), is_run);
+        }
+    }
+}

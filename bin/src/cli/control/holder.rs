@@ -13,7 +13,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use super::{ACCEPT_RETRY, Lock, OpenFiles, Role, session};
+use super::{ACCEPT_RETRY, Lock, OpenFiles, Role, session, stop};
 use crate::config::Settings;
 
 /// How long commands get to hear the outcome, once the bot has stopped.
@@ -49,7 +49,7 @@ impl Holder {
         Ok(Holder {
             node,
             files,
-            shutdown: on_signal()?,
+            shutdown: stop::on_signal(role)?,
             handover: CancellationToken::new(),
             settings,
             role,
@@ -106,27 +106,6 @@ impl Holder {
         self.sessions.shutdown().await;
         Ok(ended?)
     }
-}
-
-/// A second signal ends the process at once, which loses nothing that was acknowledged.
-fn on_signal() -> Result<CancellationToken> {
-    let mut terminate = signal(SignalKind::terminate())?;
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let token = CancellationToken::new();
-    let shutdown = token.clone();
-    tokio::spawn(async move {
-        let mut next = async || {
-            tokio::select! {
-                _ = terminate.recv() => {}
-                _ = interrupt.recv() => {}
-            }
-        };
-        next().await;
-        shutdown.cancel();
-        next().await;
-        std::process::exit(1);
-    });
-    Ok(token)
 }
 
 fn node_config(settings: &Settings, role: Role, files: OpenFiles) -> Result<NodeConfig> {

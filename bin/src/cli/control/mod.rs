@@ -9,6 +9,7 @@ mod holder;
 mod open_files;
 mod route;
 mod session;
+mod stop;
 mod wire;
 
 pub use data_dir::{DataDir, Lock};

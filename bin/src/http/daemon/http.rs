@@ -3,10 +3,11 @@
 use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::Router;
 use axum::http::{HeaderMap, Request};
+use futures_util::TryFutureExt;
 use hyper::body::Incoming;
 use hyper::rt::Timer;
 use hyper::server::conn::http1;
@@ -16,7 +17,10 @@ use hyper_util::service::TowerToHyperService;
 use ipnet::IpNet;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
+use tokio::time::MissedTickBehavior;
+use tokio_util::sync::CancellationToken;
 
+use super::unsent::{self, Unsent};
 use crate::app::{App, ClientIp};
 use crate::cli::control::ACCEPT_RETRY;
 
@@ -24,7 +28,10 @@ use crate::cli::control::ACCEPT_RETRY;
 const HEADER_TIME_LIMIT: Duration = Duration::from_secs(20);
 /// How long a client may take none of a response before it loses its place.
 #[cfg(target_os = "linux")]
-const STALL_TIME_LIMIT: Duration = Duration::from_mins(2);
+const STALL_TIME_LIMIT: Duration = Duration::from_secs(30);
+/// How much the kernel queues for a client, beyond what is on its way.
+#[cfg(target_os = "linux")]
+const MAX_QUEUED_BYTES: u32 = 256 << 10;
 const MAX_HEADER_BYTES: usize = 128 << 10;
 /// How long responses that are under way get to finish when we stop.
 const DRAIN_TIME_LIMIT: Duration = Duration::from_secs(3);
@@ -32,13 +39,17 @@ const DRAIN_TIME_LIMIT: Duration = Duration::from_secs(3);
 /// Serves until the app shuts down. Connections past `max_connections` wait in the backlog.
 pub async fn serve(listener: TcpListener, router: Router, app: App, max_connections: usize) {
     let mut connections = JoinSet::new();
+    let (unsent, mut review) = (Unsent::default(), tokio::time::interval(unsent::GRACE));
+    review.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
         tokio::select! {
             () = app.shutdown.cancelled() => break,
             Some(_) = connections.join_next() => {}
+            _ = review.tick(), if !connections.is_empty() => unsent.enforce(Instant::now()),
             accepted = listener.accept(), if connections.len() < max_connections => match accepted {
                 Ok((stream, peer)) => {
-                    connections.spawn(converse(stream, peer.ip(), router.clone(), app.clone()));
+                    let (router, app) = (router.clone(), app.clone());
+                    connections.spawn(converse(stream, peer.ip(), router, app, unsent.clone()));
                 }
                 Err(error) => {
                     tracing::warn!(%error, "cannot accept a connection");
@@ -53,21 +64,34 @@ pub async fn serve(listener: TcpListener, router: Router, app: App, max_connecti
     connections.shutdown().await;
 }
 
-async fn converse(stream: TcpStream, peer: IpAddr, router: Router, app: App) {
+/// When a client hangs up, hyper drops its request's future, and so the work that was for it.
+async fn converse(stream: TcpStream, peer: IpAddr, router: Router, app: App, unsent: Unsent) {
     let _ = stream.set_nodelay(true);
     #[cfg(target_os = "linux")]
-    let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(STALL_TIME_LIMIT));
+    {
+        let socket = socket2::SockRef::from(&stream);
+        let _ = socket.set_tcp_user_timeout(Some(STALL_TIME_LIMIT));
+        let _ = socket.set_tcp_notsent_lowat(MAX_QUEUED_BYTES);
+    }
+    let cut_off = &CancellationToken::new();
+    let unsent = &unsent;
     let router = TowerToHyperService::new(router);
     let settings = Arc::clone(&app.settings);
     let service = service_fn(move |mut request: Request<Incoming>| {
         let client = client_ip(peer, request.headers(), &settings.trusted_proxies);
         request.extensions_mut().insert(ClientIp(client));
-        router.call(request)
+        let count = move |body| unsent.count(body, cut_off.clone());
+        router
+            .call(request)
+            .map_ok(move |response| response.map(count))
     });
     let mut connection =
         pin!(protocol(TokioTimer::new()).serve_connection(TokioIo::new(stream), service));
     let ended = tokio::select! {
         ended = connection.as_mut() => ended,
+        () = cut_off.cancelled() => {
+            return tracing::debug!(%peer, "cut off a client that held too much memory");
+        }
         () = app.shutdown.cancelled() => {
             connection.as_mut().graceful_shutdown();
             connection.await
@@ -103,7 +127,6 @@ fn client_ip(peer: IpAddr, headers: &HeaderMap, proxies: &[IpNet]) -> IpAddr {
 #[cfg(test)]
 mod tests {
     use std::pin::Pin;
-    use std::time::Instant;
 
     use hyper::rt::Sleep;
     use tokio::io::AsyncWriteExt;

@@ -1,6 +1,8 @@
 //! `serve`: the bot, the web reader, the API and the bot pages in one process.
 
+mod health;
 mod http;
+mod unsent;
 
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, SocketAddr};
@@ -108,8 +110,7 @@ impl Daemon {
     /// Serves until SIGTERM or Ctrl-C, then stops cleanly.
     pub async fn run(self) -> Result<()> {
         let Daemon { app, holder, .. } = self;
-        let router = axum::Router::new()
-            .route("/healthz", axum::routing::get(async || "ok\n"))
+        let router = health::router(app.clone())
             .merge(bot::router(app.clone()))
             .merge(api::router(app.clone()))
             .merge(greader::router(app.clone()))
