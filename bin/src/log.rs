@@ -9,6 +9,20 @@ use tracing_subscriber::prelude::*;
 use crate::cli::terminal;
 use crate::config::{LogFormat, Settings};
 
+/// redb panics at a damaged page, and the store turns that into an error which names the remedy.
+/// The panic's own lines would only bury it.
+pub fn hide_database_panics() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic
+            .location()
+            .is_some_and(|at| at.file().contains("/redb-"))
+        {
+            usual(panic);
+        }
+    }));
+}
+
 pub fn start(settings: &Settings) {
     // Libraries log headers and bodies at their finer levels, so only their warnings pass.
     let filter = Targets::new()

@@ -12,6 +12,7 @@ use std::io;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    log::hide_database_panics();
     match cli::run() {
         Ok(()) => ExitCode::SUCCESS,
         // As after `| head`: the reader has all that it wants.

@@ -6,6 +6,7 @@
 //! In return, the engine keeps every promise in [`bot::policy`], across any number of crashes.
 //!
 //! [`content`] reads feeds, pages and OPML, and [`bot::robots`] reads robots.txt. Both work on their own.
+//! [`library`] is what readers keep, as plain functions over the tables of [`storage`].
 //!
 //! This driver has a map for a disk, and a publisher that is always too busy:
 //!
@@ -18,14 +19,14 @@
 //! use serene_core::bot::http::Head;
 //! use serene_core::bot::policy::Policy;
 //! use serene_core::bot::protocol::{Input, Output, Restored, Ticket};
-//! use serene_core::bot::records::{AccountId, Change, SubscriptionSettings};
+//! use serene_core::bot::records::{Change, Claim};
 //! use serene_core::time::Now;
 //!
 //! let mut engine = Engine::new(Policy::default(), 7);
 //! let (mut now, mut disk, mut minutes) = (Now::default(), BTreeMap::new(), Vec::new());
-//! let feeds = vec![(Typed::parse("blog.example/feed")?.address, SubscriptionSettings::default())];
+//! let feeds = vec![(Typed::parse("blog.example/feed")?.address, Claim(Vec::new()))];
 //! engine.handle(now, Input::Restored(Restored::Done));
-//! engine.handle(now, Input::Asked(Ticket(1), Command::Import { account: AccountId(1), feeds }));
+//! engine.handle(now, Input::Asked(Ticket(1), Command::Import(feeds)));
 //!
 //! while minutes.len() < 3 {
 //!     let input = match engine.poll(now) {
@@ -66,4 +67,5 @@ pub mod bot;
 pub mod content;
 pub mod library;
 pub mod query;
+pub mod storage;
 pub mod time;

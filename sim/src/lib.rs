@@ -10,6 +10,7 @@ pub mod engine_only;
 pub mod log;
 mod panics;
 pub mod publisher;
+mod readers;
 pub mod run;
 pub mod scenario;
 mod script;

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use serene_core::address::Typed;
 use serene_core::bot::command::{Answer, Command, Pass, Refusal, Reply};
-use serene_core::bot::records::{AccountId, FeedId, SubscriptionSettings};
-use url::Url;
+use serene_core::bot::records::FeedId;
+use serene_core::library::{AccountId, SubscriptionSettings, subscriptions};
 
-use crate::log::{Ask, Log, Outage};
+use crate::log::{Ask, Log, Outage, Subscription};
+use crate::readers::{Shown, account};
 use crate::scenario::{Scenario, Step, Stop, UserAction};
 use crate::time::{MINUTE, Millis, NEVER, SECOND};
 use crate::web::{CREDENTIALS, Resource, Web};
@@ -42,15 +43,18 @@ pub struct PlannedStop {
 /// What a mode must do about a step.
 pub enum Cue {
     /// Ask this, and report the answer under this number.
-    Ask(usize, Box<Command>),
+    Ask(usize, Box<Request>),
     /// [`Script::stop`] has been set.
     Stop(PlannedStop),
     JumpClock(i64),
     RotateKey,
 }
 
-pub fn account(reader: usize) -> AccountId {
-    AccountId(reader as u64 + 1)
+/// What a reader or the operator does.
+pub enum Request {
+    Bot(Command),
+    /// In the library. The answer comes once the bot has heeded the release.
+    Unsubscribe(AccountId, FeedId),
 }
 
 impl Script {
@@ -87,14 +91,14 @@ impl Script {
     fn cue(&mut self, now: Millis, step: Step, log: &mut Log) -> Option<Cue> {
         match step {
             Step::Ask(action) => {
-                let command = self.command(&action)?;
+                let request = self.request(&action)?;
                 log.asks.push(Ask {
                     at: now,
                     action,
                     end: NEVER,
                     answer: None,
                 });
-                Some(Cue::Ask(log.asks.len() - 1, Box::new(command)))
+                Some(Cue::Ask(log.asks.len() - 1, Box::new(request)))
             }
             Step::Stop { .. } | Step::JumpClock(0..) if self.stop.is_some() => None,
             Step::Stop { .. } if now < self.no_stop_before => None,
@@ -125,36 +129,33 @@ impl Script {
         }
     }
 
-    /// `None` if the wish names a feed that no reader has been shown.
-    fn command(&self, action: &UserAction) -> Option<Command> {
+    /// `None` if the action names a feed that no reader has been shown.
+    fn request(&self, action: &UserAction) -> Option<Request> {
         let id = |feed| self.ids.get(feed).copied();
-        let filing = SubscriptionSettings::default();
-        Some(match action {
+        let claim =
+            |reader| subscriptions::claim(account(reader), SubscriptionSettings::default()).ok();
+        Some(Request::Bot(match action {
             &UserAction::Add {
                 reader,
                 feed,
                 by_page,
             } => Command::Add {
-                account: account(reader),
                 typed: self.typed(if by_page {
                     Resource::Home(feed)
                 } else {
                     Resource::Feed(feed)
                 }),
-                filing,
+                claim: claim(reader)?,
                 offer_choices: false,
             },
             UserAction::Import { reader, feeds } => {
-                let outline = |&feed| (self.typed(Resource::Feed(feed)).address, filing.clone());
-                Command::Import {
-                    account: account(*reader),
-                    feeds: feeds.iter().map(outline).collect(),
-                }
+                let outline =
+                    |&feed| Some((self.typed(Resource::Feed(feed)).address, claim(*reader)?));
+                Command::Import(feeds.iter().map(outline).collect::<Option<_>>()?)
             }
-            UserAction::Remove { reader, feed } => Command::Unsubscribe {
-                account: account(*reader),
-                feeds: vec![id(feed)?],
-            },
+            UserAction::Remove { reader, feed } => {
+                return Some(Request::Unsubscribe(account(*reader), id(feed)?));
+            }
             UserAction::Retry(feed) => Command::Retry(id(feed)?),
             UserAction::RefreshAll => Command::Refresh(Pass {
                 all: true,
@@ -166,7 +167,7 @@ impl Script {
                 category: "Blogs".to_owned(),
             },
             UserAction::Preview(feed) => Command::Preview(id(feed)?),
-        })
+        }))
     }
 
     fn typed(&self, resource: Resource) -> Typed {
@@ -180,7 +181,7 @@ impl Script {
     pub fn answered(&mut self, now: Millis, number: usize, answer: Answer, log: &mut Log) {
         let ask = &mut log.asks[number];
         let ids = match &answer {
-            Ok(Reply::Subscribed(subscribed)) => subscribed.iter().map(|one| one.feed).collect(),
+            Ok(Reply::Subscribed(subscribed)) => subscribed.clone(),
             Ok(Reply::Listed(id)) => vec![*id],
             // That says nothing about what was done before the stop.
             Err(Refusal::Stopping) => return,
@@ -191,13 +192,25 @@ impl Script {
         ask.answer = Some(answer.map(drop).map_err(|refusal| refusal.to_string()));
     }
 
-    /// Notes a subscription that a reader is shown, and says which feed it is.
-    pub fn shown(&mut self, id: FeedId, url: &Url) -> Option<usize> {
-        let Resource::Feed(feed) = self.web.resource(&self.web.locate(url)?)? else {
-            return None;
+    /// Notes the ids that readers are shown, and says which feed each subscription is to.
+    pub fn shown(&mut self, shown: Vec<Shown>) -> Vec<Subscription> {
+        let identify = |shown: Shown| {
+            let resource = self
+                .web
+                .locate(&shown.url)
+                .and_then(|url| self.web.resource(&url));
+            let Some(Resource::Feed(feed)) = resource else {
+                panic!("nobody subscribed to {}", shown.url);
+            };
+            self.ids.insert(feed, shown.id);
+            Subscription {
+                reader: shown.reader,
+                feed,
+                state: shown.state,
+                entries: shown.entries,
+            }
         };
-        self.ids.insert(feed, id);
-        Some(feed)
+        shown.into_iter().map(identify).collect()
     }
 
     /// The planned stop has taken the bot down. Says when it comes back.

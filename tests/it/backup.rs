@@ -9,6 +9,8 @@ use crate::harness::{Publisher, Serene, feed, heavy_feed, item, wait_until};
 #[test]
 fn a_backup_taken_while_serving_restores_entries_validators_and_keys() {
     let (serene, restored, site) = (Serene::new(), Serene::new(), Publisher::start());
+    let signing = "public_url = \"https://reader.example\"";
+    serene.write("data/serene.toml", signing);
     serene.run(&[
         "add",
         &site.serve("/feed", feed(&[item("a")]).header("ETag", "\"1\"")),
@@ -18,7 +20,7 @@ fn a_backup_taken_while_serving_restores_entries_validators_and_keys() {
     serene.run(&["backup", file.to_str().unwrap()]);
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o077, 0);
 
-    restored.write("data/serene.toml", "previews = false");
+    restored.write("data/serene.toml", signing);
     restored.write("data/serene.redb.restoring", "what a killed restore left");
     assert!(
         restored

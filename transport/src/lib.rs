@@ -6,5 +6,4 @@ pub mod env;
 pub mod http;
 pub mod metrics;
 pub mod node;
-pub mod service;
 pub mod system;

@@ -13,7 +13,7 @@ use serene_core::bot::http::{Failure, FailureKind, Head};
 use serene_core::bot::lane::{Kind, Lane};
 use serene_core::bot::records::FeedState;
 
-use crate::service::Status;
+use serene_core::library::Status;
 
 const PREFIX: &str = "serene";
 

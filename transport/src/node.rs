@@ -3,22 +3,22 @@
 use std::io;
 use std::net::IpAddr;
 use std::pin::Pin;
-use std::time::Duration;
 
 use ipnet::IpNet;
 use serene_core::bot::Engine;
 use serene_core::bot::lane::Lane;
 use serene_core::bot::policy::Policy;
+use serene_core::library::upkeep::{Step, Upkeep};
+use serene_core::storage::{StoreError, Transaction};
 use serene_core::time::Now;
 use tokio::task::JoinError;
 
-use crate::db::{Store, StoreError};
+use crate::db::Store;
 use crate::driver::{Bot, Driver};
 use crate::env::{Dial, Env};
 use crate::http::Client;
 use crate::http::identity::{Identity, KEYS_BLOB, KeyError, KeyInfo, Keyring};
 use crate::metrics::Metrics;
-use crate::service::Service;
 
 /// Enough for the requests of a second or so at full speed.
 const MAX_IDLE_CONNECTIONS: usize = 512;
@@ -32,8 +32,6 @@ pub struct NodeConfig {
     /// S1: networks that may be fetched from although they are not public.
     pub allow_networks: Vec<IpNet>,
     pub egress: Egress,
-    /// How long entries are kept. Without it, nothing is deleted.
-    pub retention: Option<Duration>,
     /// How many files the bot may have open. It lowers [`Policy::max_jobs`] to fit.
     pub open_files: usize,
 }
@@ -46,7 +44,6 @@ impl Default for NodeConfig {
             identity: Identity::default(),
             allow_networks: Vec::new(),
             egress: Egress::default(),
-            retention: None,
             open_files: 768,
         }
     }
@@ -135,11 +132,10 @@ pub type Running = Pin<Box<dyn Future<Output = Result<(), NodeError>>>>;
 /// The handles of a node, for any thread.
 #[derive(Clone)]
 pub struct Node {
-    pub service: Service,
     pub bot: Bot,
     pub keyring: Keyring,
     pub metrics: Metrics,
-    store: Store,
+    pub store: Store,
 }
 
 impl Node {
@@ -159,7 +155,6 @@ impl Node {
         let engine = Engine::new(config.affordable_policy(), config.seed);
         let (driver, bot) = Driver::new(engine, env, store.clone(), client);
         let node = Node {
-            service: Service::new(store.clone(), bot.clone(), config.retention),
             bot,
             keyring,
             metrics,
@@ -170,6 +165,24 @@ impl Node {
 
     pub fn now(&self) -> Now {
         self.store.now()
+    }
+
+    /// Does chores to their end.
+    pub async fn carry_out(&self, mut upkeep: Upkeep) -> Result<(), StoreError> {
+        loop {
+            let step;
+            let next = move |tx: &Transaction| upkeep.next(tx).map(|step| (step, upkeep));
+            (step, upkeep) = self.store.read(next).await?;
+            match step {
+                None => return Ok(()),
+                Some(Step::Continue) => {}
+                Some(Step::Write(write)) => self.store.write(write).await?,
+                // The engine refuses these only when it is stopping.
+                Some(Step::Ask(command)) => {
+                    drop(self.bot.ask(command).await.or(Err(StoreError::Closed))?)
+                }
+            }
+        }
     }
 
     /// Publishes a new signing key, which signs once cached directories have expired.

@@ -1,16 +1,22 @@
-//! What every HTTP handler shares.
+//! The application: the one way from the web reader, the APIs and the command line to the library
+//! and the bot.
 
 pub mod limit;
 pub mod search;
+mod service;
 
 use std::net::IpAddr;
 use std::sync::Arc;
 
+pub use serene_core::library::model::*;
+pub use serene_core::library::query::*;
 use serene_transport::http::identity::Keyring;
 use serene_transport::metrics::Metrics;
-pub use serene_transport::service::*;
 use tokio_util::sync::CancellationToken;
 
+pub use self::service::{
+    Added, ImportReport, Issued, Missing, Progress, Service, ServiceConfig, ServiceError,
+};
 use crate::app::limit::Limits;
 use crate::app::search::Search;
 use crate::config::Settings;

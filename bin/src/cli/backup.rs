@@ -12,12 +12,13 @@ use clap::Args;
 use rustix::fs::{AtFlags, CWD, linkat};
 use serde::{Deserialize, Serialize};
 use serene_core::bot::command::Refusal;
-use serene_transport::db::{self, BACKUP_MAGIC, BackupReport, StoreError};
+use serene_core::storage::StoreError;
+use serene_transport::db::{self, BACKUP_MAGIC, BackupReport};
 use tokio::sync::mpsc;
 
 use super::{Context, Task, input, private, show};
 use crate::cli::control::{self, DataDir};
-use crate::cli::terminal::print;
+use crate::cli::terminal::{self, print};
 use crate::config::{Settings, Sources};
 
 /// Write a consistent copy of the data and keys to one file
@@ -83,7 +84,7 @@ impl Backup {
 
     pub async fn run(self, cx: &mut Context) -> Result<()> {
         let (sender, mut blocks) = mpsc::channel(4);
-        let (service, shutdown) = (cx.node.service.clone(), cx.shutdown.clone());
+        let (service, shutdown) = (cx.service.clone(), cx.shutdown.clone());
         let copy = service.backup(OWNER, BufWriter::with_capacity(1 << 16, Handover(sender)));
         let relay = async {
             while let Some(block) = blocks.recv().await {
@@ -177,7 +178,7 @@ impl Restore {
         let lock = control::lock_alone(&DataDir::prepare(&settings.data_dir)?)?;
         ensure!(lock.dir().is_empty()?, StoreError::NotEmpty);
         let dir = lock.dir().path();
-        let report = db::restore(backup, dir)?;
+        let report = db::restore(backup, dir, &mut terminal::upgrade_progress())?;
         print(format!(
             "Restored {} into {}\n",
             contents(report),

@@ -57,7 +57,7 @@ pub enum Catalog {
 
 impl Catalog {
     pub async fn run(self, cx: &mut Context, file: Vec<u8>) -> Result<()> {
-        let service = cx.node.service.clone();
+        let service = cx.service.clone();
         match self {
             Catalog::Add { url, category } => {
                 let Listing {

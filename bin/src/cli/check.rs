@@ -1,54 +1,105 @@
 //! `check`.
 
-use crate::app::OWNER;
+use std::io;
+
 use anyhow::{Result, ensure};
 use clap::Args;
 use indicatif::HumanBytes;
 use serde::{Deserialize, Serialize};
+use serene_transport::db::{self, CheckReport};
+use serene_transport::system;
 
-use super::{Context, show};
-use crate::cli::control::DataDir;
+use super::control::{self, DataDir};
+use super::{Context, Task, show, terminal};
+use crate::app::OWNER;
+use crate::config::Sources;
 
 /// Verify every page and row of the database
 ///
 /// A running `serve` pauses meanwhile. The exit status is 1 if anything is damaged.
 #[derive(Args, Serialize, Deserialize)]
 #[command(after_help = "\
-Example:
-  serene check --compact")]
+Examples:
+  serene check --compact
+  serene check --repair")]
 pub struct Check {
     /// If it is sound, give its free space back to the file system
-    #[arg(long)]
+    #[arg(long, conflicts_with = "repair")]
     compact: bool,
+    /// Mend what can be mended, drop what is lost, and say what that was
+    #[arg(long)]
+    repair: bool,
 }
 
 impl Check {
+    /// A repair does not start the bot first, since the damage may be what stops that.
+    pub fn start(self, sources: Sources) -> Result<()> {
+        let directory = sources.settings()?.data_dir;
+        if self.repair
+            && DataDir::database_in(&directory).exists()
+            && let Some(lock) = DataDir::prepare(&directory)?.try_lock()?
+        {
+            let report = db::repair(lock.dir().path(), system::env().clock.wall())?;
+            let lines = repaired(report).map(|line| terminal::plain(&line).into_owned() + "\n");
+            return terminal::print(String::from_iter(lines));
+        }
+        control::run(Task::Check(self), Vec::new(), sources, io::stdout())
+    }
+
     pub async fn run(self, cx: &mut Context) -> Result<()> {
-        let report = cx.node.service.check(OWNER).await?;
+        if self.repair {
+            let report = cx
+                .service
+                .repair(OWNER, cx.settings.data_dir.clone())
+                .await?;
+            for line in repaired(report) {
+                cx.line(line).await?;
+            }
+            return Ok(());
+        }
+        let report = cx.service.check(OWNER).await?;
         for problem in &report.problems {
             cx.line(problem).await?;
         }
         ensure!(
             report.problems.is_empty(),
-            "the database has {}; restore a backup into an empty data directory",
+            "the database has {}; run `serene check --repair`, \
+             or restore a backup into an empty data directory",
             show::count(report.problems.len() as u64, "fault")
         );
-        let counts = [
-            (report.feeds, "feed"),
-            (report.entries, "entry"),
-            (report.rows, "row"),
-        ];
-        let counts = counts.map(|(number, noun)| show::count(number, noun));
-        cx.line(format!("The database is sound: {}", counts.join(", ")))
+        cx.line(format!("The database is sound: {}", contents(&report)))
             .await?;
         if self.compact {
             let database = DataDir::database_in(&cx.settings.data_dir);
             let before = HumanBytes(database.metadata()?.len());
-            cx.node.service.compact(OWNER).await?;
+            cx.service.compact(OWNER).await?;
             let after = HumanBytes(database.metadata()?.len());
-            cx.line(format!("Compacted it from {before} to {after}"))
-                .await?;
+            cx.line(match after.0 < before.0 {
+                true => format!("Compacted it from {before} to {after}"),
+                false => "It has no free space to give back".to_owned(),
+            })
+            .await?;
         }
         Ok(())
     }
+}
+
+fn repaired(report: CheckReport) -> impl Iterator<Item = String> {
+    let verdict = match report.problems.is_empty() {
+        true => "The database needed no repair",
+        false => "The database is sound again",
+    };
+    let last = format!("{verdict}: {}", contents(&report));
+    report.problems.into_iter().chain([last])
+}
+
+fn contents(report: &CheckReport) -> String {
+    let counts = [
+        (report.feeds, "feed"),
+        (report.entries, "entry"),
+        (report.rows, "row"),
+    ];
+    counts
+        .map(|(number, noun)| show::count(number, noun))
+        .join(", ")
 }

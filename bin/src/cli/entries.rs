@@ -50,7 +50,7 @@ impl Entries {
         query.filter.read = self.unread.then_some(false);
         query.filter.starred = self.starred.then_some(true);
         query.filter.scope = match (&self.feed, self.folder) {
-            (Some(feed), _) => Scope::Feed(cx.node.service.resolve(account, feed).await?),
+            (Some(feed), _) => Scope::Feed(cx.service.resolve(account, feed).await?),
             (None, Some(folder)) => Scope::Folder(folder),
             (None, None) => Scope::All,
         };
@@ -60,7 +60,7 @@ impl Entries {
         let mut list = List::new::<Entry>(cx, self.json);
         loop {
             query.limit = left.min(EntryQuery::MAX_ENTRIES);
-            let page = cx.node.service.entries(account, query.clone()).await?;
+            let page = cx.service.entries(account, query.clone()).await?;
             list.page(cx, &page.items).await?;
             left = left.saturating_sub(page.items.len());
             query.after = page.next;

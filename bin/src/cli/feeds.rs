@@ -35,7 +35,7 @@ impl Feeds {
     pub async fn run(self, cx: &mut Context) -> Result<()> {
         let mut pages = Pages::of(self.who.account(cx).await?);
         let mut list = List::new::<Subscription>(cx, self.json);
-        while let Some(mut page) = pages.next(&cx.node.service).await? {
+        while let Some(mut page) = pages.next(&cx.service).await? {
             page.retain(|feed| !(self.troubled && feed.state.is_healthy()));
             list.page(cx, &page).await?;
         }

@@ -121,6 +121,7 @@ pub fn run() -> Result<()> {
         Command::Serve => daemon::serve(flags.sources()?.settings()?),
         Command::Demo => demo::run(&flags.sources()?),
         Command::Task(Task::Backup(backup)) => backup.save(flags.sources()?),
+        Command::Task(Task::Check(check)) => check.start(flags.sources()?),
         Command::Task(task) => {
             let (sources, input) = (flags.sources()?, task.input()?);
             if matches!(task, Task::Export(_)) {
@@ -209,7 +210,7 @@ pub struct Who {
 impl Who {
     async fn account(&self, cx: &Context) -> Result<AccountId> {
         match &self.user {
-            Some(name) => Ok(cx.node.service.account_named(name).await?.id),
+            Some(name) => Ok(cx.service.account_named(name).await?.id),
             None => Ok(OWNER),
         }
     }

@@ -38,7 +38,7 @@ pub fn read(file: &Path) -> Result<Vec<u8>> {
 
 impl Import {
     pub async fn run(self, cx: &mut Context, opml: Vec<u8>) -> Result<()> {
-        let (service, account) = (cx.node.service.clone(), self.who.account(cx).await?);
+        let (service, account) = (cx.service.clone(), self.who.account(cx).await?);
         let report = follow(cx, |progress| service.import(account, opml, progress)).await?;
         summarise(cx, "Imported", &report).await?;
         if report.added > 0 && cx.role == Role::Command {
@@ -105,7 +105,7 @@ pub struct Export {
 
 impl Export {
     pub async fn run(self, cx: &mut Context) -> Result<()> {
-        let opml = cx.node.service.export(self.who.account(cx).await?).await?;
+        let opml = cx.service.export(self.who.account(cx).await?).await?;
         for line in opml.lines() {
             cx.line(terminal::plain_xml(line)).await?;
         }

@@ -63,7 +63,7 @@ impl Refresh {
             feeds_only: self.feeds_only,
             wait: Duration::from_secs(self.wait.into()),
         };
-        let service = cx.node.service.clone();
+        let service = cx.service.clone();
         let mut work = pin!(service.refresh(OWNER, pass));
         let report = loop {
             if let Ok(report) = tokio::time::timeout(PROGRESS_INTERVAL, &mut work).await {
@@ -138,7 +138,7 @@ pub struct Retry {
 
 impl Retry {
     pub async fn run(self, cx: &mut Context) -> Result<()> {
-        let (service, account) = (cx.node.service.clone(), self.who.account(cx).await?);
+        let (service, account) = (cx.service.clone(), self.who.account(cx).await?);
         if let Some(feed) = &self.feed {
             let feed = service.resolve(account, feed).await?;
             let url = service.subscription(account, feed).await?.url;

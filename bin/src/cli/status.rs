@@ -22,7 +22,7 @@ pub struct Status {
 
 impl Status {
     pub async fn run(self, cx: &mut Context) -> Result<()> {
-        let status = cx.node.service.status().await?;
+        let status = cx.service.status().await?;
         let (bot, serving) = (&status.bot, cx.role == Role::Daemon);
         let database = DataDir::database_in(&cx.settings.data_dir);
         let database_bytes = database.metadata()?.len();

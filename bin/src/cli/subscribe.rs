@@ -40,7 +40,7 @@ impl Add {
             title: self.title,
             folder: self.folder,
         };
-        match (cx.node.service.add(account, &self.url, filing, self.choose)).await? {
+        match (cx.service.add(account, &self.url, filing, self.choose)).await? {
             Added::Subscribed {
                 subscription: feed,
                 already,
@@ -89,8 +89,8 @@ pub struct Remove {
 impl Remove {
     pub async fn run(self, cx: &mut Context) -> Result<()> {
         let account = self.who.account(cx).await?;
-        let feed = cx.node.service.resolve(account, &self.feed).await?;
-        let feed = cx.node.service.remove(account, feed).await?;
+        let feed = cx.service.resolve(account, &self.feed).await?;
+        let feed = cx.service.remove(account, feed).await?;
         cx.line(format!("Removed {}: {}", feed.title, feed.url))
             .await
     }
@@ -118,12 +118,12 @@ pub struct Edit {
 impl Edit {
     pub async fn run(self, cx: &mut Context) -> Result<()> {
         let account = self.who.account(cx).await?;
-        let feed = cx.node.service.resolve(account, &self.feed).await?;
+        let feed = cx.service.resolve(account, &self.feed).await?;
         let change = SubscriptionEdit {
             title: self.title,
             folder: self.folder,
         };
-        let feed = cx.node.service.refile(account, feed, change).await?;
+        let feed = cx.service.refile(account, feed, change).await?;
         let folder = feed.folder.as_deref().unwrap_or("no folder");
         cx.line(format!("Feed {} is {}, in {folder}", feed.id, feed.title))
             .await

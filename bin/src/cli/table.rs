@@ -136,7 +136,7 @@ impl<const N: usize> List<N> {
     }
 
     pub async fn page<R: Row<N>>(&mut self, cx: &mut Context, rows: &[R]) -> Result<()> {
-        let now = cx.node.service.now().wall;
+        let now = cx.service.now().wall;
         let mut text = String::new();
         match &mut self.table {
             Some(table) => text = table.page(rows.iter().map(|row| row.cells(now))),

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
+use serene_core::storage::FORMAT_VERSION;
 
 /// Characters that move the cursor, begin an escape sequence or reorder the rest of the line.
 fn is_steering(c: char) -> bool {
@@ -66,6 +67,20 @@ pub fn print(text: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let mut output = io::stdout().lock();
     output.write_all(text.as_ref())?;
     Ok(output.flush()?)
+}
+
+/// Says how far an upgrade of the data has come, a line for each tenth, since a log may be reading.
+pub fn upgrade_progress() -> impl FnMut(u64, u64) {
+    let mut shown = None;
+    move |done, total| {
+        let tenths = (done * 10).checked_div(total).unwrap_or(10);
+        if shown.replace(tenths) != Some(tenths) {
+            note(&format!(
+                "Upgrading the data to format {FORMAT_VERSION}: {}%",
+                tenths * 10
+            ));
+        }
+    }
 }
 
 /// Where the output will be shown.

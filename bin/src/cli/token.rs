@@ -47,7 +47,7 @@ impl Token {
     pub async fn run(self, cx: &mut Context) -> Result<()> {
         let (Token::Create { who, .. } | Token::List { who, .. } | Token::Revoke { who, .. }) =
             &self;
-        let (service, account) = (cx.node.service.clone(), who.account(cx).await?);
+        let (service, account) = (cx.service.clone(), who.account(cx).await?);
         match self {
             Token::Create { name, .. } => {
                 let issued = service.create_token(account, &name).await?;

@@ -73,7 +73,7 @@ pub fn ask_password(name: &str) -> Result<String> {
 
 impl User {
     pub async fn run(self, cx: &mut Context, password: Vec<u8>) -> Result<()> {
-        let (service, password) = (cx.node.service.clone(), String::from_utf8(password)?);
+        let (service, password) = (cx.service.clone(), String::from_utf8(password)?);
         match self {
             User::Add { name } => {
                 let account = service.add_account(OWNER, &name, &password).await?;

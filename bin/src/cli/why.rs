@@ -30,7 +30,7 @@ pub struct Why {
 
 impl Why {
     pub async fn run(self, cx: &mut Context) -> Result<()> {
-        let service = &cx.node.service;
+        let service = &cx.service;
         let why = match self.who.user {
             Some(_) => service.why(self.who.account(cx).await?, &self.url).await?,
             None => service.why_any(OWNER, &self.url).await?,

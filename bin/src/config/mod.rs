@@ -41,6 +41,7 @@ pub struct Settings {
     /// By host name, as [`Url::host_str`] gives it.
     pub host_concurrency: BTreeMap<String, usize>,
     pub retention: Option<Duration>,
+    pub max_feeds: usize,
     pub log_level: tracing::level_filters::LevelFilter,
     pub log_format: LogFormat,
 }
@@ -144,6 +145,7 @@ impl Settings {
             previews: true,
             host_concurrency: BTreeMap::new(),
             retention: None,
+            max_feeds: 10_000,
             log_level: tracing::level_filters::LevelFilter::INFO,
             log_format: LogFormat::Text,
         }

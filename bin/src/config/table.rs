@@ -88,6 +88,8 @@ pub const SETTINGS: &[Setting] = settings! {
         default: "none", shapes_requests: true, value::host_limits;
     retention "PERIOD", "How long entries are kept, such as 90d; starred ones always stay",
         default: "forever", shapes_requests: false, value::retention;
+    max_feeds "N", "How many feeds an account may have; the owner has no limit",
+        default: "10000", shapes_requests: false, value::count;
     log_level "LEVEL", "What `serve` logs: off, error, warn, info, debug or trace",
         default: "info", shapes_requests: false, value::log_level;
     log_format "FORMAT", "Log lines as `text` or `json`",

@@ -129,6 +129,12 @@ pub fn host_limits(text: &str) -> Result<BTreeMap<String, usize>> {
     })
 }
 
+pub fn count(text: &str) -> Result<usize> {
+    text.parse()
+        .ok()
+        .context("give a whole number, such as 10000")
+}
+
 /// A month is 31 days and a year 366, so that nothing goes sooner than the operator meant.
 pub fn retention(text: &str) -> Result<Option<Duration>> {
     if ["", "forever", "off"].contains(&text.to_ascii_lowercase().as_str()) {

@@ -10,40 +10,33 @@ use url::Url;
 use crate::address::{Address, Typed};
 use crate::bot::http::Method;
 use crate::bot::reason::{Attempt, Reason};
-use crate::bot::records::{AccountId, FeedId, SubscriptionSettings, UrlKey};
+use crate::bot::records::{Claim, FeedId, Key, UrlKey};
 use crate::time::Wall;
 
 #[derive(Clone, Debug)]
 pub enum Command {
-    /// F9. Answers [`Reply::Subscribed`] with one feed, or [`Reply::Choices`].
+    /// Checks a feed and makes it wanted (F9). Answers [`Reply::Subscribed`] with one feed, or
+    /// [`Reply::Choices`].
     Add {
-        account: AccountId,
         typed: Typed,
-        filing: SubscriptionSettings,
+        claim: Claim,
         /// If a page declares several feeds, answer with them and add none.
         offer_choices: bool,
     },
-    /// F9: subscribes without a request, in one commit; a few thousand at a time is a good size.
-    /// Answers [`Reply::Subscribed`], in the same order.
-    Import {
-        account: AccountId,
-        feeds: Vec<(Address, SubscriptionSettings)>,
-    },
-    Unsubscribe {
-        account: AccountId,
-        feeds: Vec<FeedId>,
-    },
-    /// The account is being removed: adds that are under way for it subscribe to nothing.
-    CloseAccount(AccountId),
-    /// F1: takes pages off the queue, since no feed with a subscriber links to them any more.
+    /// Makes feeds wanted without a request (F9), in one commit; a few thousand at a time is a
+    /// good size. Answers [`Reply::Subscribed`], in the same order.
+    Import(Vec<(Address, Claim)>),
+    /// Stops refreshing the feeds whose [`Releases`](super::records::Releases) are stored.
+    Release,
+    /// Erases those of these feeds that are still neither wanted nor listed, but not their waits.
     /// Answers once none of them is being fetched.
-    DropPages(Vec<UrlKey>),
-    /// S2: erases those of these private feeds that still have no subscriber, but not their
-    /// waits. Answers once none of them is being fetched.
-    Erase(Vec<Abandoned>),
+    Erase(Vec<Erasure>),
+    /// Deletes those of these rows that are still spent. A finished page or an overdue icon counts
+    /// as spent, so name one only if nothing shows it.
+    Prune(Vec<Key>),
     /// One pass over what is due. Answers [`Reply::Refreshed`].
     Refresh(Pass),
-    /// F10. Answers [`Reply::Retried`].
+    /// Refreshes a feed now, because a reader asks (F10). Answers [`Reply::Retried`].
     Retry(FeedId),
     /// D2: vets a feed and lists it in the catalogue. Answers [`Reply::Listed`].
     Vet {
@@ -66,12 +59,14 @@ pub enum Command {
     Stop,
 }
 
-/// A feed with credentials that its last subscriber has left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Abandoned {
+/// A feed that nobody needs any more.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Erasure {
     pub feed: FeedId,
     /// Someone keeps one of its entries, which is shown with the feed's title, site and icon.
-    pub starred: bool,
+    pub keep_name: bool,
+    /// The pages that its entries link to.
+    pub pages: Vec<UrlKey>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -120,7 +115,7 @@ pub type Answer = Result<Reply, Refusal>;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reply {
     Done,
-    Subscribed(Vec<Subscribed>),
+    Subscribed(Vec<FeedId>),
     Choices(Vec<FeedLink>),
     Refreshed(PassReport),
     /// The request was sent; `error` says how it failed, if it did.
@@ -132,13 +127,6 @@ pub enum Reply {
     Called(CallResponse),
     Explained(Explanation),
     Status(BotStatus),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Subscribed {
-    pub feed: FeedId,
-    /// The account had this subscription before, and it is unchanged.
-    pub already: bool,
 }
 
 /// A feed that a web page declares.

@@ -152,7 +152,7 @@ impl Engine {
         match piece {
             Restored::Feeds(slots) => {
                 let mut schedule = self.cx.schedule.borrow_mut();
-                (slots.into_iter()).for_each(|(feed, slot)| schedule.place(feed, slot));
+                (slots.into_iter()).for_each(|(feed, slot)| schedule.upsert(feed, slot));
             }
             Restored::PageHosts(hosts) => {
                 let mut schedule = self.cx.schedule.borrow_mut();

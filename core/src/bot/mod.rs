@@ -16,5 +16,6 @@ pub mod protocol;
 pub mod reason;
 pub mod records;
 pub mod robots;
+pub mod store;
 
 pub use engine::Engine;

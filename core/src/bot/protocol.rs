@@ -62,6 +62,8 @@ pub enum ParseAs {
     Feed {
         url: Url,
         known: Option<FeedId>,
+        /// It came from a new address, so its entries may be stored under another feed.
+        moved: bool,
     },
     Page {
         url: Url,

@@ -1,3 +1,29 @@
-//! What readers keep.
+//! What readers keep: accounts, subscriptions, entries, marks and the catalogue.
+//!
+//! Everything here is a plain function over a [`Transaction`](crate::storage::Transaction). One
+//! that takes an account touches only what that account may see, and answers `None` alike for what
+//! is someone else's and for what does not exist. `docs/storage.md` works through an example.
 
-pub use crate::bot::records::{AccountId, SubscriptionSettings};
+pub mod accounts;
+pub mod catalogue;
+pub mod check;
+pub mod commit;
+pub mod credentials;
+pub mod entries;
+pub mod feeds;
+pub mod labels;
+pub mod lists;
+pub mod loader;
+pub mod marks;
+pub(crate) mod merge;
+pub mod model;
+pub mod query;
+mod selection;
+pub(crate) mod state;
+pub mod subscriptions;
+pub mod upkeep;
+pub(crate) mod view;
+
+pub use self::model::*;
+pub use self::query::*;
+pub use self::state::{initialize, is_news, last_entry, renew_database_id};

@@ -5,7 +5,7 @@ use serene_core::bot::command::{Command, FeedLink, Refusal, Reply};
 use serene_core::bot::http::FailureKind;
 use serene_core::bot::lane::Lane;
 use serene_core::bot::protocol::Parsed;
-use serene_core::bot::records::{Key, SubscriptionSettings};
+use serene_core::bot::records::{Claim, Key};
 
 use crate::script::*;
 use crate::world::*;
@@ -42,13 +42,10 @@ fn f9_adds_at_the_same_moment_share_one_check() {
     let mut world = World::new();
     world.serve(FEED, feed());
     let tickets = [ANN, BEN, ANN].map(|account| world.send(add(account, FEED)));
-    let already = tickets.map(|ticket| match world.answer(ticket) {
-        Ok(Reply::Subscribed(feeds)) => feeds[0].already,
-        other => panic!("{other:?}"),
-    });
+    let feeds = tickets.map(|ticket| first_feed(world.answer(ticket)));
     assert_eq!(
-        (already, world.count(FEED), world.last(FEED).lane),
-        ([false, false, true], 1, Lane::FirstAdd)
+        (feeds, world.count(FEED), world.last(FEED).lane),
+        ([feeds[0]; 3], 1, Lane::FirstAdd)
     );
 }
 
@@ -82,9 +79,8 @@ fn i5_a_page_leads_to_its_first_feed_or_to_a_choice() {
     let choose = |world: &mut World| {
         let typed = Typed::parse(HOME).unwrap();
         world.ask(Command::Add {
-            account: ANN,
             typed,
-            filing: SubscriptionSettings::default(),
+            claim: Claim(vec![ANN]),
             offer_choices: true,
         })
     };
@@ -182,13 +178,12 @@ fn addresses_are_read_as_people_type_them() {
 }
 
 #[test]
-fn one_account_cannot_take_all_the_checks() {
+fn only_so_many_checks_run_at_once() {
     let mut world = World::new();
-    let tickets: Vec<_> = (0..20)
+    let tickets: Vec<_> = (0..68)
         .map(|n| world.send(add(ANN, &format!("{FEED}{n}"))))
         .collect();
     world.serve(FEED, feed());
-    world.add_as(BEN, FEED).unwrap();
     let answers = tickets.into_iter().map(|ticket| world.answer(ticket));
     assert_eq!(
         answers
@@ -197,17 +192,6 @@ fn one_account_cannot_take_all_the_checks() {
         4
     );
     world.add(FEED);
-}
-
-#[test]
-fn an_add_for_an_account_that_is_removed_meanwhile_subscribes_to_nothing() {
-    let mut world = World::new();
-    world.serve(FEED, feed().taking(SECOND));
-    let ticket = world.send(add(BEN, FEED));
-    world.ask(Command::CloseAccount(BEN)).unwrap();
-    world.answer(ticket).unwrap_err();
-    world.run_for(DAY);
-    assert_eq!(world.count(FEED), 1);
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn d2_vetting_is_one_admin_request_that_stores_no_entries() {
     assert!(world.facts.iter().all(|fact| *fact
         == Change::Listed {
             feed: id,
-            listed: true
+            category: Some("News".into())
         }));
 }
 
@@ -79,10 +79,7 @@ fn d1_previews_share_one_fetch_schedule_nothing_and_expire_after_a_week() {
         (3, Lane::Scheduled)
     );
     world.run_for(2 * MINUTE);
-    assert_eq!(
-        world.facts.last(),
-        Some(&Change::PreviewExpired { feed: id })
-    );
+    assert_eq!(world.facts.last(), Some(&Change::PreviewExpired(id)));
     world.ask(Command::Preview(id)).unwrap();
     assert_eq!(
         (world.count(FEED), &world.last(FEED).if_none_match),
@@ -161,7 +158,7 @@ fn a_subscriber_makes_a_catalogue_feed_an_ordinary_one() {
     let fetched = world.count(FEED);
     world.ask(Command::Preview(id)).unwrap();
     assert!(fetched > 100 && world.count(FEED) == fetched);
-    assert!(!world.facts.contains(&Change::PreviewExpired { feed: id }));
+    assert!(!world.facts.contains(&Change::PreviewExpired(id)));
     world.ask(Command::Unlist(id)).unwrap();
     assert_eq!(world.ask(Command::Preview(id)), Err(Refusal::Unknown));
 }

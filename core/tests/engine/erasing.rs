@@ -1,6 +1,6 @@
-//! S2: a private feed is erased after its last subscriber, and its waits are not.
+//! S2: a feed that nobody needs is erased, and its waits are not.
 
-use serene_core::bot::command::{Abandoned, Command, Refusal};
+use serene_core::bot::command::{Command, Erasure, Refusal};
 use serene_core::bot::records::{Change, FeedId, FeedState};
 use serene_core::time::Time;
 
@@ -10,9 +10,13 @@ use crate::world::*;
 const FEED: &str = "https://paid.example/feed";
 const PRIVATE: &str = "https://ann:secret@paid.example/feed";
 
-fn erase(world: &mut World, feed: FeedId, starred: bool) {
-    let abandoned = Abandoned { feed, starred };
-    world.ask(Command::Erase(vec![abandoned])).unwrap();
+fn erase(world: &mut World, feed: FeedId, keep_name: bool) {
+    let erasure = Erasure {
+        feed,
+        keep_name,
+        pages: Vec::new(),
+    };
+    world.ask(Command::Erase(vec![erasure])).unwrap();
 }
 
 fn leave(world: &mut World, feed: FeedId) {
@@ -57,16 +61,26 @@ fn s2_a_star_keeps_the_title_but_not_the_address() {
 }
 
 #[test]
-fn s2_neither_a_public_feed_nor_one_with_a_subscriber_is_erased() {
+fn s2_a_feed_that_has_been_claimed_again_is_not_erased() {
     let mut world = World::new();
     world.serve(FEED, feed());
-    let (public, private) = (world.add(FEED), world.add(PRIVATE));
-    world.remove(ANN, public);
-    for id in [public, private] {
-        let before = world.feed(id).clone();
-        erase(&mut world, id, false);
-        assert_eq!(*world.feed(id), before);
-    }
+    let id = world.add(PRIVATE);
+    world.remove_unheard(ANN, id);
+    world.add_as(BEN, PRIVATE).unwrap();
+    let before = world.feed(id).clone();
+    erase(&mut world, id, false);
+    assert_eq!(*world.feed(id), before);
+}
+
+#[test]
+fn f1_a_release_that_a_kill_kept_from_the_engine_is_heeded_before_any_request() {
+    let mut world = World::new();
+    world.serve(FEED, feed());
+    let id = world.add(FEED);
+    world.remove_unheard(ANN, id);
+    world.kill_for(DAY);
+    world.run_for(DAY);
+    assert_eq!(world.count(FEED), 1);
 }
 
 #[test]
@@ -84,9 +98,9 @@ fn f4_f5_f7_erasing_forgets_no_wait_even_of_a_request_in_flight() {
             leave(&mut world, id);
             assert_ne!(world.feed(id).slot.state, FeedState::New);
             assert!(
-                world
+                !world
                     .feed(id)
-                    .has_waits(Time(world.now + waits[0] - SECOND))
+                    .is_forgettable(Time(world.now + waits[0] - SECOND))
             );
             world.kill_for(0);
         }
@@ -119,5 +133,5 @@ fn f6_a_move_to_an_erased_feed_s_address_brings_it_back() {
     world.import(&["https://ann:secret@paid.example/old"]);
     world.run_until_count(FEED, 2);
     assert_eq!(world.feed(id).address.expose().as_str(), PRIVATE);
-    assert_eq!(world.feed(id).subscribers, [ANN]);
+    assert_eq!(world.subscribers[&id], [ANN].into());
 }

@@ -29,7 +29,13 @@ fn f6_only_a_wholly_permanent_chain_to_a_feed_is_adopted() {
             world.feed(id).address.to_string(),
             if adopted { NEW } else { OLD }
         );
-        assert_eq!(world.facts.contains(&Change::Moved { feed: id }), adopted);
+        assert_eq!(
+            world
+                .facts
+                .iter()
+                .any(|fact| matches!(fact, Change::Entries { moved: true, .. })),
+            adopted
+        );
         let is_permanent = first == 301 && second != 307;
         assert_eq!(world.last(NEW).if_none_match.is_none(), is_permanent);
     }
@@ -54,12 +60,12 @@ fn f6_a_move_onto_a_known_feed_merges_the_two() {
     world.run_for(DAY);
     assert!(world.facts.contains(&Change::Merged { from, into }));
     assert_eq!(
-        (world.count(OLD), &world.feed(into).subscribers),
-        (1, &vec![ANN, BEN])
+        (world.count(OLD), &world.subscribers[&into]),
+        (1, &[ANN, BEN].into())
     );
     assert_eq!(world.why(Command::ExplainFeed(from)).url, url(NEW));
     world.remove(ANN, from);
-    assert_eq!(world.feed(into).subscribers, [BEN]);
+    assert!(world.feed(into).slot.subscribed);
 }
 
 #[test]

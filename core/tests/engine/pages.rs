@@ -4,7 +4,7 @@ use serene_core::bot::command::Command;
 use serene_core::bot::http::FailureKind;
 use serene_core::bot::protocol::Parsed;
 use serene_core::bot::reason::Reason;
-use serene_core::bot::records::{Key, Row, UrlKey};
+use serene_core::bot::records::{FeedId, Key, Row, UrlKey};
 use serene_core::time::Time;
 
 use crate::script::*;
@@ -23,11 +23,13 @@ fn world_with_page(script: Script) -> World {
     world
 }
 
-fn deliver_once(world: &mut World, count: usize) {
+/// A feed that links to the pages now, and not at later refreshes.
+fn deliver_once(world: &mut World, count: usize) -> FeedId {
     let pages: Vec<String> = (0..count).map(|n| format!("{PAGE}{n}")).collect();
     world.serve(FEED, feed_linking(&pages));
     let id = world.add(FEED);
-    world.remove(ANN, id);
+    world.serve(FEED, feed());
+    id
 }
 
 fn why(world: &mut World) -> (String, Reason) {
@@ -221,7 +223,7 @@ fn p7_a_page_that_waited_a_week_is_dropped_and_r4_pages_keep_the_whole_delay() {
         !world
             .disk
             .values()
-            .any(|row| matches!(row, Row::Page(page) if page.place().is_some()))
+            .any(|row| matches!(row, Row::Page(page) if page.queue_position().is_some()))
     );
 }
 
@@ -273,22 +275,24 @@ fn h5_an_attempt_cut_off_by_a_kill_is_one_of_the_four() {
     assert_waits(&world.gaps(PAGE), &RETRIES);
 }
 
-fn drop_pages(world: &mut World, count: usize) {
-    let key = |n| UrlKey::of(&url(&format!("{PAGE}{n}")));
-    let keys = (0..count).map(key).collect();
-    world.ask(Command::DropPages(keys)).unwrap();
-}
-
 #[test]
-fn f1_dropped_pages_are_not_fetched_until_they_are_delivered_again() {
+fn f1_pages_go_with_the_last_subscriber_of_their_last_feed_until_they_are_delivered_again() {
     let mut world = World::new();
-    deliver_once(&mut world, 50);
+    let id = deliver_once(&mut world, 50);
+    world.serve(
+        "https://other.example/feed",
+        feed_linking(&[format!("{PAGE}49")]),
+    );
+    world.add("https://other.example/feed");
     world.run_until_count(PAGE, 2);
-    drop_pages(&mut world, 50);
+    world.remove(ANN, id);
     world.kill_for(0);
     world.run_for(DAY);
-    assert_eq!(world.count(PAGE), 2);
-    world.add(FEED);
+    assert_eq!(
+        (world.count(&format!("{PAGE}49")), world.count(PAGE) <= 3),
+        (1, true)
+    );
+    deliver_once(&mut world, 50);
     world.run_for(HOUR);
     assert_eq!(world.count(PAGE), 50);
 }
@@ -302,9 +306,11 @@ fn p3_p4_p5_dropping_a_page_in_flight_forgets_no_failure() {
     ] {
         let mut world = World::new();
         world.serve(&format!("{PAGE}0"), script.taking(5 * SECOND));
-        deliver_once(&mut world, 1);
+        let id = deliver_once(&mut world, 1);
         world.run_until(|world| world.count(PAGE) == 1);
-        drop_pages(&mut world, 1);
+        world.remove(ANN, id);
+        world.run_for(2 * MINUTE);
+        world.serve(FEED, feed_linking(&[format!("{PAGE}0")]));
         world.add(FEED);
         world.run_until_count(PAGE, 2);
         assert_rest(world.gaps(PAGE)[0], rest);

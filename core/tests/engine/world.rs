@@ -1,6 +1,6 @@
 //! A driver with a map for a disk and a script for a network. It leaps from event to event.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serene_core::address::Typed;
 use serene_core::bot::Engine;
@@ -10,14 +10,15 @@ use serene_core::bot::lane::Kind;
 use serene_core::bot::policy::Policy;
 use serene_core::bot::protocol::{Input, Output, Parsed, Restored, Ticket};
 use serene_core::bot::records::{
-    AccountId, Change, FeedId, FeedRecord, HostKey, Key, PageQueue, Row, SubscriptionSettings,
+    Change, Claim, FeedId, FeedRecord, HostKey, Key, PageQueue, Releases, Row,
 };
 use serene_core::time::{Now, Time, Wall};
 
 use crate::script::{Script, status};
 
-pub const ANN: AccountId = AccountId(1);
-pub const BEN: AccountId = AccountId(2);
+/// The engine knows no accounts, so here a reader is the one byte of their claims.
+pub const ANN: u8 = 1;
+pub const BEN: u8 = 2;
 /// 2026-01-01T00:00:00Z, at time zero.
 pub const EPOCH: i64 = 1_767_225_600_000;
 
@@ -50,6 +51,9 @@ pub struct World {
     pub disk: BTreeMap<Key, Row>,
     /// Every committed change that is no row.
     pub facts: Vec<Change>,
+    /// What the library would keep.
+    pub subscribers: BTreeMap<FeedId, BTreeSet<u8>>,
+    releases: BTreeMap<FeedId, u64>,
     engine: Engine,
     routes: BTreeMap<String, Script>,
     events: BTreeMap<(u64, u64), Event>,
@@ -74,6 +78,8 @@ impl World {
             log: Vec::new(),
             disk: BTreeMap::new(),
             facts: Vec::new(),
+            subscribers: BTreeMap::new(),
+            releases: BTreeMap::new(),
             routes: BTreeMap::new(),
             events: BTreeMap::new(),
             bodies: BTreeMap::new(),
@@ -107,7 +113,7 @@ impl World {
                     Restored::Holds(record.holds.iter().map(|hold| (host, hold.until)).collect())
                 }
                 (_, Row::Page(page)) => Restored::PageHosts(
-                    page.place()
+                    page.queue_position()
                         .map(|(host, _, due)| (host, due))
                         .into_iter()
                         .collect(),
@@ -261,12 +267,17 @@ impl World {
     }
 
     fn load(&self, key: Key) -> Option<Row> {
+        if key == Key::Releases {
+            return Some(Row::Releases(Releases(Vec::from_iter(
+                self.releases.clone(),
+            ))));
+        }
         let Key::PageQueue(host) = key else {
             return self.disk.get(&key).cloned();
         };
         let first = |begun| {
             let places = self.disk.iter().filter_map(|row| match row {
-                (Key::Page(key), Row::Page(page)) => Some((page.place()?, *key)),
+                (Key::Page(key), Row::Page(page)) => Some((page.queue_position()?, *key)),
                 _ => None,
             });
             let here = places.filter(|(place, _)| (place.0, place.1) == (host, begun));
@@ -283,8 +294,19 @@ impl World {
             Change::Put(key, row) => drop(self.disk.insert(key, row)),
             Change::Delete(key) => drop(self.disk.remove(&key)),
             fact => {
-                if let Change::Entries { fetch, .. } | Change::IconImage { fetch, .. } = &fact {
-                    self.bodies.remove(fetch).unwrap();
+                match &fact {
+                    Change::Entries { fetch, .. } | Change::IconImage { fetch, .. } => {
+                        self.bodies.remove(fetch).unwrap();
+                    }
+                    Change::Claimed { feed, claim } => {
+                        self.subscribers.entry(*feed).or_default().extend(&claim.0)
+                    }
+                    Change::ReleaseHeeded { feed, .. } => drop(self.releases.remove(feed)),
+                    Change::Merged { from, into } => {
+                        let moved = self.subscribers.remove(from).unwrap_or_default();
+                        self.subscribers.entry(*into).or_default().extend(moved);
+                    }
+                    _ => {}
                 }
                 self.facts.push(fact);
             }
@@ -294,7 +316,7 @@ impl World {
 
 /// What readers do, and what tests look at.
 impl World {
-    pub fn add_as(&mut self, account: AccountId, url: &str) -> Answer {
+    pub fn add_as(&mut self, account: u8, url: &str) -> Answer {
         self.ask(add(account, url))
     }
 
@@ -303,17 +325,9 @@ impl World {
     }
 
     pub fn import(&mut self, urls: &[impl AsRef<str>]) -> FeedId {
-        let feed = |url: &str| {
-            (
-                Typed::parse(url).unwrap().address,
-                SubscriptionSettings::default(),
-            )
-        };
+        let feed = |url: &str| (Typed::parse(url).unwrap().address, Claim(vec![ANN]));
         let feeds = urls.iter().map(|url| feed(url.as_ref())).collect();
-        first_feed(self.ask(Command::Import {
-            account: ANN,
-            feeds,
-        }))
+        first_feed(self.ask(Command::Import(feeds)))
     }
 
     /// Serves and imports one feed.
@@ -331,12 +345,18 @@ impl World {
         self.import(&urls)
     }
 
-    pub fn remove(&mut self, account: AccountId, feed: FeedId) {
-        self.ask(Command::Unsubscribe {
-            account,
-            feeds: vec![feed],
-        })
-        .unwrap();
+    pub fn remove(&mut self, account: u8, feed: FeedId) {
+        self.remove_unheard(account, feed);
+        self.ask(Command::Release).unwrap();
+    }
+
+    /// The library's commit alone, of which the engine has not been told.
+    pub fn remove_unheard(&mut self, account: u8, feed: FeedId) {
+        let feed = self.feed(feed).merged_into.unwrap_or(feed);
+        let subscribers = self.subscribers.entry(feed).or_default();
+        if subscribers.remove(&account) && subscribers.is_empty() {
+            self.releases.insert(feed, self.feed(feed).claims);
+        }
     }
 
     pub fn why(&mut self, command: Command) -> Explanation {
@@ -395,18 +415,17 @@ impl World {
     }
 }
 
-pub fn add(account: AccountId, url: &str) -> Command {
+pub fn add(account: u8, url: &str) -> Command {
     Command::Add {
-        account,
         typed: Typed::parse(url).unwrap(),
-        filing: SubscriptionSettings::default(),
+        claim: Claim(vec![account]),
         offer_choices: false,
     }
 }
 
 pub fn first_feed(answer: Answer) -> FeedId {
     match answer {
-        Ok(Reply::Subscribed(feeds)) => feeds[0].feed,
+        Ok(Reply::Subscribed(feeds)) => feeds[0],
         other => panic!("{other:?}"),
     }
 }

@@ -9,14 +9,17 @@ use serene_core::bot::http::{self, Failure, FailureKind, Head};
 use serene_core::bot::lane::Lane;
 use serene_core::bot::protocol::{FeedSummary, ParseAs, Parsed};
 use serene_core::bot::robots::Rules;
+use serene_core::content::parse_feed;
+use serene_core::library::commit::Payload;
+use serene_core::library::entries::prepare;
+use serene_core::storage::{self, Transaction};
 use url::Url;
 
-use super::rows::Rows;
 use crate::log::{
     ADMIN_SOURCE, Body, Delivery, FIRST_ADD_SOURCE, Headers, Listing, Request, Response,
     SCHEDULED_SOURCES,
 };
-use crate::publisher::{Behaviour, preview_image};
+use crate::publisher::{Behaviour, preview_image, render};
 use crate::time::{Millis, SECOND};
 use crate::web::{Place, Resource, Web};
 
@@ -96,23 +99,35 @@ pub fn url(web: &Web, resource: Resource) -> Url {
     Url::parse(&web.url(&web.place(resource))).expect("simulated addresses are valid")
 }
 
-pub fn parse(web: &Web, rows: &Rows, body: &Body, parse_as: &ParseAs) -> Parsed {
-    match (parse_as, body) {
+/// What the engine is told of a body, and what is stored of it if the engine says so.
+pub fn parse(
+    web: &Web,
+    tx: &Transaction,
+    body: &Body,
+    parse_as: &ParseAs,
+) -> storage::Result<(Parsed, Option<Payload>)> {
+    let parsed = match (parse_as, body) {
         (ParseAs::Robots, Body::Robots(text)) => Parsed::Robots(Rules::parse(text.as_bytes())),
         (ParseAs::Robots, _) => Parsed::Robots(Rules::default()),
         (ParseAs::Page { .. }, Body::Article(post)) => {
             Parsed::Page(preview_image(web, *post).and_then(|url| url.parse().ok()))
         }
         (ParseAs::Page { .. }, _) => Parsed::Page(None),
-        (ParseAs::Icon, Body::Image) => Parsed::Icon,
-        (ParseAs::Feed { known, .. }, Body::Feed(listing)) => {
-            let new = listing
-                .posts()
-                .filter(|&post| !known.is_some_and(|feed| rows.holds(feed, post)));
-            Parsed::Feed(Box::new(FeedSummary {
-                new_entries: new.count() as u32,
+        (ParseAs::Icon, Body::Image) => {
+            return Ok((Parsed::Icon, Some(Payload::Icon(render(web, body).into()))));
+        }
+        (ParseAs::Feed { url, known, moved }, Body::Feed(listing)) => {
+            let feed = parse_feed(&render(web, body), url, None).expect("a listing is a feed");
+            let prepared = prepare(tx, *known, *moved, feed)?;
+            let summary = FeedSummary {
+                new_entries: prepared.new_entries,
+                pages: prepared.pages,
                 ..summary(web, listing)
-            }))
+            };
+            return Ok((
+                Parsed::Feed(Box::new(summary)),
+                Some(Payload::Entries(prepared.delivery)),
+            ));
         }
         (ParseAs::Feed { .. }, Body::WebPage(feed)) => {
             let link = |&feed| FeedLink {
@@ -123,12 +138,12 @@ pub fn parse(web: &Web, rows: &Rows, body: &Body, parse_as: &ParseAs) -> Parsed 
         }
         (_, Body::Bomb) => Parsed::Failed(failure(FailureKind::TooLarge)),
         _ => Parsed::Unreadable("not what was asked for".to_owned()),
-    }
+    };
+    Ok((parsed, None))
 }
 
 fn summary(web: &Web, listing: &Listing) -> FeedSummary {
     let blog = &web.feeds[listing.blog];
-    let imageless = listing.posts().rev().filter(|_| blog.articles.is_some());
     let mut hasher = DefaultHasher::new();
     listing.numbers.hash(&mut hasher);
     FeedSummary {
@@ -140,10 +155,6 @@ fn summary(web: &Web, listing: &Listing) -> FeedSummary {
         ttl: listing.ttl.map(Duration::from_millis),
         complete: !listing.cut_short,
         body_hash: hasher.finish(),
-        new_entries: 0,
-        pages: imageless
-            .take(serene_core::bot::policy::PAGES_PER_RESPONSE)
-            .map(|post| url(web, Resource::Article(post)))
-            .collect(),
+        ..FeedSummary::default()
     }
 }

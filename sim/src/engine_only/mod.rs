@@ -5,18 +5,17 @@ mod process;
 mod rows;
 
 use fastrand::Rng;
-use serene_core::bot::records::UrlKey;
+use serene_core::library::upkeep::Upkeep;
 use serene_core::time::{Now, Wall};
 
 use self::process::Process;
 use self::rows::Rows;
-use crate::log::{Log, Subscription, View};
-use crate::panics;
+use crate::log::{Log, View};
 use crate::publisher::Publishers;
-use crate::scenario::{READERS, Scenario, Stop};
-use crate::script::{Cue, Script, account};
+use crate::scenario::{Scenario, Stop};
+use crate::script::{Cue, Script};
 use crate::time::{DAY, MINUTE, Millis, SECOND, wall};
-use crate::web::Resource;
+use crate::{panics, readers};
 
 /// As in production: how often the time is stored, and how long a clean stop waits.
 const HEARTBEAT: Millis = 5 * MINUTE;
@@ -39,7 +38,7 @@ pub fn run(scenario: &Scenario) -> Log {
         log: Log::default(),
         publishers: Publishers::new(scenario.web.clone(), scenario.faults.clone()),
         script: Script::new(scenario),
-        rows: Rows::default(),
+        rows: Rows::new(Now::default()),
     };
     let panics = panics::during(|| {
         let mut stored = Now {
@@ -65,7 +64,7 @@ impl Surroundings {
     fn live(&mut self, stored: Now, end: Millis) -> Option<Now> {
         self.look();
         let mut process = Process::start(self, stored);
-        let mut next_prune = self.now + DAY;
+        let mut next_housekeeping = self.now + DAY;
         loop {
             let stopping = self.script.stop.and_then(|stop| stop.since);
             while let Some(cue) = self
@@ -73,7 +72,7 @@ impl Surroundings {
                 .next(self.now, stopping.is_none(), &mut self.log)
             {
                 match cue {
-                    Cue::Ask(number, command) => process.ask(self, number, *command),
+                    Cue::Ask(number, request) => process.ask(self, number, *request),
                     Cue::Stop(_) => process.beats = 0,
                     Cue::JumpClock(_) | Cue::RotateKey => {}
                 }
@@ -101,9 +100,9 @@ impl Surroundings {
                 self.look();
                 return None;
             }
-            if self.now >= next_prune {
-                self.rows.prune(process.clock(self, self.now).time);
-                next_prune += DAY;
+            if self.now >= next_housekeeping {
+                process.begin_upkeep(self, Upkeep::housekeeping(None));
+                next_housekeeping += DAY;
             }
             let limit = stopping.map_or(end, |since| since + GRACE);
             self.now = self.now.max(
@@ -120,32 +119,9 @@ impl Surroundings {
     }
 
     fn look(&mut self) {
-        let web = &self.publishers.web;
-        let mut subscriptions = Vec::new();
-        for reader in 0..READERS {
-            for (id, record, posts) in self.rows.subscriptions(account(reader)) {
-                let feed = self
-                    .script
-                    .shown(id, &record.address.public())
-                    .expect("a subscription is to a feed");
-                let has_preview = |post| {
-                    self.rows
-                        .has_preview(UrlKey::of(&client::url(web, Resource::Article(post))))
-                };
-                let entries = posts.into_iter().map(|post| {
-                    (
-                        post,
-                        web.feeds[post.blog].articles.is_none() || has_preview(post),
-                    )
-                });
-                subscriptions.push(Subscription {
-                    reader,
-                    feed,
-                    state: record.slot.state.name(),
-                    entries: entries.collect(),
-                });
-            }
-        }
+        let subscriptions = self
+            .script
+            .shown(self.rows.read(Now::default(), readers::look));
         self.log.views.push(View {
             at: self.now,
             until: self.now,

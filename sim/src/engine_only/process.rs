@@ -1,21 +1,29 @@
 //! One life of the engine in the leap mode. Each thing that it asks for happens a little later.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use serene_core::bot::Engine;
 use serene_core::bot::command::Command;
 use serene_core::bot::http::{Failure, FailureKind, FetchId, Head, Permit};
 use serene_core::bot::policy::Policy;
-use serene_core::bot::protocol::{Input, Output, ParseAs, Ticket};
+use serene_core::bot::protocol::{Input, Output, ParseAs, Restored, Ticket};
 use serene_core::bot::records::{Change, Key};
+use serene_core::bot::store::{self, RELEASES, Scan};
+use serene_core::library::commit::{self, Payload};
+use serene_core::library::subscriptions;
+use serene_core::library::upkeep::{Step, Upkeep};
+use serene_core::storage::{self, Transaction};
 use serene_core::time::{Now, Time};
 
 use super::{Surroundings, client};
 use crate::log::{Body, Delivery, Exchange, FailedConnect, Response};
 use crate::publisher::DialFault;
+use crate::script::Request;
 use crate::time::{Millis, NEVER};
 
 const STOP: Ticket = Ticket(u64::MAX);
+const UPKEEP: Ticket = Ticket(u64::MAX - 1);
+const RELEASE: Ticket = Ticket(u64::MAX - 2);
 /// An engine that is polled this often at one moment is spinning.
 const MAX_POLLS: u32 = 1_000_000;
 
@@ -27,6 +35,9 @@ pub struct Process {
     events: BTreeMap<(Millis, u64), Event>,
     events_made: u64,
     bodies: BTreeMap<FetchId, Body>,
+    payloads: BTreeMap<FetchId, Payload>,
+    /// The first is under way.
+    upkeep: VecDeque<Upkeep>,
     /// How often it has been polled, and at which moment.
     polls: (Millis, u32),
     /// Counts its small doings, by which a stop picks its moment.
@@ -36,6 +47,8 @@ pub struct Process {
 
 enum Event {
     Tell(Input),
+    Ask(usize, Request),
+    Upkeep,
     Load(Vec<Key>),
     Commit(Vec<Change>),
     Parse(FetchId, ParseAs),
@@ -53,13 +66,19 @@ impl Process {
             events: BTreeMap::new(),
             events_made: 0,
             bodies: BTreeMap::new(),
+            payloads: BTreeMap::new(),
+            upkeep: VecDeque::new(),
             polls: (0, 0),
             beats: 0,
             has_stopped: false,
         };
-        for restored in world.rows.restore() {
+        let (now, mut scan) = (process.clock(world, world.now), Some(Scan::default()));
+        while let Some(from) = scan {
+            let (restored, next) = world.rows.read(now, |tx| store::scan(tx, from));
+            scan = (!matches!(restored, Restored::Done)).then_some(next);
             process.plan(world.now + 1, Event::Tell(Input::Restored(restored)));
         }
+        process.begin_upkeep(world, Upkeep::erasures());
         process
     }
 
@@ -71,11 +90,50 @@ impl Process {
         }
     }
 
-    pub fn ask(&mut self, world: &Surroundings, number: usize, command: Command) {
-        self.plan(
-            world.now,
-            Event::Tell(Input::Asked(Ticket(number as u64), command)),
-        );
+    pub fn ask(&mut self, world: &Surroundings, number: usize, request: Request) {
+        self.plan(world.now, Event::Ask(number, request));
+    }
+
+    pub fn begin_upkeep(&mut self, world: &mut Surroundings, upkeep: Upkeep) {
+        self.upkeep.push_back(upkeep);
+        if self.upkeep.len() == 1 {
+            self.soon(world, Event::Upkeep);
+        }
+    }
+
+    /// Takes the chores' steps up to the next that changes something.
+    fn continue_upkeep(&mut self, world: &mut Surroundings) {
+        let now = self.clock(world, world.now);
+        while let Some(upkeep) = self.upkeep.front_mut() {
+            match world.rows.read(now, |tx| upkeep.next(tx)) {
+                None => drop(self.upkeep.pop_front()),
+                Some(Step::Continue) => {}
+                Some(Step::Ask(command)) => {
+                    return self.soon(world, Event::Tell(Input::Asked(UPKEEP, command)));
+                }
+                Some(Step::Write(write)) => {
+                    self.commit(world, write);
+                    return self.soon(world, Event::Upkeep);
+                }
+            }
+        }
+    }
+
+    /// As the real writer does, this tells the engine of any release that the commit stores.
+    fn commit<T>(
+        &mut self,
+        world: &mut Surroundings,
+        work: impl FnOnce(&mut Transaction) -> storage::Result<T>,
+    ) -> T {
+        self.last_commit = world.now;
+        let now = self.clock(world, world.now);
+        let (done, has_released) = world
+            .rows
+            .write(now, |tx| Ok((work(tx)?, tx.batch().adds_to(RELEASES))));
+        if has_released {
+            self.soon(world, Event::Tell(Input::Asked(RELEASE, Command::Release)));
+        }
+        done
     }
 
     pub fn stop(&mut self, world: &Surroundings) {
@@ -128,7 +186,11 @@ impl Process {
                 Some(Output::Commit(changes)) => self.soon(world, Event::Commit(changes)),
                 Some(Output::Fetch(permit)) => self.soon(world, Event::Arrive(permit)),
                 Some(Output::Parse(id, parse_as)) => self.soon(world, Event::Parse(id, parse_as)),
-                Some(Output::Discard(id)) => drop(self.bodies.remove(&id)),
+                Some(Output::Discard(id)) => {
+                    drop((self.bodies.remove(&id), self.payloads.remove(&id)))
+                }
+                Some(Output::Reply(UPKEEP, Ok(_))) => self.soon(world, Event::Upkeep),
+                Some(Output::Reply(UPKEEP | RELEASE, _)) => {}
                 Some(Output::Reply(STOP, _)) => self.has_stopped = true,
                 Some(Output::Reply(Ticket(number), answer)) => {
                     world
@@ -151,40 +213,49 @@ impl Process {
     }
 
     fn happen(&mut self, world: &mut Surroundings, event: Event) {
+        let now = self.clock(world, world.now);
         let input = match event {
-            Event::Tell(input) => return self.engine.handle(self.clock(world, world.now), input),
-            Event::Load(keys) => Input::Loaded(
+            Event::Tell(input) => return self.engine.handle(now, input),
+            Event::Ask(number, request) => {
+                let command = match request {
+                    Request::Bot(command) => command,
+                    Request::Unsubscribe(account, feed) => {
+                        let left =
+                            self.commit(world, |tx| subscriptions::unsubscribe(tx, account, feed));
+                        self.begin_upkeep(world, Upkeep::after_leaving(left));
+                        Command::Release
+                    }
+                };
+                return self
+                    .engine
+                    .handle(now, Input::Asked(Ticket(number as u64), command));
+            }
+            Event::Upkeep => return self.continue_upkeep(world),
+            Event::Load(keys) => Input::Loaded(world.rows.read(now, |tx| {
                 keys.into_iter()
-                    .map(|key| (key, world.rows.load(key)))
-                    .collect(),
-            ),
+                    .map(|key| Ok((key, store::load(tx, key)?)))
+                    .collect()
+            })),
             Event::Commit(changes) => {
-                self.last_commit = world.now;
-                for change in changes {
-                    let posts = match change {
-                        Change::Entries { fetch, .. } | Change::IconImage { fetch, .. } => {
-                            match self.bodies.remove(&fetch) {
-                                Some(Body::Feed(listing)) => listing.posts().collect(),
-                                Some(_) => Vec::new(),
-                                None => panic!("a commit names a body that is gone"),
-                            }
-                        }
-                        _ => Vec::new(),
-                    };
-                    world.rows.apply(change, posts);
-                }
+                let payloads = changes.iter().filter_map(|change| match change {
+                    Change::Entries { fetch, .. } | Change::IconImage { fetch, .. } => {
+                        self.payloads.remove_entry(fetch)
+                    }
+                    _ => None,
+                });
+                let payloads = payloads.collect();
+                self.commit(world, |tx| commit::apply(tx, changes, payloads));
                 Input::Committed
             }
             Event::Parse(id, parse_as) => {
-                let parsed = client::parse(
-                    &world.publishers.web,
-                    &world.rows,
-                    &self.bodies[&id],
-                    &parse_as,
-                );
-                if matches!(parse_as, ParseAs::Page { .. } | ParseAs::Robots) {
-                    self.bodies.remove(&id);
-                }
+                let body = self
+                    .bodies
+                    .remove(&id)
+                    .expect("the engine parses a body once");
+                let parse =
+                    |tx: &Transaction| client::parse(&world.publishers.web, tx, &body, &parse_as);
+                let (parsed, payload) = world.rows.read(now, parse);
+                self.payloads.extend(payload.map(|payload| (id, payload)));
                 Input::Parsed(id, parsed)
             }
             Event::Arrive(permit) => return self.arrive(world, &permit),

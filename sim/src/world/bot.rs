@@ -4,30 +4,29 @@ use std::error::Error;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
-use serene_core::bot::command::Command;
+use serene_core::bot::command::{Answer, Command, Refusal};
+use serene_core::library::subscriptions;
+use serene_core::library::upkeep::Upkeep;
 use serene_transport::db::open_backend;
 use serene_transport::env::Env;
 use serene_transport::http::identity::{AgentForm, Identity};
 use serene_transport::node::{Egress, Node, NodeConfig};
-use serene_transport::service::{EntryQuery, Filter, Scope};
 use tokio::sync::mpsc;
 
 use super::machine::PUBLISHER_NETWORKS;
 use super::{Stage, State};
-use crate::log::{
-    ADMIN_SOURCE, FIRST_ADD_SOURCE, PublicKey, SCHEDULED_SOURCES, Subscription, View,
-};
-use crate::scenario::{READERS, Step};
-use crate::script::account;
+use crate::log::{ADMIN_SOURCE, FIRST_ADD_SOURCE, PublicKey, SCHEDULED_SOURCES, View};
+use crate::readers;
+use crate::scenario::Step;
+use crate::script::Request;
 use crate::time::HOUR;
-use crate::web::Post;
 
 pub const HOST: &str = "bot";
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
 pub enum Order {
-    Ask(usize, Box<Command>),
+    Ask(usize, Box<Request>),
     RotateKey,
     Stop,
     /// Take the last view, and end.
@@ -52,9 +51,9 @@ async fn run(stage: &Stage, inbox: mpsc::UnboundedReceiver<Order>) -> Result {
     };
     let seed = stage.state().rng.u64(..);
     let (node, running) = Node::start(config(seed)?, env, open_backend(stage.disk.open())?).await?;
+    node.store.write(readers::create_accounts).await?;
     look(stage, &node).await?;
-    let service = node.service.clone();
-    tokio::spawn(async move { service.keep_house().await });
+    tokio::task::spawn_local(keep_house(stage.clone(), node.clone()));
     tokio::select! {
         biased;
         ended = running => Ok(ended?),
@@ -96,8 +95,8 @@ async fn obey(stage: &Stage, node: &Node, mut inbox: mpsc::UnboundedReceiver<Ord
 
 async fn carry_out(stage: Stage, node: Node, order: Order) -> Result {
     match order {
-        Order::Ask(number, command) => {
-            let answer = node.bot.ask(*command).await;
+        Order::Ask(number, request) => {
+            let answer = ask(&node, *request).await;
             let (now, State { script, log, .. }) = (stage.clock.now(), &mut *stage.state());
             script.answered(now, number, answer, log);
         }
@@ -111,6 +110,31 @@ async fn carry_out(stage: Stage, node: Node, order: Order) -> Result {
         Order::Stop | Order::Finish => node.bot.stop().await,
     }
     Ok(())
+}
+
+async fn ask(node: &Node, request: Request) -> Answer {
+    match request {
+        Request::Bot(command) => node.bot.ask(command).await,
+        Request::Unsubscribe(account, feed) => {
+            let left = node
+                .store
+                .write(move |tx| subscriptions::unsubscribe(tx, account, feed));
+            let left = left.await.or(Err(Refusal::Stopping))?;
+            let (answer, node) = (node.bot.ask(Command::Release).await, node.clone());
+            tokio::task::spawn_local(
+                async move { node.carry_out(Upkeep::after_leaving(left)).await },
+            );
+            answer
+        }
+    }
+}
+
+async fn keep_house(stage: Stage, node: Node) -> Result {
+    node.carry_out(Upkeep::erasures()).await?;
+    loop {
+        stage.clock.sleep(HOUR).await;
+        node.carry_out(Upkeep::housekeeping(None)).await?;
+    }
 }
 
 /// Publishers' verifiers read the key directory now and then.
@@ -141,39 +165,10 @@ async fn read_directory(stage: &Stage, node: &Node) -> Result {
     Ok(())
 }
 
-/// Every reader opens every subscription.
 async fn look(stage: &Stage, node: &Node) -> Result {
     let at = stage.clock.now();
-    let mut subscriptions = Vec::new();
-    for reader in 0..READERS {
-        for shown in node.service.subscriptions(account(reader)).await? {
-            let feed = stage.state().script.shown(shown.id, &shown.url);
-            let filter = Filter {
-                scope: Scope::Feed(shown.id),
-                ..Filter::default()
-            };
-            let query = EntryQuery {
-                filter,
-                limit: EntryQuery::MAX_ENTRIES,
-                ..EntryQuery::default()
-            };
-            let entries = node.service.entries(account(reader), query).await?.items;
-            let entries = entries.iter().map(|entry| {
-                Some((
-                    Post::from_title(entry.title.as_ref()?)?,
-                    entry.image.is_some(),
-                ))
-            });
-            subscriptions.push(Subscription {
-                reader,
-                feed: feed.ok_or("a subscription that nobody made")?,
-                state: shown.state.name(),
-                entries: entries
-                    .collect::<Option<_>>()
-                    .ok_or("an entry that nobody wrote")?,
-            });
-        }
-    }
+    let shown = node.store.read(readers::look).await?;
+    let subscriptions = stage.state().script.shown(shown);
     let until = stage.clock.now();
     stage.state().log.views.push(View {
         at,

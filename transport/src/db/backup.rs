@@ -4,18 +4,26 @@
 //! name, its number of rows and those rows, and then an empty name. Numbers are little-endian, and
 //! every name, key and value follows its length.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::DirBuilder;
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 
-use redb::{ReadableTable, ReadableTableMetadata};
+use redb::Database;
 use serde::{Deserialize, Serialize};
+use serene_core::bot::command::BotStatus;
+use serene_core::bot::store::FEEDS;
+use serene_core::library::{self, feeds};
+use serene_core::storage::checksum::{self, Condition};
+use serene_core::storage::{
+    Batch, Direction, FORMAT_TABLE, FORMAT_VERSION, KeyRange, Result, Snapshot, StoreError,
+    Transaction,
+};
+use serene_core::time::Now;
 
-use super::error::{Result, StoreError};
-use super::schema::{ACCOUNTS, FEEDS, NAMES, STATE};
-use super::table::{Rows, Snapshot, transact};
-use super::{FILE_NAME, FORMAT_VERSION, Store, open_file};
+use super::backend::{RedbSnapshot, apply, transact};
+use super::file::{self, FILE_NAME, NewFile, OnProgress, RESTORING};
+use super::{Store, random};
 use crate::env::Pool;
 
 /// How every backup starts.
@@ -33,57 +41,72 @@ pub struct BackupReport {
 }
 
 impl BackupReport {
-    fn of(rows: &impl Rows) -> Result<BackupReport> {
+    fn of(tx: &Transaction) -> Result<BackupReport> {
+        let status = feeds::status(tx, BotStatus::default())?;
         Ok(BackupReport {
-            accounts: rows.count(ACCOUNTS)?,
-            feeds: rows.count(FEEDS)?,
-            entries: rows.state().entries,
+            accounts: status.accounts,
+            feeds: tx.count(FEEDS)?,
+            entries: status.entries,
         })
     }
 }
 
 impl Store {
-    pub(crate) async fn backup(&self, out: impl Write + Send + 'static) -> Result<BackupReport> {
+    /// Streams one moment's state of everything stored to `out`. It fails at the first damaged row.
+    pub async fn backup(&self, out: impl Write + Send + 'static) -> Result<BackupReport> {
         let shared = self.shared.clone();
         let backup = move || {
             // `out` may stall for ever, so the snapshot holds no lock that a stop would wait for.
-            let begin = |database: &_| Snapshot::begin(database, shared.now());
-            shared.with_database(begin)?.backup(out)
+            let snapshot = shared.with_database(RedbSnapshot::begin)?;
+            write_backup(&snapshot, out)?;
+            BackupReport::of(&Transaction::new(&snapshot, shared.now()))
         };
         self.env().run(Pool::Read, backup).await?
     }
 }
 
-impl Snapshot {
-    fn backup(&self, mut out: impl Write) -> Result<BackupReport> {
-        out.write_all(MAGIC)?;
-        out.write_all(&FORMAT_VERSION.to_le_bytes())?;
-        let mut encoder = zstd::Encoder::new(out, COMPRESSION_LEVEL)?;
-        encoder.include_checksum(true)?;
-        let mut out = BufWriter::new(encoder);
-        for (index, name) in NAMES.iter().enumerate() {
-            let table = self.raw(index)?;
-            write_field(&mut out, name.as_bytes())?;
-            out.write_all(&table.len()?.to_le_bytes())?;
-            for row in table.iter()? {
-                let (key, value) = row?;
-                write_field(&mut out, key.value())?;
-                write_field(&mut out, value.value())?;
+fn write_backup(snapshot: &dyn Snapshot, mut out: impl Write) -> Result<()> {
+    out.write_all(MAGIC)?;
+    out.write_all(&FORMAT_VERSION.to_le_bytes())?;
+    let mut encoder = zstd::Encoder::new(out, COMPRESSION_LEVEL)?;
+    encoder.include_checksum(true)?;
+    let mut out = BufWriter::new(encoder);
+    for table in snapshot.tables()? {
+        let damaged =
+            || StoreError::damaged(format_args!("a row of {table} is damaged or missing"));
+        let mut left = snapshot.count(&table)?;
+        write_field(&mut out, table.as_bytes())?;
+        out.write_all(&left.to_le_bytes())?;
+        for row in snapshot.range(&table, KeyRange::ALL, Direction::Forward)? {
+            let (key, mut value) = row?;
+            if table != FORMAT_TABLE
+                && checksum::verify(&table, &key, &mut value) != Condition::Sound
+            {
+                return Err(damaged());
             }
+            left = left.checked_sub(1).ok_or_else(damaged)?;
+            write_field(&mut out, &key)?;
+            write_field(&mut out, &value)?;
         }
-        write_field(&mut out, b"")?;
-        let encoder = out.into_inner().map_err(io::IntoInnerError::into_error)?;
-        encoder.finish()?.flush()?;
-        BackupReport::of(self)
+        if left > 0 {
+            return Err(damaged());
+        }
     }
+    write_field(&mut out, b"")?;
+    let encoder = out.into_inner().map_err(io::IntoInnerError::into_error)?;
+    Ok(encoder.finish()?.flush()?)
 }
 
-/// Turns a backup into the database of `directory`, which must not have one. Blocks.
+/// Turns a backup of any format into the database of `directory`, which must not have one. Blocks.
 ///
 /// If it fails, it leaves no file behind.
-pub fn restore(mut backup: impl Read, directory: &Path) -> Result<BackupReport> {
+pub fn restore(
+    mut backup: impl Read,
+    directory: &Path,
+    on_progress: OnProgress,
+) -> Result<BackupReport> {
     if read_array(&mut backup)? != *MAGIC {
-        return Err(StoreError::BadBackup("it does not start as one".into()));
+        return Err(bad("it does not start as one"));
     }
     let version = u32::from_le_bytes(read_array(&mut backup)?);
     if version > FORMAT_VERSION {
@@ -93,53 +116,46 @@ pub fn restore(mut backup: impl Read, directory: &Path) -> Result<BackupReport> 
         .recursive(true)
         .mode(0o700)
         .create(directory)?;
-    if directory.join(FILE_NAME).try_exists()? {
+    let path = directory.join(FILE_NAME);
+    if path.try_exists()? {
         return Err(StoreError::NotEmpty);
     }
-    // Nothing can take a half-restored database for a whole one.
-    let partial = directory.join(format!("{FILE_NAME}.restoring"));
-    if partial.try_exists()? {
-        fs::remove_file(&partial)?;
+    let mut new = NewFile::create(directory, RESTORING)?;
+    fill(&new.database, BufReader::new(zstd::Decoder::new(backup)?))?;
+    match file::format(&new.database)? {
+        None => return Err(bad("it is empty")),
+        Some(1) => new = file::upgrade(&new.database, directory, on_progress)?,
+        Some(_) => {}
     }
-    let restored = fill(&partial, BufReader::new(zstd::Decoder::new(backup)?)).and_then(|report| {
-        // Unlike renaming, this cannot replace a database that has appeared meanwhile.
-        fs::hard_link(&partial, directory.join(FILE_NAME))?;
-        Ok(report)
-    });
-    let removed = fs::remove_file(&partial);
-    let report = restored?;
-    removed?;
-    File::open(directory)?.sync_all()?;
+    let report = transact(&new.database, Now::default(), |tx| {
+        // The ids after the backup's last will be given out again, to other entries.
+        library::renew_database_id(tx, random()?)?;
+        BackupReport::of(tx)
+    })?;
+    new.link_as(&path)?;
     Ok(report)
 }
 
-fn fill(path: &Path, mut backup: impl Read) -> Result<BackupReport> {
-    let database = open_file(path)?;
-    let report = transact(&database, |edit| {
-        loop {
-            let name = read_field(&mut backup)?;
-            if name.is_empty() {
-                break;
-            }
-            let index = NAMES.iter().position(|known| known.as_bytes() == name);
-            let table = edit.raw_mut(index.ok_or_else(|| bad("it has an unknown table"))?)?;
-            for _ in 0..u64::from_le_bytes(read_array(&mut backup)?) {
-                let (key, value) = (read_field(&mut backup)?, read_field(&mut backup)?);
-                table.insert(key.as_slice(), value.as_slice())?;
+fn fill(database: &Database, mut backup: impl Read) -> Result<()> {
+    let mut batch = Batch::default();
+    loop {
+        let table = String::from_utf8(read_field(&mut backup)?).map_err(bad)?;
+        if table.is_empty() {
+            break;
+        }
+        for _ in 0..u64::from_le_bytes(read_array(&mut backup)?) {
+            let (key, value) = (read_field(&mut backup)?, read_field(&mut backup)?);
+            batch.set(&table, key, Some(value));
+            if batch.is_large() {
+                apply(database, std::mem::take(&mut batch))?;
             }
         }
-        // Reading to the end verifies the checksum.
-        if backup.read(&mut [0]).map_err(bad)? > 0 {
-            return Err(bad("it goes on past its end"));
-        }
-        edit.state = edit.need(STATE, ())?;
-        // The ids after the backup's last will be given out again, to other entries.
-        edit.state.database =
-            getrandom::u64().map_err(|error| StoreError::Io(error.to_string()))? | 1;
-        BackupReport::of(edit)
-    })?;
-    database.close()?;
-    Ok(report)
+    }
+    // Reading to the end verifies the checksum.
+    if backup.read(&mut [0]).map_err(bad)? > 0 {
+        return Err(bad("it goes on past its end"));
+    }
+    apply(database, batch)
 }
 
 fn write_field(out: &mut impl Write, bytes: &[u8]) -> io::Result<()> {

@@ -1,205 +1,213 @@
-//! Verifying the database, and giving back its free space.
+//! Verifying the database, repairing it, and giving back its free space.
 
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use redb::Database;
 use serde::{Deserialize, Serialize};
-use serene_core::bot::records::FeedId;
-
-use super::Store;
-use super::crawl::queue_key;
-use super::error::{Result, StoreError};
-use super::pack::Opened;
-use super::schema::{
-    self, ACCOUNT_NAMES, ACCOUNTS, CATALOGUE, CREDENTIALS, FEEDS, IDENTITIES, LINES, PACKS,
-    PAGE_QUEUE, PAGES, SECRETS, SHELVES, STARS, SUBSCRIPTIONS,
+use serene_core::bot::command::BotStatus;
+use serene_core::bot::store::FEEDS;
+use serene_core::library::check::reconcile;
+use serene_core::library::{self, feeds};
+use serene_core::storage::checksum::{self, Condition};
+use serene_core::storage::{
+    self, Batch, CLOCK, Direction, FORMAT_TABLE, KeyRange, Result, Snapshot, StoreError,
+    Transaction,
 };
-use super::shelf::{LineReader, Shelf};
-use super::table::{Rows, Snapshot};
+use serene_core::time::Wall;
 
-/// A report names no more than this.
-const MOST_PROBLEMS: usize = 20;
+use super::backend::{RedbSnapshot, apply, guarded, transact};
+use super::file::{BUILDING, FILE_NAME, NewFile, format, open_existing, open_in};
+use super::{Store, random};
+use crate::env::Pool;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CheckReport {
     pub rows: u64,
     pub feeds: u64,
     pub entries: u64,
-    /// Empty if the database is sound.
+    /// Empty if the database is sound or, after a repair, if it was.
     pub problems: Vec<String>,
 }
 
-impl CheckReport {
-    fn expect(&mut self, holds: bool, problem: std::fmt::Arguments) {
-        if !holds && self.problems.len() < MOST_PROBLEMS {
-            self.problems.push(problem.to_string());
-        }
+/// How many rows of each table were found in a bad way.
+#[derive(Default)]
+struct Tally(BTreeMap<(String, &'static str), u64>);
+
+impl Tally {
+    fn add(&mut self, table: &str, what: &'static str, rows: u64) {
+        *self.0.entry((table.to_owned(), what)).or_default() += rows;
+    }
+
+    fn into_problems(self) -> impl Iterator<Item = String> {
+        let describe = |((table, what), rows)| format!("rows of {table} {what}: {rows}");
+        self.0.into_iter().map(describe)
     }
 }
 
 impl Store {
-    /// Verifies the checksum of every page, then that every row can be read and agrees with the others.
-    pub(crate) async fn check(&self) -> Result<CheckReport> {
-        let verify = |database: &mut Option<redb::Database>| {
-            Ok(database
-                .as_mut()
-                .ok_or(StoreError::Closed)?
-                .check_integrity()?)
+    /// Verifies that every row matches its checksum and agrees with the others, then every page.
+    pub async fn check(&self) -> Result<CheckReport> {
+        let shared = self.shared.clone();
+        let check_rows = move || {
+            shared.with_database(|database| {
+                let snapshot = RedbSnapshot::begin(database)?;
+                check_rows(&snapshot, &mut Transaction::new(&snapshot, shared.now()))
+            })
         };
-        let mut report = CheckReport::default();
-        match self.exclusively(verify).await {
-            Ok(was_sound) => report.expect(
-                was_sound,
-                format_args!("the file needed a repair, and has had it"),
-            ),
-            Err(StoreError::Damaged(problem)) => {
-                report.problems.push(problem);
-                return Ok(report);
-            }
-            Err(error) => return Err(error),
+        let mut report = self.env().run(Pool::Read, check_rows).await??;
+        if report.problems.is_empty() {
+            let pages = self
+                .exclusively(|database| check_pages(database.as_mut().ok_or(StoreError::Closed)?));
+            report.problems.extend(pages.await?);
         }
-        self.read(|rows| {
-            for part in [rows_readable, shelves, packs, accounts, pages] {
-                match part(rows, &mut report) {
-                    Err(StoreError::Damaged(problem)) => report.problems.push(problem),
-                    other => other?,
-                }
-            }
-            Ok(report)
+        Ok(report)
+    }
+
+    /// As [`repair`], for the database of `directory` while it is this one. All other work pauses.
+    pub async fn repair(&self, directory: PathBuf) -> Result<CheckReport> {
+        let wall = self.now().wall;
+        let report = self.exclusively(move |database| {
+            // This fails if a backup is reading the old file.
+            check_pages(database.as_mut().ok_or(StoreError::Closed)?)?;
+            drop(database.take());
+            let report = repair(&directory, wall);
+            *database = Some(open_existing(&directory.join(FILE_NAME))?);
+            report
+        });
+        let report = report.await?;
+        // Whoever follows the log must start again.
+        self.shared.ticks.send_modify(|_| ());
+        Ok(report)
+    }
+
+    pub async fn compact(&self) -> Result<()> {
+        self.exclusively(|database| {
+            let database = database.as_mut().ok_or(StoreError::Closed)?;
+            guarded(|| database.compact(redb::CompactionMode::Balanced)).map(drop)
         })
         .await
     }
-
-    pub(crate) async fn compact(&self) -> Result<()> {
-        self.exclusively(|database| {
-            let database = database.as_mut().ok_or(StoreError::Closed)?;
-            database.compact(redb::CompactionMode::Balanced)?;
-            Ok(())
-        })
-        .await?;
-        // Compacting commits without what a quick repair needs.
-        self.write(|_| Ok(())).await
-    }
 }
 
-fn rows_readable(rows: &Snapshot, report: &mut CheckReport) -> Result<()> {
-    (report.feeds, report.entries) = (rows.count(FEEDS)?, rows.state().entries);
-    report.rows = schema::read_every_row(rows)?;
-    Ok(())
-}
-
-fn shelves(rows: &Snapshot, report: &mut CheckReport) -> Result<()> {
-    let (mut entries, mut subscriptions) = (0, 0);
-    for row in rows.range(SHELVES, ..)? {
-        let (feed, shelf) = row?;
-        entries += shelf.live.len();
-        subscriptions += shelf.subscribers.len() as u64;
-        let agrees = rows.need(FEEDS, feed)?.subscribers == shelf.subscribers;
-        report.expect(
-            agrees,
-            format_args!("feed {feed} has two different lists of subscribers"),
-        );
-        report.expect(
-            is_whole(rows, feed, &shelf)?,
-            format_args!("the entries of feed {feed} are not all listed"),
-        );
-        for &account in &shelf.subscribers {
-            rows.need(ACCOUNTS, account)?;
-            rows.need(SUBSCRIPTIONS, (account, feed))?;
+fn check_rows(snapshot: &RedbSnapshot, tx: &mut Transaction) -> Result<CheckReport> {
+    let (mut report, mut tally) = (CheckReport::default(), Tally::default());
+    for table in snapshot
+        .tables()?
+        .iter()
+        .filter(|name| *name != FORMAT_TABLE)
+    {
+        let mut sound = 0;
+        let rows = tx.unless_damaged(snapshot.range(table, KeyRange::ALL, Direction::Forward))?;
+        for row in rows.into_iter().flatten() {
+            if let Some((key, mut value)) = tx.unless_damaged(row)? {
+                sound += u64::from(checksum::verify(table, &key, &mut value) == Condition::Sound);
+            }
+        }
+        report.rows += sound;
+        let stated = tx.unless_damaged(snapshot.count(table))?;
+        let unsound = stated.map_or(1, |stated| stated.abs_diff(sound));
+        if unsound > 0 {
+            tally.add(table, "that are damaged or missing", unsound);
         }
     }
-    report.expect(
-        entries == rows.state().entries,
-        format_args!("the count of entries is wrong"),
-    );
-    let agrees = subscriptions == rows.count(SUBSCRIPTIONS)?;
-    report.expect(
-        agrees,
-        format_args!("a subscription is unknown to its feed"),
-    );
-    for row in rows.range(CATALOGUE, ..)? {
-        rows.need(FEEDS, row?.0)?;
+    report.problems.extend(tally.into_problems());
+    if report.problems.is_empty() {
+        match reconcile(tx) {
+            Err(StoreError::Damaged(problem)) => report.problems.push(problem),
+            problems => report.problems = problems?,
+        }
+        count(tx, &mut report)?;
     }
+    Ok(report)
+}
+
+fn count(tx: &Transaction, report: &mut CheckReport) -> Result<()> {
+    report.feeds = tx.count(FEEDS)?;
+    report.entries = feeds::status(tx, BotStatus::default())?.entries;
     Ok(())
 }
 
-/// Whether the shelf says what its lines and identities do.
-fn is_whole(rows: &Snapshot, feed: FeedId, shelf: &Shelf) -> Result<bool> {
-    let (mut rebuilt, mut identities) = (Shelf::default(), 0);
-    for row in rows.under(LINES, feed)? {
-        row?.1.iter().for_each(|line| rebuilt.push(line));
+fn check_pages(database: &mut Database) -> Result<Option<String>> {
+    match guarded(|| database.check_integrity()) {
+        Ok(true) => Ok(None),
+        Ok(false) => Ok(Some("the file needed a repair, and has had it".into())),
+        Err(StoreError::Damaged(problem)) => Ok(Some(problem)),
+        Err(error) => Err(error),
     }
-    for row in rows.under(IDENTITIES, feed)? {
-        identities += row?.1.len() as u32;
-    }
-    Ok((rebuilt.len, identities) == (shelf.len, shelf.len)
-        && rebuilt.spans == shelf.spans
-        && shelf.live.is_subset(&rebuilt.live))
 }
 
-fn packs(rows: &Snapshot, report: &mut CheckReport) -> Result<()> {
-    let (mut entries, mut lines) = (0, LineReader::default());
-    for row in rows.range(PACKS, ..)? {
-        let (first, head) = row?;
-        let live = rows.need(SHELVES, head.feed)?.live;
-        let bodies = Opened::read(rows, first, &head)?.bodies()?;
-        for ((id, place), body) in (first.0..).zip(head.places()).zip(bodies) {
-            let agrees = body.is_some() == live.contains(place)
-                && lines.get(rows, head.feed, place)?.id.0 == id;
-            report.expect(
-                agrees,
-                format_args!("entry {id} is not where feed {} has it", head.feed),
-            );
-            entries += u64::from(body.is_some());
+/// Copies every row that can be read or mended into a new file, and drops what depended on the
+/// others. The report says what that was. Nobody may have the database open. Blocks.
+pub fn repair(directory: &Path, wall: Wall) -> Result<CheckReport> {
+    let path = directory.join(FILE_NAME);
+    let mut old = open_existing(&path)?;
+    match format(&old) {
+        Err(error @ StoreError::Newer(_)) => return Err(error),
+        Ok(None | Some(1)) => {
+            drop(old);
+            old = open_in(directory, &mut |_, _| ())?;
+        }
+        _ => {}
+    }
+    let (new, mut report) = (
+        NewFile::create(directory, BUILDING)?,
+        CheckReport::default(),
+    );
+    let (snapshot, mut tally) = (RedbSnapshot::begin(&old)?.unchecked(), Tally::default());
+    for table in snapshot
+        .tables()?
+        .iter()
+        .filter(|name| *name != FORMAT_TABLE)
+    {
+        report.rows += salvage(&snapshot, table, &new.database, &mut tally)?;
+    }
+    report.problems.extend(tally.into_problems());
+    let stored = transact(&new.database, storage::first_moment(wall), |tx| {
+        tx.get(CLOCK, ())
+    })?;
+    let now = stored.unwrap_or(storage::first_moment(wall));
+    transact(&new.database, now, |tx| {
+        tx.put(CLOCK, (), &now)?;
+        report.problems.extend(reconcile(tx)?);
+        library::renew_database_id(tx, random()?)
+    })?;
+    transact(&new.database, now, |tx| count(tx, &mut report))?;
+    new.set_format()?;
+    drop((snapshot, old));
+    new.replace(&path)?;
+    Ok(report)
+}
+
+/// Copies a table from both ends, since a damaged page stops a scan, and says how many rows it got.
+fn salvage(old: &RedbSnapshot, table: &str, new: &Database, tally: &mut Tally) -> Result<u64> {
+    let (mut batch, mut saved, mut last_key) = (Batch::default(), 0, None);
+    for direction in [Direction::Forward, Direction::Backward] {
+        let Ok(rows) = old.range(table, KeyRange::ALL, direction) else {
+            continue;
+        };
+        for (mut key, mut value) in rows.map_while(Result::ok) {
+            let condition = checksum::salvage(table, &mut key, &mut value);
+            match (condition, direction) {
+                (Condition::Damaged, _) => continue,
+                (_, Direction::Forward) => last_key = last_key.max(Some(key.clone())),
+                (_, Direction::Backward) if last_key.as_ref() >= Some(&key) => break,
+                (_, Direction::Backward) => {}
+            }
+            if condition == Condition::Mended {
+                tally.add(table, "that had a flipped bit, and are mended", 1);
+            }
+            saved += 1;
+            batch.set(table, key, Some(value));
+            if batch.is_large() {
+                apply(new, std::mem::take(&mut batch))?;
+            }
         }
     }
-    report.expect(
-        entries == rows.state().entries,
-        format_args!("not every entry has a body"),
-    );
-    Ok(())
-}
-
-fn accounts(rows: &Snapshot, report: &mut CheckReport) -> Result<()> {
-    for row in rows.range(ACCOUNTS, ..)? {
-        let (id, account) = row?;
-        let agrees = rows.get(ACCOUNT_NAMES, account.name.to_lowercase())? == Some(id);
-        report.expect(
-            agrees,
-            format_args!("account {} cannot be found by its name", id.0),
-        );
+    apply(new, batch)?;
+    match old.count(table).map(|stated| stated.saturating_sub(saved)) {
+        Ok(0) => {}
+        lost => tally.add(table, "that are lost", lost.unwrap_or(1)),
     }
-    for row in rows.range(CREDENTIALS, ..)? {
-        let (key, credential) = row?;
-        rows.need(ACCOUNTS, key.0)?;
-        let agrees = rows.get(SECRETS, credential.hash)? == Some(key);
-        report.expect(
-            agrees,
-            format_args!("session or token {} cannot be found by its secret", key.1),
-        );
-    }
-    for row in rows.range(STARS, ..)? {
-        let ((account, feed), stars) = row?;
-        let shelf = rows.need(SHELVES, feed)?;
-        let is_kept = shelf.starred_by.contains(&account) && stars.starred.is_subset(&shelf.live);
-        report.expect(
-            is_kept,
-            format_args!("feed {feed} does not keep its starred entries"),
-        );
-    }
-    Ok(())
-}
-
-fn pages(rows: &Snapshot, report: &mut CheckReport) -> Result<()> {
-    let mut queued = 0;
-    for row in rows.range(PAGES, ..)? {
-        let (key, page) = row?;
-        if let Some(place) = queue_key(key, &page) {
-            rows.need(PAGE_QUEUE, place)?;
-            queued += 1;
-        }
-    }
-    let agrees = queued == rows.count(PAGE_QUEUE)?;
-    report.expect(
-        agrees,
-        format_args!("the queue holds a page that is not queued"),
-    );
-    Ok(())
+    Ok(saved)
 }

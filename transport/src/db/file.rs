@@ -1,155 +1,138 @@
-//! Opening the database, and refusing one that a later version wrote.
+//! The database's file. A new one is always built under another name and then put in place, so a
+//! kill or a full disk at any moment leaves either the old file or a whole new one.
 
-use std::cell::Cell;
-use std::fs::{File, OpenOptions};
-use std::io;
-use std::os::unix::fs::{FileExt, OpenOptionsExt};
-use std::panic::{self, AssertUnwindSafe};
-use std::path::Path;
-use std::sync::{Mutex, Once, PoisonError};
+use std::fs::{self, File, OpenOptions};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
 
+use redb::Database;
 use redb::backends::FileBackend;
-use redb::{
-    BackendError, Database, DatabaseError, ReadableDatabase, ReadableTable, StorageBackend,
-    TableError,
-};
+use serene_core::library::check::reconcile;
+use serene_core::storage::format1::Upgrade;
+use serene_core::storage::{Batch, Result, StoreError, format_of};
 
-use super::FORMAT_VERSION;
-use super::error::{Result, StoreError};
-use super::schema::{FORMAT, NAMES};
-use super::table::{Value, definition};
+use super::backend::{RedbSnapshot, apply, guarded, open_backend, transact};
 
 /// The database's name in the data directory.
 pub const FILE_NAME: &str = "serene.redb";
-/// Enough for the lists of a large account. The system's page cache stands behind it.
-const CACHE_BYTES: usize = 32 << 20;
+/// The names of files that are being built. One that a kill leaves behind is of no use.
+pub const PARTIAL_FILE_NAMES: [&str; 2] = [BUILDING, RESTORING];
+pub(super) const BUILDING: &str = "serene.redb.new";
+pub(super) const RESTORING: &str = "serene.redb.restoring";
 
-/// Opens or creates a database file, for its owner's eyes only. Blocks.
-pub fn open_file(path: &Path) -> Result<Database> {
-    catch_redb_panic(|| open_trusted_file(path))
+/// Hears how much of an upgrade is done, and how much there is in all.
+pub type OnProgress<'a> = &'a mut dyn FnMut(u64, u64);
+
+/// Opens the database of a directory, after creating it or bringing it to today's format. Blocks.
+pub fn open_in(directory: &Path, on_progress: OnProgress) -> Result<Database> {
+    let path = directory.join(FILE_NAME);
+    if !path.try_exists()? {
+        NewFile::create(directory, BUILDING)?.link_as(&path)?;
+    }
+    // Opening for writing changes the file's header, so a newer format is refused before that.
+    // After a crash this fails, and redb must recover first.
+    if let Ok(database) = guarded(|| Database::builder().open_read_only(&path)) {
+        format(&database)?;
+    }
+    let database = open_existing(&path)?;
+    if format(&database)? != Some(1) {
+        return Ok(database);
+    }
+    let upgraded = upgrade(&database, directory, on_progress)?;
+    drop(database);
+    upgraded.replace(&path)?;
+    open_existing(&path)
 }
 
-/// redb trusts its file, and panics at some damage that only reading every page would find first.
-/// While opening, such a panic is an error like any other, and prints nothing of its own.
-pub(super) fn catch_redb_panic<T>(open: impl FnOnce() -> Result<T>) -> Result<T> {
-    thread_local!(static IS_OPENING: Cell<bool> = const { Cell::new(false) });
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let usual = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| match IS_OPENING.get() {
-            true => tracing::debug!(%panic, "the database could not be opened"),
-            false => usual(panic),
-        }));
-    });
-    IS_OPENING.set(true);
-    let opened = panic::catch_unwind(AssertUnwindSafe(open));
-    IS_OPENING.set(false);
-    opened.unwrap_or_else(|_| Err(StoreError::damaged("its first pages make no sense")))
-}
-
-fn open_trusted_file(path: &Path) -> Result<Database> {
-    let mut options = OpenOptions::new();
-    options.read(true).write(true).create(true).mode(0o600);
-    let file = options.open(path)?;
-    if file.metadata()?.len() > 0 {
-        // Opening for writing changes the file's header, so the format is read first.
-        match Database::builder().open_read_only(path) {
-            Err(DatabaseError::RepairAborted) => {
-                check_format(&open_backend(Rehearsal::of(&file)?)?)
-            }
-            database => check_format(&database?),
-        }?;
+pub(super) fn open_existing(path: &Path) -> Result<Database> {
+    let file = OpenOptions::new().read(true).write(true).open(path)?;
+    if file.metadata()?.len() == 0 {
+        let why = format!("{FILE_NAME} is empty; if nothing was ever stored in it, delete it");
+        return Err(StoreError::Unusable(why));
     }
     open_backend(FileBackend::new(file))
 }
 
-/// Opens or creates a database on any storage. Blocks.
-pub fn open_backend(backend: impl StorageBackend) -> Result<Database> {
-    let mut builder = Database::builder();
-    Ok(builder
-        .set_cache_size(CACHE_BYTES)
-        .create_with_backend(backend)?)
+pub(super) fn format(database: &impl redb::ReadableDatabase) -> Result<Option<u32>> {
+    format_of(&RedbSnapshot::begin(database)?)
 }
 
-/// A database that has no format yet passes.
-pub(super) fn check_format(database: &impl ReadableDatabase) -> Result<()> {
-    let table = match database
-        .begin_read()?
-        .open_table(definition(NAMES[FORMAT.index]))
-    {
-        Err(TableError::TableDoesNotExist(_)) => return Ok(()),
-        table => table?,
-    };
-    let version = table.first()?.map(|(_, row)| u32::decode(row.value()));
-    match version.transpose()? {
-        Some(version) if version > FORMAT_VERSION => Err(StoreError::Newer(version)),
-        _ => Ok(()),
+/// Converts a database of format 1 into a new file.
+pub(super) fn upgrade(
+    old: &Database,
+    directory: &Path,
+    on_progress: OnProgress,
+) -> Result<NewFile> {
+    let (snapshot, new) = (
+        RedbSnapshot::begin(old)?.unchecked(),
+        NewFile::create(directory, BUILDING)?,
+    );
+    let mut upgrade = Upgrade::new(&snapshot)?;
+    let (now, mut is_damaged, mut has_more) = (upgrade.now()?, false, true);
+    while has_more {
+        on_progress(upgrade.done, upgrade.total);
+        transact(&new.database, now, |tx| {
+            has_more = upgrade.step(tx)?;
+            is_damaged |= !tx.take_damage().is_empty();
+            Ok(())
+        })?;
+    }
+    if is_damaged {
+        for problem in transact(&new.database, now, reconcile)? {
+            tracing::warn!(problem, "the old database was damaged");
+        }
+    }
+    new.set_format()?;
+    on_progress(upgrade.total, upgrade.total);
+    Ok(new)
+}
+
+/// A database under a temporary name, which is deleted unless it is put in place.
+pub(super) struct NewFile {
+    pub database: Database,
+    name: TemporaryName,
+}
+
+struct TemporaryName(PathBuf);
+
+impl NewFile {
+    /// It is for its owner's eyes only.
+    pub fn create(directory: &Path, name: &str) -> Result<NewFile> {
+        let name = TemporaryName(directory.join(name));
+        // What a kill left may be a second name for the database itself, so it is not truncated.
+        drop(fs::remove_file(&name.0));
+        let mut options = OpenOptions::new();
+        options.read(true).write(true).create_new(true).mode(0o600);
+        let database = open_backend(FileBackend::new(options.open(&name.0)?))?;
+        Ok(NewFile { database, name })
+    }
+
+    pub fn set_format(&self) -> Result<()> {
+        let mut batch = Batch::default();
+        batch.set_format();
+        apply(&self.database, batch)
+    }
+
+    /// Unlike renaming, this cannot replace a database that has appeared meanwhile.
+    pub fn link_as(self, path: &Path) -> Result<()> {
+        self.put_in_place(path, |from, to| fs::hard_link(from, to))
+    }
+
+    pub fn replace(self, path: &Path) -> Result<()> {
+        self.put_in_place(path, |from, to| fs::rename(from, to))
+    }
+
+    fn put_in_place(self, path: &Path, put: fn(&Path, &Path) -> std::io::Result<()>) -> Result<()> {
+        let NewFile { database, name } = self;
+        guarded(|| database.close())?;
+        put(&name.0, path)?;
+        drop(name);
+        Ok(File::open(path.with_file_name("."))?.sync_all()?)
     }
 }
 
-/// A file whose writes stay in memory, so that recovery from a crash can be tried on it unseen.
-#[derive(Debug)]
-struct Rehearsal {
-    file: File,
-    file_len: u64,
-    written: Mutex<Written>,
-}
-
-#[derive(Debug)]
-struct Written {
-    len: u64,
-    /// By offset, oldest first.
-    writes: Vec<(u64, Vec<u8>)>,
-}
-
-impl Rehearsal {
-    fn of(file: &File) -> io::Result<Rehearsal> {
-        let len = file.metadata()?.len();
-        let writes = Vec::new();
-        Ok(Rehearsal {
-            file: file.try_clone()?,
-            file_len: len,
-            written: Mutex::new(Written { len, writes }),
-        })
-    }
-
-    fn with<T>(&self, work: impl FnOnce(&mut Written) -> T) -> Result<T, BackendError> {
-        Ok(work(
-            &mut self.written.lock().unwrap_or_else(PoisonError::into_inner),
-        ))
-    }
-}
-
-impl StorageBackend for Rehearsal {
-    fn len(&self) -> Result<u64, BackendError> {
-        self.with(|written| written.len)
-    }
-
-    fn read(&self, offset: u64, out: &mut [u8]) -> Result<(), BackendError> {
-        let end = offset + out.len() as u64;
-        let in_file = end.min(self.file_len).saturating_sub(offset) as usize;
-        self.file.read_exact_at(&mut out[..in_file], offset)?;
-        out[in_file..].fill(0);
-        self.with(|written| {
-            for (at, bytes) in &written.writes {
-                let (from, to) = (offset.max(*at), end.min(at + bytes.len() as u64));
-                if from < to {
-                    let within = |start: u64| (from - start) as usize..(to - start) as usize;
-                    out[within(offset)].copy_from_slice(&bytes[within(*at)]);
-                }
-            }
-        })
-    }
-
-    fn set_len(&self, len: u64) -> Result<(), BackendError> {
-        self.with(|written| written.len = len)
-    }
-
-    fn sync_data(&self) -> Result<(), BackendError> {
-        Ok(())
-    }
-
-    fn write(&self, offset: u64, data: &[u8]) -> Result<(), BackendError> {
-        self.with(|written| written.writes.push((offset, data.to_vec())))
+impl Drop for TemporaryName {
+    fn drop(&mut self) {
+        drop(fs::remove_file(&self.0));
     }
 }

@@ -1,58 +1,28 @@
-//! The redb database: the engine's rows, the entries, and what each account has made of them.
-//!
-//! `docs/storage.md` explains the layout. The driver uses [`Store`]'s own methods. The service
-//! asks named questions of a snapshot and makes named edits; no table leaves this module.
+//! The database: redb behind [`serene_core::storage`], its one writer, its file and its backups.
 
-mod abandoned;
-mod accounts;
+mod backend;
 mod backup;
-mod batch;
 mod check;
-mod crawl;
-mod error;
-mod feeds;
 mod file;
-mod housekeeping;
-mod ingest;
-mod key;
-mod lens;
-mod log;
-mod marks;
-pub(crate) mod model;
-mod pack;
-pub(crate) mod query;
-mod schema;
-mod shelf;
-mod source;
-mod subscription;
-mod table;
-mod timeline;
 mod writer;
 
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
-use serene_core::time::{Now, Time};
-use tokio::sync::{mpsc, oneshot, watch};
+use serene_core::library::{self, EntryId};
+use serene_core::storage::{
+    self, CLOCK, FORMAT_VERSION, META, Raw, Result, StoreError, Transaction,
+};
+use serene_core::time::{Now, Time, Wall};
+use tokio::sync::{Notify, mpsc, oneshot, watch};
 
-pub(crate) use self::accounts::{CredentialKind, SESSION_LIFETIME, SecretHash};
+pub use self::backend::open_backend;
+use self::backend::{RedbSnapshot, apply, guarded, log_damage};
 pub use self::backup::{BackupReport, MAGIC as BACKUP_MAGIC, restore};
-pub use self::batch::{Batch, Prepared};
-pub use self::check::CheckReport;
-pub use self::crawl::{Payload, Scan};
-use self::error::Result;
-pub use self::error::StoreError;
-pub(crate) use self::feeds::Access;
-pub use self::file::{FILE_NAME, open_backend, open_file};
-pub use self::model::EntryId;
-use self::schema::{FORMAT, META, NAMES, State};
-pub(crate) use self::table::{Edit, Snapshot};
-use self::table::{Raw, Rows, transact};
-use crate::env::{Env, Pool};
+pub use self::check::{CheckReport, repair};
+pub use self::file::{FILE_NAME, OnProgress, PARTIAL_FILE_NAMES, open_in};
+use crate::env::{Env, Panicked, Pool};
 use crate::metrics::Metrics;
-
-/// The format that this version writes. It reads every earlier one.
-pub const FORMAT_VERSION: u32 = 1;
 
 #[derive(Clone)]
 pub struct Store {
@@ -68,27 +38,28 @@ struct Shared {
     /// Where the timeline resumed, and what the monotonic clock read then.
     resumed: (Time, Duration),
     ticks: watch::Sender<EntryId>,
+    /// A commit has stored a release, which the engine must hear of.
+    released: Notify,
     /// Why the writer has stopped.
     ended: watch::Sender<Option<StoreError>>,
 }
 
 impl Store {
-    /// Refuses a newer format, resumes the timeline, and spawns the writer on the current runtime.
+    /// Resumes the timeline, and spawns the writer on the current runtime.
     pub async fn open(database: redb::Database, env: Env, metrics: Metrics) -> Result<Store> {
         let clock = env.clock.clone();
         let start = move || -> Result<_> {
-            file::check_format(&database)?;
             let (elapsed, wall) = (clock.elapsed(), clock.wall());
-            let state = transact(&database, |edit| resume(edit, wall))?;
-            Ok((database, state, elapsed))
+            let resumed = resume(&database, wall)?;
+            Ok((database, resumed, elapsed))
         };
-        let started = env.run(Pool::Write, || file::catch_redb_panic(start));
-        let (database, state, elapsed) = started.await??;
+        let (database, (now, last_entry), elapsed) = env.run(Pool::Write, start).await??;
         let shared = Arc::new(Shared {
             database: RwLock::new(Some(database)),
             env,
-            resumed: (state.now.time, elapsed),
-            ticks: watch::Sender::new(state.last_entry),
+            resumed: (now.time, elapsed),
+            ticks: watch::Sender::new(last_entry),
+            released: Notify::new(),
             ended: watch::Sender::new(None),
         });
         let (writes, queue) = mpsc::unbounded_channel();
@@ -109,12 +80,12 @@ impl Store {
 
     /// A named blob, such as the signing keys.
     pub async fn get_meta(&self, name: &'static str) -> Result<Option<Vec<u8>>> {
-        let blob = self.read(|rows| rows.get(META, name.to_owned())).await?;
+        let blob = self.read(|tx| tx.get(META, name.to_owned())).await?;
         Ok(blob.map(|Raw(bytes)| bytes))
     }
 
     pub async fn put_meta(&self, name: &'static str, blob: Vec<u8>) -> Result<()> {
-        self.write(move |edit| edit.put(META, name.to_owned(), &Raw(blob)))
+        self.write(move |tx| tx.put(META, name.to_owned(), &Raw(blob)))
             .await
     }
 
@@ -129,24 +100,30 @@ impl Store {
     /// Finishes the writes that are waiting and releases the file, whatever clones are left.
     pub async fn close(&self) -> Result<()> {
         let flushed = self.write(|_| Ok(())).await;
-        let closed = self.exclusively(|database| Ok(database.take().map(redb::Database::close)));
-        let closed = closed.await?.transpose();
-        flushed.and(closed.map(drop).map_err(StoreError::from))
+        let close = |database: &mut Option<redb::Database>| {
+            (database.take()).map_or(Ok(()), |database| guarded(|| database.close()))
+        };
+        flushed.and(self.exclusively(close).await)
     }
 
-    pub(crate) fn env(&self) -> &Env {
+    /// Ends when a commit has stored a release since it last ended.
+    pub(crate) async fn released(&self) {
+        self.shared.released.notified().await;
+    }
+
+    pub fn env(&self) -> &Env {
         &self.shared.env
     }
 
     /// The greatest entry id, which ticks after each commit that readers may be waiting for.
-    pub(crate) fn watch(&self) -> watch::Receiver<EntryId> {
+    pub fn watch(&self) -> watch::Receiver<EntryId> {
         self.shared.ticks.subscribe()
     }
 
     /// Asks a reader's or operator's question.
-    pub(crate) async fn read<T, E>(
+    pub async fn read<T, E>(
         &self,
-        question: impl FnOnce(&Snapshot) -> Result<T, E> + Send + 'static,
+        question: impl FnOnce(&Transaction) -> Result<T, E> + Send + 'static,
     ) -> Result<T, E>
     where
         T: Send + 'static,
@@ -155,10 +132,10 @@ impl Store {
         self.read_on(Pool::Read, question).await
     }
 
-    async fn read_on<T, E>(
+    pub(crate) async fn read_on<T, E>(
         &self,
         pool: Pool,
-        question: impl FnOnce(&Snapshot) -> Result<T, E> + Send + 'static,
+        question: impl FnOnce(&Transaction) -> Result<T, E> + Send + 'static,
     ) -> Result<T, E>
     where
         T: Send + 'static,
@@ -169,20 +146,32 @@ impl Store {
         answer.await.map_err(StoreError::from)?
     }
 
-    /// Makes `work` part of the next commit, and ends when that is durable. An error stops the
-    /// writer for good, so a refusal belongs in `T`.
-    pub(crate) async fn write<T: Send + 'static>(
+    /// The same on the caller's thread, which blocks.
+    pub(crate) fn read_here<T>(
         &self,
-        work: impl FnOnce(&mut Edit) -> Result<T> + Send + 'static,
+        question: impl FnOnce(&Transaction) -> Result<T>,
     ) -> Result<T> {
+        self.shared.with_snapshot(question)
+    }
+
+    /// Makes `work` part of the next commit, and ends when that is durable. If `work` fails, nothing
+    /// that it wrote is kept. It goes ahead even if its caller stops waiting.
+    pub async fn write<T, E>(
+        &self,
+        work: impl FnOnce(&mut Transaction) -> Result<T, E> + Send + 'static,
+    ) -> Result<T, E>
+    where
+        T: Send + 'static,
+        E: From<StoreError> + Send + 'static,
+    {
         let (reply, result) = oneshot::channel();
-        drop(self.writes.send(Box::new(move |edit| {
-            let done = work(edit)?;
-            Ok(Box::new(move || drop(reply.send(done))))
+        drop(self.writes.send(Box::new(move |tx| {
+            let done = tx.attempt(work);
+            Box::new(move || drop(reply.send(done)))
         })));
         match result.await {
-            Ok(done) => Ok(done),
-            Err(_) => Err(self.ended().await),
+            Ok(done) => done,
+            Err(_) => Err(self.ended().await.into()),
         }
     }
 
@@ -233,33 +222,45 @@ impl Shared {
 
     fn with_snapshot<T, E: From<StoreError>>(
         &self,
-        question: impl FnOnce(&Snapshot) -> Result<T, E>,
+        question: impl FnOnce(&Transaction) -> Result<T, E>,
     ) -> Result<T, E> {
-        self.with_database(|database| question(&Snapshot::begin(database, self.now())?))
+        self.with_database(|database| {
+            let snapshot = RedbSnapshot::begin(database)?;
+            let tx = Transaction::new(&snapshot, self.now());
+            let answer = question(&tx);
+            log_damage(&tx);
+            answer
+        })
     }
 }
 
 /// Sets up a new database, or moves an old one's timeline past its downtime.
-fn resume(edit: &mut Edit, wall: serene_core::time::Wall) -> Result<State> {
-    if edit.has(FORMAT, ())? {
-        edit.state.now = edit.now().resumed_at(wall);
-        return Ok(edit.state);
-    }
-    // Far from zero, so that no default time looks recent.
-    let time = Time(wall.0.unsigned_abs());
-    edit.state = State {
-        database: time.0 | 1,
-        now: Now { time, wall },
-        last_housekeeping: time,
-        ..State::default()
+fn resume(database: &redb::Database, wall: Wall) -> Result<(Now, EntryId)> {
+    let snapshot = RedbSnapshot::begin(database)?;
+    let mut tx = Transaction::new(&snapshot, storage::first_moment(wall));
+    let now = match storage::format_of(&snapshot)? {
+        None => library::initialize(&mut tx).map(|()| tx.now())?,
+        Some(FORMAT_VERSION) => {
+            snapshot.check_names()?;
+            tx.need(CLOCK, ())?.resumed_at(wall)
+        }
+        Some(_) => return Err(StoreError::Bug),
     };
-    for index in 0..NAMES.len() {
-        edit.raw(index)?;
-    }
-    edit.put(FORMAT, (), &FORMAT_VERSION)?;
-    edit.add_account("owner", None)?;
-    Ok(edit.state)
+    tx.put(CLOCK, (), &now)?;
+    let last_entry = library::last_entry(&tx)?;
+    let mut batch = tx.into_batch();
+    batch.set_format();
+    drop(snapshot);
+    apply(database, batch)?;
+    Ok((now, last_entry))
 }
 
-#[cfg(test)]
-mod tests;
+fn random() -> Result<u64> {
+    getrandom::u64().map_err(|error| StoreError::Io(error.to_string()))
+}
+
+impl From<Panicked> for StoreError {
+    fn from(_: Panicked) -> StoreError {
+        StoreError::Bug
+    }
+}

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use serene_core::bot::store::RELEASES;
+use serene_core::library;
+use serene_core::storage::{CLOCK, Result, StoreError, Transaction};
 use tokio::sync::mpsc;
 
 use super::Shared;
-use super::error::{Result, StoreError};
-use super::table::{Edit, transact};
+use super::backend::transact;
 use crate::env::Pool;
 use crate::metrics::Metrics;
 
@@ -16,9 +18,9 @@ const HEARTBEAT: Duration = Duration::from_mins(5);
 /// Bounds how long the first of a commit's writes waits for the others.
 const MOST_WRITES: usize = 256;
 
-/// Tells a write's caller that it is durable.
+/// Tells a write's caller how it went, once the commit is durable.
 pub(super) type Acknowledge = Box<dyn FnOnce() + Send>;
-pub(super) type Write = Box<dyn FnOnce(&mut Edit) -> Result<Acknowledge> + Send>;
+pub(super) type Write = Box<dyn FnOnce(&mut Transaction) -> Acknowledge + Send>;
 
 /// Ends when a commit fails, the store is closed, or nobody is left to write.
 pub(super) async fn run(
@@ -52,13 +54,16 @@ pub(super) async fn run(
 
 fn commit(shared: &Arc<Shared>, writes: Vec<Write>) -> Result<Vec<Acknowledge>> {
     shared.with_database(|database| {
-        transact(database, |edit| {
-            edit.state.now = shared.now();
-            let done = writes.into_iter().map(|write| write(edit));
-            let mut acknowledgements = done.collect::<Result<Vec<_>>>()?;
-            if edit.notable {
-                let (ticks, last) = (shared.ticks.clone(), edit.state.last_entry);
-                acknowledgements.insert(0, Box::new(move || _ = ticks.send_replace(last)));
+        transact(database, shared.now(), |tx| {
+            let mut acknowledgements = Vec::from_iter(writes.into_iter().map(|write| write(tx)));
+            tx.put(CLOCK, (), &tx.now())?;
+            if library::is_news(tx.batch()) {
+                let (shared, last) = (shared.clone(), library::last_entry(tx)?);
+                acknowledgements.insert(0, Box::new(move || _ = shared.ticks.send_replace(last)));
+            }
+            if tx.batch().adds_to(RELEASES) {
+                let shared = shared.clone();
+                acknowledgements.insert(0, Box::new(move || shared.released.notify_one()));
             }
             Ok(acknowledgements)
         })

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serene_core::bot::http::FetchId;
 use serene_core::bot::records::Change;
+use serene_core::library::commit::Payload;
 
-use crate::db::Payload;
 use crate::http::{Body, Lease};
 
 #[derive(Default)]
@@ -33,7 +33,7 @@ impl Bodies {
     pub(super) fn parsed(&mut self, id: FetchId, payload: Option<Payload>, mut lease: Lease) {
         if let (Some(_), Some(payload)) = (self.0.remove(&id), payload) {
             lease.settle_at(match &payload {
-                Payload::Entries(batch) => batch.bytes(),
+                Payload::Entries(delivery) => delivery.bytes(),
                 Payload::Icon(image) => image.capacity(),
             });
             self.0.insert(id, Held::Parsed(payload, lease));

@@ -1,7 +1,13 @@
 //! The handle through which any thread asks things of the engine.
 
-use serene_core::bot::command::{Answer, Command, Refusal};
+use serene_core::address::{Address, Typed};
+use serene_core::bot::command::{
+    Answer, BotStatus, Command, Explanation, FeedLink, Pass, PassReport, Refusal, Reply,
+};
+use serene_core::bot::reason::Attempt;
+use serene_core::bot::records::{Claim, FeedId};
 use tokio::sync::{mpsc, oneshot};
+use url::Url;
 
 pub(crate) type Question = (Command, oneshot::Sender<Answer>);
 
@@ -28,5 +34,66 @@ impl Bot {
     pub async fn stop(&self) {
         drop(self.ask(Command::Stop).await);
         self.0.closed().await;
+    }
+}
+
+/// What came of an add.
+pub enum Added {
+    Feed(FeedId),
+    /// The page declares several feeds, and none was added.
+    Choices(Vec<FeedLink>),
+}
+
+/// Gives each [`Command`] a method that returns its own kind of answer.
+macro_rules! questions {
+    ($(fn $name:ident($($argument:ident: $kind:ty),*) -> $answer:ty {
+        $command:expr, $($reply:pat => $value:expr),+
+    })*) => {
+        impl Bot {$(
+            pub async fn $name(&self, $($argument: $kind),*) -> Result<$answer, Refusal> {
+                match self.ask($command).await? {
+                    $($reply => Ok($value),)+
+                    _ => unreachable!("the engine answers each command in its own way"),
+                }
+            }
+        )*}
+    };
+}
+
+questions! {
+    fn add(typed: Typed, claim: Claim, offer_choices: bool) -> Added {
+        Command::Add { typed, claim, offer_choices },
+        Reply::Subscribed(feeds) => Added::Feed(feeds[0]),
+        Reply::Choices(links) => Added::Choices(links)
+    }
+    fn import(feeds: Vec<(Address, Claim)>) -> Vec<FeedId> {
+        Command::Import(feeds), Reply::Subscribed(feeds) => feeds
+    }
+    fn release() -> () {
+        Command::Release, Reply::Done => ()
+    }
+    fn refresh(pass: Pass) -> PassReport {
+        Command::Refresh(pass), Reply::Refreshed(report) => report
+    }
+    fn retry(feed: FeedId) -> (Attempt, Option<String>) {
+        Command::Retry(feed), Reply::Retried { attempt, error } => (attempt, error)
+    }
+    fn vet(typed: Typed, category: String) -> FeedId {
+        Command::Vet { typed, category }, Reply::Listed(feed) => feed
+    }
+    fn unlist(feed: FeedId) -> () {
+        Command::Unlist(feed), Reply::Done => ()
+    }
+    fn preview(feed: FeedId) -> () {
+        Command::Preview(feed), Reply::Done => ()
+    }
+    fn explain_feed(feed: FeedId) -> Explanation {
+        Command::ExplainFeed(feed), Reply::Explained(explanation) => explanation
+    }
+    fn explain_url(url: Url) -> Explanation {
+        Command::ExplainUrl(url), Reply::Explained(explanation) => explanation
+    }
+    fn status() -> BotStatus {
+        Command::Status, Reply::Status(status) => status
     }
 }

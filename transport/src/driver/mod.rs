@@ -5,7 +5,7 @@
 mod bodies;
 mod bot;
 mod congestion;
-pub(crate) mod parse;
+mod parse;
 mod work;
 
 use std::collections::BTreeMap;
@@ -18,16 +18,17 @@ use futures_util::{FutureExt, StreamExt};
 use serene_core::bot::Engine;
 use serene_core::bot::command::{Answer, Command};
 use serene_core::bot::protocol::{Input, Output, Restored, Ticket};
+use serene_core::bot::store::Scan;
 use serene_core::time::Time;
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
 
 use self::bodies::Bodies;
-pub use self::bot::Bot;
 use self::bot::Question;
+pub use self::bot::{Added, Bot};
 use self::congestion::Congestion;
 use self::work::{Done, Outcome, Worker};
-use crate::db::{Scan, Store};
+use crate::db::Store;
 use crate::env::{BoxFuture, Env};
 use crate::http::Client;
 use crate::node::NodeError;
@@ -76,6 +77,7 @@ impl Driver {
         self.tasks.spawn(worker.clone().scan(Scan::default()));
         self.tasks.spawn(worker.clone().watch_budget(true));
         self.tasks.spawn(worker.clone().watch_store());
+        self.tasks.spawn(worker.clone().watch_releases());
         self.tasks.spawn(worker.clone().close_idle());
         let outcome = self.turn_until_stopped().await;
         self.tasks.shutdown().await;
@@ -220,6 +222,10 @@ impl Driver {
                 self.tasks.spawn(self.worker.clone().watch_budget(!spent));
                 self.congestion.budget_spent = spent;
                 return;
+            }
+            Done::Released => {
+                self.tasks.spawn(self.worker.clone().watch_releases());
+                return self.ask((Command::Release, oneshot::channel().0));
             }
             Done::Probed => return self.congestion.probe_returned(self.worker.store.now().time),
         };

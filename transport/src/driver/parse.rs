@@ -3,9 +3,12 @@
 use serene_core::bot::protocol::{FeedSummary, ParseAs, Parsed};
 use serene_core::bot::robots::Rules;
 use serene_core::content::{self, FeedError};
+use serene_core::library::commit::Payload;
+use serene_core::library::entries::prepare;
+use serene_core::storage::StoreError;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::db::{Payload, Store, StoreError};
+use crate::db::Store;
 use crate::http::Encoded;
 
 /// What the engine is told of a body, and what is stored of it if the engine says so.
@@ -23,28 +26,36 @@ pub(crate) fn parse(
         Err(failure) => return Ok((Parsed::Failed(failure), None)),
     };
     let parsed = match parse_as {
-        ParseAs::Feed { url, known } => match content::parse_feed(&bytes, &url, content_type) {
-            Ok(feed) => {
-                let mut summary = Box::new(FeedSummary {
-                    title: feed.title.clone(),
-                    site_url: feed.site_url.clone(),
-                    icon_url: feed.icon_url.clone(),
-                    ttl: feed.ttl,
-                    complete: feed.complete,
-                    body_hash: xxh3_64(&bytes),
-                    ..FeedSummary::default()
-                });
-                drop(bytes);
-                let prepared = store.prepare(known, feed)?;
-                (summary.new_entries, summary.pages) = (prepared.new_entries, prepared.pages);
-                return Ok((
-                    Parsed::Feed(summary),
-                    Some(Payload::Entries(prepared.batch)),
-                ));
+        ParseAs::Feed { url, known, moved } => {
+            match content::parse_feed(&bytes, &url, content_type) {
+                Ok(feed) => {
+                    let mut summary = Box::new(FeedSummary {
+                        title: feed.title.clone(),
+                        site_url: feed.site_url.clone(),
+                        icon_url: feed.icon_url.clone(),
+                        ttl: feed.ttl,
+                        complete: feed.complete,
+                        body_hash: xxh3_64(&bytes),
+                        ..FeedSummary::default()
+                    });
+                    drop(bytes);
+                    let prepared = match store.read_here(|tx| prepare(tx, known, moved, feed)) {
+                        // Damage fails this feed's refreshes, and no other's.
+                        Err(error @ StoreError::Damaged(_)) => {
+                            return Ok((Parsed::Unreadable(error.to_string()), None));
+                        }
+                        prepared => prepared?,
+                    };
+                    (summary.new_entries, summary.pages) = (prepared.new_entries, prepared.pages);
+                    return Ok((
+                        Parsed::Feed(summary),
+                        Some(Payload::Entries(prepared.delivery)),
+                    ));
+                }
+                Err(FeedError::WebPage(feeds)) => Parsed::WebPage(feeds),
+                Err(error) => Parsed::Unreadable(error.to_string()),
             }
-            Err(FeedError::WebPage(feeds)) => Parsed::WebPage(feeds),
-            Err(error) => Parsed::Unreadable(error.to_string()),
-        },
+        }
         ParseAs::Page { url } => Parsed::Page(content::og_image(&bytes, &url, content_type)),
         ParseAs::Icon if content::icon_type(&bytes).is_some() => {
             return Ok((Parsed::Icon, Some(Payload::Icon(bytes))));

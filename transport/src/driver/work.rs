@@ -8,9 +8,12 @@ use futures_util::FutureExt;
 use serene_core::bot::http::{Failure, FailureKind, FetchId, Permit};
 use serene_core::bot::protocol::{ParseAs, Parsed, Restored};
 use serene_core::bot::records::{Change, Key, Row};
+use serene_core::bot::store::{self, Scan};
+use serene_core::library::commit::{self, Payload};
+use serene_core::storage::{StoreError, Transaction};
 
 use super::congestion::PROBE_SLEEP;
-use crate::db::{Payload, Scan, Store};
+use crate::db::Store;
 use crate::driver::parse::{ParsedBody, parse};
 use crate::env::{Env, Panicked, Pool};
 use crate::http::{Body, Client, Fetched, Lease};
@@ -29,6 +32,7 @@ pub(super) enum Done {
     Fetched(FetchId, Box<Fetched>),
     Parsed(FetchId, ParsedBody, Lease),
     BudgetSpent(bool),
+    Released,
     Probed,
 }
 
@@ -37,12 +41,20 @@ pub(super) type Outcome = Result<Done, NodeError>;
 
 impl Worker {
     pub(super) async fn scan(self: Arc<Self>, from: Scan) -> Outcome {
-        let (restored, next) = self.store.scan(from).await?;
+        let (restored, next) = self
+            .store
+            .read_on(Pool::Load, move |tx| store::scan(tx, from))
+            .await?;
         Ok(Done::Scanned(restored, next))
     }
 
     pub(super) async fn load(self: Arc<Self>, keys: Vec<Key>) -> Outcome {
-        Ok(Done::Loaded(self.store.load(keys).await?))
+        let load = |tx: &Transaction| -> Result<_, StoreError> {
+            keys.into_iter()
+                .map(|key| Ok((key, store::load(tx, key)?)))
+                .collect()
+        };
+        Ok(Done::Loaded(self.store.read_on(Pool::Load, load).await?))
     }
 
     pub(super) async fn commit(
@@ -51,7 +63,9 @@ impl Worker {
         payloads: BTreeMap<FetchId, Payload>,
         _held_until_durable: Vec<Lease>,
     ) -> Outcome {
-        self.store.commit(changes, payloads).await?;
+        self.store
+            .write(|tx| commit::apply(tx, changes, payloads))
+            .await?;
         Ok(Done::Committed)
     }
 
@@ -96,6 +110,11 @@ impl Worker {
     /// A reader's write may be the one that fails.
     pub(super) async fn watch_store(self: Arc<Self>) -> Outcome {
         Err(self.store.failed().await.into())
+    }
+
+    pub(super) async fn watch_releases(self: Arc<Self>) -> Outcome {
+        self.store.released().await;
+        Ok(Done::Released)
     }
 
     pub(super) async fn close_idle(self: Arc<Self>) -> Outcome {

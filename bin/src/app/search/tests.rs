@@ -13,6 +13,8 @@ fn entry(id: u64, text: &str) -> Document {
         id: EntryId(id),
         source: FeedId(1),
         date: Wall(0),
+        url: None,
+        categories: Vec::new(),
         title: None,
         author: None,
         text: text.to_owned(),

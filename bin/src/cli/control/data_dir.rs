@@ -62,8 +62,11 @@ impl DataDir {
 
     /// Whether it holds nothing but settings, what a kill leaves, and what a new file system has.
     pub fn is_empty(&self) -> io::Result<bool> {
-        let half_restored = format!("{}.restoring", db::FILE_NAME);
-        let harmless = [config::FILE_NAME, SOCKET, &half_restored, "lost+found"];
+        let harmless = [
+            [config::FILE_NAME, SOCKET, "lost+found"].as_slice(),
+            &db::PARTIAL_FILE_NAMES,
+        ]
+        .concat();
         for entry in fs::read_dir(&self.0)? {
             let name = entry?.file_name();
             if harmless.iter().all(|harmless| name != *harmless) {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serene_core::bot::policy::Policy;
 use serene_core::bot::records::HostKey;
+use serene_transport::db;
 use serene_transport::node::{Egress, Node, NodeConfig};
 use serene_transport::system::{self, NodeThread};
 use tokio::net::{UnixListener, UnixStream};
@@ -14,6 +15,8 @@ use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 use super::{ACCEPT_RETRY, Lock, OpenFiles, Role, session, stop};
+use crate::app::{Service, ServiceConfig};
+use crate::cli::terminal;
 use crate::config::Settings;
 
 /// How long commands get to hear the outcome, once the bot has stopped.
@@ -24,6 +27,7 @@ const FILE_TOO_LARGE: SignalKind = SignalKind::from_raw(25);
 
 pub struct Holder {
     pub node: Node,
+    pub service: Service,
     pub files: OpenFiles,
     /// Cancelled by SIGTERM or Ctrl-C, and when the node fails.
     pub shutdown: CancellationToken,
@@ -43,10 +47,18 @@ impl Holder {
         drop(signal(FILE_TOO_LARGE)?);
         // First, so that commands queue up while the database opens.
         let listener = lock.listen()?;
-        let database = serene_transport::db::open_file(&lock.dir().database())?;
+        let database = db::open_in(lock.dir().path(), &mut terminal::upgrade_progress())?;
         let config = node_config(&settings, role, files)?;
         let (node, thread) = system::spawn(config, database).await?;
+        let (retention, max_feeds) = (settings.retention, settings.max_feeds);
         Ok(Holder {
+            service: Service::new(
+                node.clone(),
+                ServiceConfig {
+                    retention,
+                    max_feeds,
+                },
+            ),
             node,
             files,
             shutdown: stop::on_signal(role)?,
@@ -63,7 +75,7 @@ impl Holder {
         let (node, settings) = (self.node.clone(), Arc::clone(&self.settings));
         (self.sessions).spawn(session::serve(
             stream,
-            node,
+            (node, self.service.clone()),
             settings,
             self.role,
             self.shutdown.clone(),
@@ -128,7 +140,6 @@ fn node_config(settings: &Settings, role: Role, files: OpenFiles) -> Result<Node
             first_add: settings.egress_first_add.clone(),
             admin: settings.egress_admin.clone(),
         },
-        retention: settings.retention,
         open_files: files.bot,
     })
 }

@@ -10,6 +10,7 @@ use tokio::net::UnixStream;
 use tokio_util::sync::CancellationToken;
 
 use super::wire::{Ask, Block, Event, Greeting, HandedOver, Progress, Request, Role, VERSION};
+use crate::app::Service;
 use crate::cli::terminal::{self, Screen};
 use crate::config::{Given, Setting, Settings};
 
@@ -20,6 +21,7 @@ const OUTPUT_BLOCK_BYTES: usize = 64 << 10;
 /// What a task runs with: the node, and the way back to whoever typed the command.
 pub struct Context {
     pub node: Node,
+    pub service: Service,
     /// The holder's.
     pub settings: Arc<Settings>,
     pub role: Role,
@@ -34,7 +36,7 @@ pub struct Context {
 
 pub async fn serve(
     stream: UnixStream,
-    node: Node,
+    (node, service): (Node, Service),
     settings: Arc<Settings>,
     role: Role,
     shutdown: CancellationToken,
@@ -42,6 +44,7 @@ pub async fn serve(
 ) {
     let mut cx = Context {
         node,
+        service,
         settings,
         role,
         shutdown,

@@ -5,13 +5,13 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use serene_core::bot::records::FeedId;
-use serene_transport::service;
 use utoipa::ToSchema;
 
 use super::input::{Body, Path};
 use super::problem::Result;
 use super::token::Caller;
 use super::wire::{Entry, Feed, List};
+use crate::app;
 use crate::app::App;
 
 /// A feed of the catalogue.
@@ -28,8 +28,8 @@ pub struct Listing {
     subscribed: bool,
 }
 
-impl From<service::Listing> for Listing {
-    fn from(listing: service::Listing) -> Listing {
+impl From<app::Listing> for Listing {
+    fn from(listing: app::Listing) -> Listing {
         Listing {
             id: listing.id.0,
             url: listing.url.into(),

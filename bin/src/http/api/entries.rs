@@ -104,7 +104,11 @@ pub async fn list_entries(
             Some(Order::Oldest) => app::Order::Oldest,
             Some(Order::Newest) | None => app::Order::Newest,
         },
-        after: asked.cursor.map(|text| text.parse()).transpose()?,
+        after: asked
+            .cursor
+            .map(|text| text.parse())
+            .transpose()
+            .map_err(ServiceError::from)?,
         limit: input::limit(asked.limit, default.limit, EntryQuery::MAX_ENTRIES)?,
     };
     let (account, content) = (caller.id(), asked.content == Some(true));

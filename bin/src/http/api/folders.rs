@@ -4,13 +4,13 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
-use serene_transport::service;
 use utoipa::ToSchema;
 
 use super::input::{Body, Path};
 use super::problem::{Problem, Result};
 use super::token::Caller;
 use super::wire::List;
+use crate::app;
 use crate::app::App;
 
 #[derive(Serialize, ToSchema)]
@@ -20,8 +20,8 @@ pub struct Folder {
     unread: u64,
 }
 
-impl From<service::Folder> for Folder {
-    fn from(folder: service::Folder) -> Folder {
+impl From<app::Folder> for Folder {
+    fn from(folder: app::Folder) -> Folder {
         Folder {
             name: folder.name,
             feeds: folder.feeds,

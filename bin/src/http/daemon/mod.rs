@@ -77,8 +77,8 @@ impl Daemon {
         let holder = Holder::open(&lock, Arc::clone(&settings), Role::Daemon).await?;
         let node = holder.node.clone();
         let app = App {
-            search: Search::new(node.service.clone(), lock.dir().path().join("search")),
-            service: node.service,
+            search: Search::new(holder.service.clone(), lock.dir().path().join("search")),
+            service: holder.service.clone(),
             keyring: node.keyring,
             metrics: node.metrics,
             limits: Arc::default(),

@@ -73,7 +73,11 @@ async fn query(app: &App, caller: &Caller, stream: &str, form: &Form) -> Result<
             Some("o") => Order::Oldest,
             _ => Order::Newest,
         },
-        after: form.get("c").map(|text| text.parse()).transpose()?,
+        after: form
+            .get("c")
+            .map(|text| text.parse())
+            .transpose()
+            .map_err(ServiceError::from)?,
         limit: limit.unwrap_or(DEFAULT_ITEMS),
     })
 }

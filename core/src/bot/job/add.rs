@@ -3,31 +3,24 @@
 use super::candidate::{self, Candidate, Quota, Rejection};
 use super::deliver::{Source, deliver};
 use super::feed::Feed;
-use super::icon;
-use super::subscribe::subscribe;
+use super::{demand, icon};
 use crate::address::{self, Address, Typed};
-use crate::bot::command::{Answer, FeedLink, Refusal, Reply, Subscribed};
+use crate::bot::command::{Answer, FeedLink, Refusal, Reply};
 use crate::bot::lane::Lane;
 use crate::bot::reason::Outcome;
-use crate::bot::records::{AccountId, FeedState, SubscriptionSettings};
+use crate::bot::records::{Claim, FeedId, FeedState};
 use crate::bot::runtime::Cx;
 
-pub async fn add(
-    cx: &Cx,
-    account: AccountId,
-    typed: Typed,
-    filing: SubscriptionSettings,
-    offer_choices: bool,
-) -> Answer {
-    let _quota = Quota::take(cx, Some(account))?;
+pub async fn add(cx: &Cx, typed: Typed, claim: Claim, offer_choices: bool) -> Answer {
+    let _quota = Quota::take(cx)?;
     let Typed {
         mut address,
         fallback,
     } = candidate::prefer_known(cx, typed).await;
-    let mut result = add_address(cx, account, &address, &filing).await;
+    let mut result = add_address(cx, &address, &claim).await;
     if let (Err(Rejection::Unreachable(_)), Some(plain)) = (&result, fallback) {
         address = plain;
-        result = add_address(cx, account, &address, &filing).await;
+        result = add_address(cx, &address, &claim).await;
     }
     if let Err(Rejection::Fault(fault)) = &mut result {
         if offer_choices && fault.declared.len() > 1 {
@@ -38,7 +31,7 @@ pub async fn add(
             .first()
             .and_then(|link| declared_by(&address, link))
         {
-            result = add_address(cx, account, &feed, &filing).await;
+            result = add_address(cx, &feed, &claim).await;
         }
     }
     if let Err(Rejection::Fault(fault)) = &mut result
@@ -55,13 +48,8 @@ fn declared_by(page: &Address, link: &FeedLink) -> Option<Address> {
     page.moved_to(&url).or_else(|| Address::new(url).ok())
 }
 
-async fn add_address(
-    cx: &Cx,
-    account: AccountId,
-    address: &Address,
-    filing: &SubscriptionSettings,
-) -> Result<Subscribed, Rejection> {
-    let mut candidate = Candidate::claim(cx, address.clone()).await;
+async fn add_address(cx: &Cx, address: &Address, claim: &Claim) -> Result<FeedId, Rejection> {
+    let mut candidate = Candidate::reserve(cx, address.clone()).await;
     let has_subscriber =
         |candidate: &Candidate| candidate.feed.as_ref().is_some_and(Feed::is_subscribed);
     let lock = if has_subscriber(&candidate) {
@@ -69,23 +57,20 @@ async fn add_address(
     } else {
         candidate.lock_feed(cx).await
     };
-    let join =
-        |feed: &Feed| subscribe(cx, account, feed, filing.clone()).map_err(Rejection::Refused);
     if let Some(feed) = candidate.feed.as_ref().filter(|feed| feed.is_subscribed()) {
-        let is_blocked = feed.get().slot.state == FeedState::Blocked;
-        return if is_blocked {
-            Err(Rejection::Refused(Refusal::Blocked))
-        } else {
-            join(feed)
-        };
+        if feed.get().slot.state == FeedState::Blocked {
+            return Err(Rejection::Refused(Refusal::Blocked));
+        }
+        demand::claim(cx, feed, claim.clone());
+        return Ok(feed.id);
     }
 
     let (fetch, success) = candidate.check(cx, Lane::FirstAdd).await?;
     let known = candidate.feed.take().filter(|feed| !feed.is_erased());
     let source = known.map_or_else(|| Source::Address(address.clone()), Source::Feed);
     let feed = deliver(cx, source, &fetch, success).await;
-    let subscribed = join(&feed)?;
+    demand::claim(cx, &feed, claim.clone());
     drop((fetch, lock, candidate));
     icon::at_first_add(cx, &feed).await;
-    Ok(subscribed)
+    Ok(feed.id)
 }

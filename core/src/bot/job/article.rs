@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use url::Url;
 
+use super::feed::Feed;
 use crate::bot::backoff::{self, Jitter};
-use crate::bot::command::{Answer, Reply};
 use crate::bot::fetch::{Fetch, FetchError, FetchSpec, Response, WaitPolicy};
 use crate::bot::http::FailureKind;
 use crate::bot::lane::{Kind, Lane};
@@ -13,8 +13,8 @@ use crate::bot::policy;
 use crate::bot::protocol::{ParseAs, Parsed};
 use crate::bot::reason::{Outcome, Reason};
 use crate::bot::records::{
-    History, HostKey, HostRecord, Key, PageQueue, PageRecord, PageState, Redirects, Subject,
-    Throttle, UrlKey, Validators,
+    FeedId, History, HostKey, HostRecord, Key, PageQueue, PageRecord, PageState, Redirects,
+    Subject, Throttle, UrlKey, Validators,
 };
 use crate::bot::runtime::{Cx, Held, Stored};
 use crate::bot::schedule::Turn;
@@ -22,6 +22,9 @@ use crate::time::Time;
 
 /// How soon to look again when the queue named a page that had just left it.
 const RECHECK: Duration = Duration::from_secs(1);
+
+/// A page that more feeds than this want stays queued, whoever leaves.
+const MOST_FEEDS_NAMED: usize = 8;
 
 /// The pages that one feed response links to.
 pub struct Pages(Vec<(Url, Stored<PageRecord>)>);
@@ -45,9 +48,15 @@ impl Pages {
     }
 
     /// Queues those that are new, and those whose rest is over (P6).
-    pub fn queue(self, cx: &Cx) {
+    pub fn queue(self, cx: &Cx, feed: FeedId) {
         let now = cx.time();
         for (url, stored) in self.0 {
+            if let Some(page) = stored
+                .existing()
+                .filter(|page| page.get().is_queued_without(feed))
+            {
+                page.edit().want(feed);
+            }
             let (rests, history) = match stored.get().as_deref() {
                 None => (0, History::default()),
                 Some(page) if page.may_be_queued(now) => (page.rests, page.history.clone()),
@@ -66,6 +75,7 @@ impl Pages {
                     state,
                     rests,
                     history,
+                    wanted_by: vec![feed],
                 }),
             );
         }
@@ -74,28 +84,48 @@ impl Pages {
 
 /// Tells the schedule where and when the page is queued, if it is.
 pub fn offer(cx: &Cx, page: &Held<PageRecord>) {
-    if let Some((host, _, due)) = page.get().place() {
+    if let Some((host, _, due)) = page.get().queue_position() {
         cx.schedule.borrow_mut().offer_page(host, due);
     }
 }
 
-pub async fn drop_pages(cx: &Cx, keys: Vec<UrlKey>) -> Answer {
+/// Forgets the addresses of these pages, except those that another feed still wants.
+pub async fn erase_pages(cx: &Cx, keys: &[UrlKey]) {
     let loads: Vec<_> = keys.iter().map(|key| cx.load::<PageRecord>(*key)).collect();
-    let mut in_flight = Vec::new();
-    for (key, load) in keys.into_iter().map(Key::Page).zip(loads) {
+    for (key, load) in keys.iter().zip(loads) {
         let Some(page) = load.ready().await.existing() else {
             continue;
         };
-        match cx.try_lock(key) {
-            Some(_) => page.edit().leave_queue(cx.time(), cx.jitter()),
-            None => in_flight.push((key, page)),
+        let _lock = cx.lock(Key::Page(*key)).await;
+        if !Demand::for_page(cx, &page).await.holds() {
+            page.edit().leave_queue(cx.time(), cx.jitter());
         }
+        page.edit().erase();
     }
-    for (key, page) in in_flight {
-        let _lock = cx.lock(key).await;
-        page.edit().leave_queue(cx.time(), cx.jitter());
+}
+
+/// The feeds for whose sake a page is queued.
+struct Demand<'a> {
+    page: &'a Held<PageRecord>,
+    feeds: Vec<Feed>,
+}
+
+impl<'a> Demand<'a> {
+    async fn for_page(cx: &Cx, page: &'a Held<PageRecord>) -> Demand<'a> {
+        let (ids, mut feeds) = (page.get().wanted_by.clone(), Vec::new());
+        for id in ids {
+            feeds.extend(Feed::find(cx, id).await);
+        }
+        Demand { page, feeds }
     }
-    Ok(Reply::Done)
+
+    /// A page is read only while a feed that links to it has a subscriber (F1).
+    fn holds(&self) -> bool {
+        // If the page names more feeds than were loaded, one has only just queued it.
+        self.page.get().wanted_by.len() != self.feeds.len()
+            || self.feeds.is_empty()
+            || self.feeds.iter().any(Feed::is_subscribed)
+    }
 }
 
 pub async fn take_turn(cx: Cx, mut turn: Turn) {
@@ -106,7 +136,12 @@ pub async fn take_turn(cx: Cx, mut turn: Turn) {
         Err(later) => return later.into_iter().for_each(|at| turn.postpone(at)),
     };
     let _lock = cx.lock(Key::Page(key)).await;
+    let demand = Demand::for_page(&cx, &page).await;
     let now = cx.time();
+    if page.get().queue_position().is_none() || !demand.holds() {
+        page.edit().leave_queue(now, cx.jitter());
+        return turn.postpone(now);
+    }
     if page.get().is_spent(now) {
         page.edit().rest(now, Reason::PageDropped);
         return turn.postpone(now);
@@ -119,7 +154,7 @@ pub async fn take_turn(cx: Cx, mut turn: Turn) {
         address: None,
     };
     let mut fetch = Fetch::new(&cx, spec, page.get().next_hop());
-    let result = fetch.run_in(&mut turn, || true).await;
+    let result = fetch.run_in(&mut turn, || demand.holds()).await;
     cx.passes.borrow_mut().count_request(Kind::Page, fetch.sent);
     let is_postponed = matches!(result, Err(FetchError::Deferred(_)))
         && HostKey::of(&fetch.redirects.url) == turn.host;
@@ -135,7 +170,7 @@ async fn next_page(cx: &Cx, host: HostKey) -> Result<(UrlKey, Held<PageRecord>),
     let (record, queue) = (cx.load::<HostRecord>(host), cx.load::<PageQueue>(host));
     let (record, queue) = (record.or_default().await, *queue.or_default().await.get());
     let due_here = |page: &Held<PageRecord>| {
-        let (at, _, due) = page.get().place()?;
+        let (at, _, due) = page.get().queue_position()?;
         (at == host).then_some(due)
     };
 
@@ -214,6 +249,18 @@ impl PageRecord {
                 ..
             } => redirects.clone(),
             _ => Redirects::start(self.url.clone()),
+        }
+    }
+
+    fn is_queued_without(&self, feed: FeedId) -> bool {
+        let names_feeds = !self.wanted_by.is_empty();
+        self.queue_position().is_some() && names_feeds && !self.wanted_by.contains(&feed)
+    }
+
+    fn want(&mut self, feed: FeedId) {
+        self.wanted_by.push(feed);
+        if self.wanted_by.len() > MOST_FEEDS_NAMED {
+            self.wanted_by.clear();
         }
     }
 

@@ -51,7 +51,7 @@ pub async fn preview(cx: &Cx, id: FeedId) -> Answer {
         is_kept || record.slot.subscribed && record.last_success.is_some()
     };
     let feed = Feed::find(cx, id).await?;
-    if feed.get().category.is_none() {
+    if !feed.get().listed {
         return Err(Refusal::Unknown);
     }
     if has_entries(&feed) {
@@ -74,7 +74,7 @@ pub async fn preview(cx: &Cx, id: FeedId) -> Answer {
     if let Some(wait) = backoff {
         return Err(cx.refusal(longer(wait, binding_wait(cx, &feed))));
     }
-    let (feed, attempt) = request(cx, feed, deadline, |record| record.category.is_some()).await?;
+    let (feed, attempt) = request(cx, feed, deadline, |record| record.listed).await?;
     let error = feed.get().last_error.clone();
     match attempt.outcome {
         Outcome::Disallowed => Err(Refusal::Blocked),

@@ -10,18 +10,14 @@ use crate::bot::http::FailureKind;
 use crate::bot::lane::Lane;
 use crate::bot::policy;
 use crate::bot::reason::{Outcome, Reason};
-use crate::bot::records::{AccountId, AddressRecord, Key, Redirects, Subject};
+use crate::bot::records::{AddressRecord, Key, Redirects, Subject};
 use crate::bot::runtime::{Cx, Held, Lock};
 
 /// These lanes wait for no turn, so only a quota bounds them.
-const CHECKS_PER_ACCOUNT: usize = 16;
-const CHECKS_IN_ALL: usize = 64;
+const CHECKS_AT_ONCE: usize = 64;
 
 /// One of the checks that may run at once.
-pub struct Quota {
-    cx: Cx,
-    account: Option<AccountId>,
-}
+pub struct Quota(Cx);
 
 /// An address that nobody else is checking, with the feed that has it.
 pub struct Candidate {
@@ -39,27 +35,18 @@ pub enum Rejection {
 }
 
 impl Quota {
-    pub fn take(cx: &Cx, account: Option<AccountId>) -> Result<Quota, Refusal> {
-        let mut checks = cx.checks.borrow_mut();
-        let own = checks.get(&account).copied().unwrap_or_default();
-        if own >= CHECKS_PER_ACCOUNT || checks.values().sum::<usize>() >= CHECKS_IN_ALL {
+    pub fn take(cx: &Cx) -> Result<Quota, Refusal> {
+        if cx.checks.get() >= CHECKS_AT_ONCE {
             return Err(Refusal::Busy);
         }
-        checks.insert(account, own + 1);
-        Ok(Quota {
-            cx: cx.clone(),
-            account,
-        })
+        cx.checks.update(|checks| checks + 1);
+        Ok(Quota(cx.clone()))
     }
 }
 
 impl Drop for Quota {
     fn drop(&mut self) {
-        self.cx
-            .checks
-            .borrow_mut()
-            .entry(self.account)
-            .and_modify(|own| *own -= 1);
+        self.0.checks.update(|checks| checks - 1);
     }
 }
 
@@ -96,7 +83,7 @@ pub async fn prefer_known(cx: &Cx, typed: Typed) -> Typed {
 }
 
 impl Candidate {
-    pub async fn claim(cx: &Cx, address: Address) -> Candidate {
+    pub async fn reserve(cx: &Cx, address: Address) -> Candidate {
         let lock = cx.lock(Key::Address(address.key())).await;
         let row = cx.load(address.key()).or_default().await;
         Candidate {

@@ -14,7 +14,7 @@ pub async fn vet(cx: &Cx, typed: Typed, category: String) -> Answer {
         let why = "every reader sees the catalogue, so an address with a password cannot be listed";
         return Err(Refusal::Failed(why.into()));
     }
-    let _quota = Quota::take(cx, None)?;
+    let _quota = Quota::take(cx)?;
     let Typed { address, fallback } = candidate::prefer_known(cx, typed).await;
     let mut result = list_if_sound(cx, address, &category).await;
     if let (Err(Rejection::Unreachable(_)), Some(plain)) = (&result, fallback) {
@@ -32,8 +32,8 @@ pub async fn vet(cx: &Cx, typed: Typed, category: String) -> Answer {
 }
 
 async fn list_if_sound(cx: &Cx, address: Address, category: &str) -> Result<FeedId, Rejection> {
-    let candidate = Candidate::claim(cx, address).await;
-    if let Some(feed) = (candidate.feed.as_ref()).filter(|feed| feed.get().category.is_some()) {
+    let candidate = Candidate::reserve(cx, address).await;
+    if let Some(feed) = (candidate.feed.as_ref()).filter(|feed| feed.get().listed) {
         return Ok(list(cx, feed, category));
     }
     let (fetch, success) = candidate.check(cx, Lane::Admin).await?;
@@ -49,23 +49,25 @@ async fn list_if_sound(cx: &Cx, address: Address, category: &str) -> Result<Feed
 
 fn list(cx: &Cx, feed: &Feed, category: &str) -> FeedId {
     feed.edit(|record| {
-        record.category = Some(category.to_owned());
+        record.listed = true;
         record.keep_for_previews();
     });
     cx.record(Change::Listed {
         feed: feed.id,
-        listed: true,
+        category: Some(category.to_owned()),
     });
     feed.id
 }
 
 pub async fn unlist(cx: &Cx, id: FeedId) -> Answer {
     let feed = Feed::find(cx, id).await?;
-    feed.get().category.as_ref().ok_or(Refusal::Unknown)?;
-    feed.edit(|record| record.category = None);
+    if !feed.get().listed {
+        return Err(Refusal::Unknown);
+    }
+    feed.edit(|record| record.listed = false);
     cx.record(Change::Listed {
         feed: feed.id,
-        listed: false,
+        category: None,
     });
     Ok(Reply::Done)
 }

@@ -11,7 +11,7 @@ use crate::address::Address;
 use crate::bot::fetch::Fetch;
 use crate::bot::lane::Lane;
 use crate::bot::reason::Outcome;
-use crate::bot::records::{AddressRecord, Change, Validators};
+use crate::bot::records::{AddressRecord, Change, FeedIcon, FeedId, Validators};
 use crate::bot::runtime::{Cx, Held};
 
 /// What was requested.
@@ -21,24 +21,37 @@ pub enum Source {
     Address(Address),
 }
 
+/// What a new address did to the feed that was requested (F6).
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Relocation {
+    Moved,
+    MergedFrom(FeedId),
+}
+
 /// Gives the feed that the response turned out to belong to.
 pub async fn deliver(cx: &Cx, source: Source, fetch: &Fetch, success: Success) -> Feed {
     let attempt = fetch.attempt(success.outcome());
-    let wants_pages = |feed: &Feed| feed.is_subscribed() || attempt.lane == Lane::FirstAdd;
-    let is_wanted = !matches!(&source, Source::Feed(feed) if !wants_pages(feed));
+    let is_for_reader = |feed: &Feed| feed.is_subscribed() || attempt.lane == Lane::FirstAdd;
+    let had_subscriber = !matches!(&source, Source::Feed(feed) if !is_for_reader(feed));
     let links = success
         .document
         .as_ref()
         .map(|(summary, _)| &summary.pages[..]);
-    let pages = Pages::load(cx, links.filter(|_| is_wanted).unwrap_or_default()).await;
+    let pages = Pages::load(cx, links.filter(|_| had_subscriber).unwrap_or_default()).await;
 
     // Nothing below waits after it has changed a row. If the response turns out to belong to a
     // feed that another job is fetching, both are stored: the store matches each entry as it writes.
-    let feed = match (source, fetch.new_address()) {
-        (Source::Feed(feed), None) => feed,
-        (Source::Feed(feed), Some(address)) => relocate(cx, feed, address, attempt.outcome).await,
-        (Source::Address(address), moved) => find_or_create(cx, moved.unwrap_or(address)).await,
+    let (feed, relocation) = match (source, fetch.new_address()) {
+        (Source::Feed(feed), None) => (feed, None),
+        (Source::Feed(feed), Some(address)) => {
+            let (feed, relocation) = relocate(cx, feed, address, attempt.outcome).await;
+            (feed, Some(relocation))
+        }
+        (Source::Address(address), moved) => {
+            (find_or_create(cx, moved.unwrap_or(address)).await, None)
+        }
     };
+    let is_wanted = is_for_reader(&feed);
 
     let (now, jitter) = (cx.now(), cx.jitter());
     let Success {
@@ -51,6 +64,7 @@ pub async fn deliver(cx: &Cx, source: Source, fetch: &Fetch, success: Success) -
             cx.record(Change::Entries {
                 feed: feed.id,
                 fetch: body.keep(),
+                moved: relocation == Some(Relocation::Moved),
             });
             if summary.complete {
                 record
@@ -64,6 +78,9 @@ pub async fn deliver(cx: &Cx, source: Source, fetch: &Fetch, success: Success) -
         } else {
             record.validators.renew(&head);
         }
+        if is_wanted && mem::take(&mut record.dormant) {
+            cx.record(Change::Resumed(feed.id));
+        }
         let has_news = matches!(attempt.outcome, Outcome::Entries(1..));
         record.succeed(now.time, has_news, head.freshness(now.wall), jitter);
         if has_news {
@@ -74,9 +91,13 @@ pub async fn deliver(cx: &Cx, source: Source, fetch: &Fetch, success: Success) -
             icon::queue_if_due(record, now.time);
         }
     });
-    // The last subscriber may have left while the rows were loading.
-    if wants_pages(&feed) {
-        pages.queue(cx);
+    // This follows the entries, so that the merge finds those that are in both feeds.
+    if let Some(Relocation::MergedFrom(from)) = relocation {
+        let into = feed.id;
+        cx.record(Change::Merged { from, into });
+    }
+    if is_wanted {
+        pages.queue(cx, feed.id);
     }
     feed
 }
@@ -88,7 +109,7 @@ pub async fn find_or_create(cx: &Cx, address: Address) -> Feed {
 }
 
 /// Gives the feed that now has `address`: `feed`, or the one that it is merged into.
-async fn relocate(cx: &Cx, feed: Feed, address: Address, outcome: Outcome) -> Feed {
+async fn relocate(cx: &Cx, feed: Feed, address: Address, outcome: Outcome) -> (Feed, Relocation) {
     let old_key = feed.get().address.key();
     let (old, new) = (cx.load(old_key), cx.load(address.key()));
     let old: Held<AddressRecord> = old.or_default().await;
@@ -96,42 +117,31 @@ async fn relocate(cx: &Cx, feed: Feed, address: Address, outcome: Outcome) -> Fe
     let occupant = Feed::at(cx, &new).await;
     old.edit().feed = None;
     if let Some(into) = occupant {
-        into.revive(address, &new);
-        merge(cx, &feed, &into);
+        into.revive(address);
+        merge(&feed, &into);
         cx.settle(feed.id, outcome);
-        return into;
+        return (into, Relocation::MergedFrom(feed.id));
     }
     new.edit().feed = Some(feed.id);
-    feed.edit(|record| record.address = address);
-    cx.record(Change::Moved { feed: feed.id });
-    feed
+    feed.edit(|record| {
+        // Whoever ran the old address must have no say in what the new one's readers see.
+        (record.title, record.icon) = (None, FeedIcon::default());
+        record.address = address;
+    });
+    (feed, Relocation::Moved)
 }
 
-fn merge(cx: &Cx, from: &Feed, into: &Feed) {
-    let (mut subscribers, mut category) = (Vec::new(), None);
+fn merge(from: &Feed, into: &Feed) {
+    let (mut subscribed, mut listed) = (false, false);
     from.edit(|record| {
-        subscribers = mem::take(&mut record.subscribers);
-        category = record.category.take();
+        subscribed = mem::take(&mut record.slot.subscribed);
+        listed = mem::take(&mut record.listed);
         record.merged_into = Some(into.id);
     });
-    cx.record(Change::Merged {
-        from: from.id,
-        into: into.id,
-    });
-    if category.is_some() {
-        cx.record(Change::Listed {
-            feed: from.id,
-            listed: false,
-        });
-        cx.record(Change::Listed {
-            feed: into.id,
-            listed: true,
-        });
-    }
     into.edit(|record| {
-        record.subscribers.extend(subscribers);
-        record.subscribers.sort_unstable();
-        record.subscribers.dedup();
-        record.category = record.category.take().or(category);
+        if subscribed {
+            record.claim();
+        }
+        record.listed |= listed;
     });
 }

@@ -1,41 +1,78 @@
-//! Erasing a private feed that nobody subscribes to any more (S2).
+//! Erasing feeds that nobody needs, and deleting rows that say nothing any more.
 //!
-//! Its row stays, with nothing in it but its waits. So its id is not given out again, and a reader
-//! who gives the same address once more finds those waits: see [`Feed::at_or_create`].
+//! An erased feed's row stays, with nothing in it but its waits. So its id is not given out again,
+//! and a reader who gives the same address once more finds those waits: see [`Feed::at_or_create`].
 
 use super::feed::Feed;
+use super::{article, demand};
 use crate::address::Address;
-use crate::bot::command::{Abandoned, Answer, Reply};
-use crate::bot::records::{Change, FeedIcon, FeedRecord, Key, Validators};
-use crate::bot::runtime::Cx;
+use crate::bot::command::{Answer, Erasure, Reply};
+use crate::bot::records::{
+    AddressRecord, Change, FeedIcon, FeedRecord, HostRecord, IconRecord, Key, PageRecord,
+    PageState, RobotsRecord, UrlKey, Validators,
+};
+use crate::bot::runtime::{Cx, Record};
 
-pub async fn erase(cx: &Cx, feeds: Vec<Abandoned>) -> Answer {
-    let loads: Vec<_> = feeds.iter().map(|one| cx.load(one.feed)).collect();
-    for (Abandoned { feed: id, starred }, load) in feeds.into_iter().zip(loads) {
-        let stored = load.ready().await;
+pub async fn erase(cx: &Cx, erasures: Vec<Erasure>) -> Answer {
+    demand::heed_releases(cx).await;
+    let loads: Vec<_> = erasures.iter().map(|one| cx.load(one.feed)).collect();
+    for (erasure, load) in erasures.into_iter().zip(loads) {
+        let (id, stored) = (erasure.feed, load.ready().await);
         // A fetch that is in flight stores its outcome first, with any wait that it brings.
         let _lock = cx.lock(Key::Feed(id)).await;
-        let Some(feed) = Feed::of(cx, id, &stored).filter(|feed| feed.get().is_abandoned()) else {
-            continue;
-        };
-        let address = feed.get().address.clone();
-        feed.edit(|record| record.erase(starred));
-        cx.record(Change::Erased {
-            feed: id,
-            address: address.has_credentials().then(|| address.key()),
-        });
+        article::erase_pages(cx, &erasure.pages).await;
+        let is_unneeded = |feed: &Feed| !feed.is_subscribed() && !feed.get().listed;
+        if let Some(feed) = Feed::of(cx, id, &stored).filter(is_unneeded) {
+            let address = feed.get().address.clone();
+            feed.edit(|record| record.erase(erasure.keep_name));
+            cx.record(Change::Erased { feed: id, address });
+        }
     }
     Ok(Reply::Done)
 }
 
-impl FeedRecord {
-    fn is_abandoned(&self) -> bool {
-        let is_private = self.address.has_credentials() || self.address.is_erased();
-        is_private && self.subscribers.is_empty()
+/// Each row is judged again here, since a job may have revived it after it was picked.
+pub async fn prune(cx: &Cx, keys: Vec<Key>) -> Answer {
+    for key in keys {
+        let now = cx.time();
+        match key {
+            Key::Address(key) => {
+                unlink_if_erased(cx, key).await;
+                delete_if(cx, key, |row: &AddressRecord| row.is_spent(now)).await;
+            }
+            Key::Host(key) => delete_if(cx, key, |row: &HostRecord| row.is_spent(now)).await,
+            Key::Robots(key) => delete_if(cx, key, |row: &RobotsRecord| row.is_spent(now)).await,
+            Key::Page(key) => {
+                let is_done = |row: &PageRecord| matches!(row.state, PageState::Done { .. });
+                delete_if(cx, key, |row| is_done(row) || row.is_spent(now)).await;
+            }
+            Key::Icon(key) => delete_if(cx, key, |row: &IconRecord| row.next_check <= now).await,
+            _ => {}
+        }
     }
+    Ok(Reply::Done)
+}
 
-    fn erase(&mut self, starred: bool) {
-        if starred {
+async fn delete_if<T: Record>(cx: &Cx, id: T::Id, is_spent: impl FnOnce(&T) -> bool) {
+    let stored = cx.load::<T>(id).ready().await;
+    if stored.get().is_some_and(|row| is_spent(&row)) {
+        stored.delete_unless_held();
+    }
+}
+
+/// The hash of an erased address goes too, since a password or token could be guessed against it.
+async fn unlink_if_erased(cx: &Cx, key: UrlKey) {
+    let row = cx.load::<AddressRecord>(key).or_default().await;
+    let feed = Feed::at(cx, &row).await;
+    if feed.is_some_and(|feed| feed.get().is_forgettable(cx.time())) {
+        row.edit().feed = None;
+        cx.committed().await;
+    }
+}
+
+impl FeedRecord {
+    fn erase(&mut self, keep_name: bool) {
+        if keep_name {
             let host = self.address.expose().host_str().map(str::to_owned);
             self.title = self.title.take().or(host);
             self.icon.declared = None;

@@ -57,15 +57,13 @@ impl Feed {
         let Some(feed) = Feed::at(cx, row).await else {
             return Feed::create(cx, address, row);
         };
-        feed.revive(address, row);
+        feed.revive(address);
         feed
     }
 
     /// Gives an erased feed its address back.
-    pub fn revive(&self, address: Address, row: &Held<AddressRecord>) {
+    pub fn revive(&self, address: Address) {
         if self.is_erased() {
-            // Housekeeping may have deleted the address's row since it was loaded.
-            row.edit().feed = Some(self.id);
             self.edit(|record| (record.address, record.icon.search_after) = (address, Time(0)));
         }
     }
@@ -76,7 +74,7 @@ impl Feed {
         let mut row = row.edit();
         let record = FeedRecord::new(address, row.retry_after);
         row.feed = Some(id);
-        cx.schedule.borrow_mut().place(id, record.slot);
+        cx.schedule.borrow_mut().upsert(id, record.slot);
         let (cx, row) = (cx.clone(), cx.create(id, record));
         Feed { cx, id, row }
     }
@@ -98,7 +96,7 @@ impl Feed {
         let mut record = self.row.edit();
         change(&mut record);
         record.derive_slot();
-        self.cx.schedule.borrow_mut().place(self.id, record.slot);
+        self.cx.schedule.borrow_mut().upsert(self.id, record.slot);
     }
 
     /// Stores how a refresh ended.
@@ -113,7 +111,16 @@ impl Feed {
 }
 
 impl FeedRecord {
-    fn new(address: Address, retry_after: Option<Time>) -> FeedRecord {
+    /// Stands in for a row that was damaged, and is treated as an erased feed.
+    pub(crate) fn lost() -> FeedRecord {
+        let mut record = FeedRecord::new(Address::erased(), None);
+        record.slot.state = FeedState::Gone;
+        record.last_error =
+            Some("its address was lost to damage in the database; add it again".into());
+        record
+    }
+
+    pub fn new(address: Address, retry_after: Option<Time>) -> FeedRecord {
         FeedRecord {
             slot: Slot {
                 host: HostKey::of(address.expose()),
@@ -126,8 +133,9 @@ impl FeedRecord {
             title: None,
             site_url: None,
             icon: FeedIcon::default(),
-            subscribers: Vec::new(),
-            category: None,
+            claims: 0,
+            dormant: false,
+            listed: false,
             validators: Validators::default(),
             interval: policy::FEED_FIRST_INTERVAL,
             ttl: None,
@@ -147,7 +155,6 @@ impl FeedRecord {
 
     /// F1: only a feed with a subscriber is ever due for a request.
     fn derive_slot(&mut self) {
-        self.slot.subscribed = !self.subscribers.is_empty();
         if self.slot.subscribed {
             self.preview_expires = None;
             self.slot.due = Some(self.next_fetch);
@@ -238,7 +245,7 @@ impl FeedRecord {
 
     /// D1: without subscribers, a catalogue feed's entries are kept only for previews.
     pub(crate) fn keep_for_previews(&mut self) {
-        if self.category.is_some() && self.preview_expires.is_none() {
+        if self.listed && self.preview_expires.is_none() {
             self.preview_expires = self.last_success.map(|at| at + policy::PREVIEW_LIFETIME);
         }
     }

@@ -7,6 +7,7 @@ mod call;
 mod candidate;
 mod catalogue;
 mod deliver;
+mod demand;
 mod erase;
 mod explain;
 mod feed;
@@ -15,7 +16,6 @@ mod outcome;
 mod pass;
 mod recover;
 mod refresh;
-mod subscribe;
 
 pub use self::pass::Passes;
 pub use self::recover::recover;
@@ -37,19 +37,17 @@ pub fn admit(cx: &Cx) -> Option<Task> {
 pub async fn answer(cx: &Cx, command: Command) -> Answer {
     let answer = match command {
         Command::Add {
-            account,
             typed,
-            filing,
+            claim,
             offer_choices,
-        } => add::add(cx, account, typed, filing, offer_choices).await,
-        Command::Import { account, feeds } => subscribe::import(cx, account, feeds).await,
-        Command::Unsubscribe { account, feeds } => subscribe::unsubscribe(cx, account, feeds).await,
-        Command::CloseAccount(account) => {
-            cx.closed_accounts.borrow_mut().insert(account);
-            Ok(Reply::Done)
+        } => add::add(cx, typed, claim, offer_choices).await,
+        Command::Import(feeds) => demand::import(cx, feeds).await,
+        Command::Release => {
+            demand::heed_releases(cx).await;
+            return Ok(Reply::Done);
         }
-        Command::DropPages(pages) => article::drop_pages(cx, pages).await,
         Command::Erase(feeds) => erase::erase(cx, feeds).await,
+        Command::Prune(keys) => erase::prune(cx, keys).await,
         Command::Refresh(pass) => Ok(Reply::Refreshed(pass::run(cx, pass).await)),
         Command::Retry(feed) => asked::retry(cx, feed).await,
         Command::Preview(feed) => asked::preview(cx, feed).await,

@@ -90,10 +90,8 @@ impl FeedOutcome {
                 });
             }
             Some(body) => {
-                // After a move every entry is delivered, since the feed may become another.
-                let known = known.filter(|_| fetch.new_address().is_none());
-                let url = fetch.redirects.url.clone();
-                match body.parse(ParseAs::Feed { url, known }).await {
+                let (url, moved) = (fetch.redirects.url.clone(), fetch.new_address().is_some());
+                match body.parse(ParseAs::Feed { url, known, moved }).await {
                     Parsed::Feed(summary) => Some((summary, body)),
                     _ if let Some(why) = fetch.diagnose(&head) => {
                         return FeedOutcome::Fault(Fault::new(Outcome::NotAFeed, why));

@@ -1,9 +1,9 @@
 //! Start-up after a kill: a request that may have been sent counts as one that failed (H5).
 //! That also slows down a feed that makes us crash.
 
-use super::article;
 use super::feed::Feed;
 use super::outcome::Fault;
+use super::{article, demand};
 use crate::bot::backoff::Jitter;
 use crate::bot::reason::{Attempt, Outcome};
 use crate::bot::records::{
@@ -25,6 +25,7 @@ pub async fn recover(cx: Cx, intents: Vec<(IntentId, Intent)>) {
         count_as_failed(&cx, intent).await;
         cx.record(Change::Delete(Key::Intent(id)));
     }
+    demand::heed_releases(&cx).await;
     // New intents will reuse these ids.
     cx.committed().await;
     if cx.phase.get() == Phase::Restoring {

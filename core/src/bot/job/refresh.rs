@@ -41,7 +41,7 @@ fn is_due(cx: &Cx, feed: &Feed) -> bool {
         && (record.next_fetch <= now || is_forced && record.asked_to_wait(now).is_none())
 }
 
-/// D1.
+/// Entries that were kept only for a preview expire, and their validators with them (D1).
 pub fn expire_preview(cx: &Cx, feed: &Feed) {
     let expires = feed.get().preview_expires;
     if expires.is_some_and(|expires| expires <= cx.time()) {
@@ -49,7 +49,7 @@ pub fn expire_preview(cx: &Cx, feed: &Feed) {
             (record.preview_expires, record.last_success) = (None, None);
             record.validators = Validators::default();
         });
-        cx.record(Change::PreviewExpired { feed: feed.id });
+        cx.record(Change::PreviewExpired(feed.id));
     }
 }
 

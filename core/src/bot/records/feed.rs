@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::{AccountId, FeedId, History, HostKey, Redirects, UrlKey};
+use super::{FeedId, History, HostKey, Redirects, UrlKey};
 use crate::address::Address;
 use crate::bot::policy;
 use crate::bot::reason::Reason;
@@ -20,10 +20,15 @@ pub struct FeedRecord {
     pub title: Option<String>,
     pub site_url: Option<Url>,
     pub icon: FeedIcon,
-    /// Sorted.
-    pub subscribers: Vec<AccountId>,
-    /// Its category in the catalogue, if it is listed there.
-    pub category: Option<String>,
+    /// How often it has been claimed, which tells a current release from an outdated one.
+    #[serde(default)]
+    pub claims: u64,
+    /// No fetch has succeeded for a subscriber since the last one left.
+    #[serde(default)]
+    pub dormant: bool,
+    /// It is in the catalogue.
+    #[serde(default)]
+    pub listed: bool,
     pub validators: Validators,
     /// F3: the wait that the feed's pace of posting has taught us.
     pub interval: Duration,
@@ -59,8 +64,13 @@ impl FeedRecord {
         self.icon.declared.iter().cloned().chain(usual).collect()
     }
 
+    /// Whether it is erased, and neither a kept entry nor a wait needs its address to lead here.
+    pub fn is_forgettable(&self, now: Time) -> bool {
+        self.address.is_erased() && self.title.is_none() && !self.has_waits(now)
+    }
+
     /// Whether a new feed at its address could be fetched sooner, or more often, than this one.
-    pub fn has_waits(&self, now: Time) -> bool {
+    fn has_waits(&self, now: Time) -> bool {
         // Kept past the backoff, so that the next one can be twice as long.
         let backoff = (self.failures > 0).then(|| self.next_fetch + policy::BACKOFF_MAX);
         let next_ask = self.last_asked.map(|last| last + policy::ASKED_INTERVAL);

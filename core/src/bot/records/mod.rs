@@ -1,6 +1,7 @@
 //! The rows that the engine keeps on disk, and the changes that it asks for.
 //!
-//! These types are serialised by position, so any change to them is a new database format.
+//! A stored struct may gain a last field that has a default, and an enum any variant. Any other
+//! change to these types is a new version of the row.
 
 mod feed;
 mod host;
@@ -14,8 +15,9 @@ use url::Url;
 pub use self::feed::{AddressRecord, FeedIcon, FeedRecord, FeedState, Slot, Validators};
 pub use self::host::{Hold, HostRecord, RobotsRecord};
 pub use self::icon::IconRecord;
-pub use self::keys::{AccountId, FeedId, HostKey, IntentId, UrlKey};
+pub use self::keys::{FeedId, HostKey, IntentId, UrlKey};
 pub use self::page::{PageQueue, PageRecord, PageState, Throttle};
+use crate::address::Address;
 pub use crate::bot::fetch::Cookies;
 use crate::bot::http::FetchId;
 use crate::bot::lane::Lane;
@@ -34,8 +36,10 @@ pub enum Key {
     Page(UrlKey),
     Icon(UrlKey),
     Intent(IntentId),
-    /// Only ever loaded: the store derives it from [`PageRecord::place`].
+    /// Only ever loaded: the store derives it from [`PageRecord::queue_position`].
     PageQueue(HostKey),
+    /// Only ever loaded: the library writes them.
+    Releases,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +52,7 @@ pub enum Row {
     Icon(Box<IconRecord>),
     Intent(Intent),
     PageQueue(PageQueue),
+    Releases(Releases),
 }
 
 /// Part of a commit. A commit lists its rows first, then the other facts in the order they arose.
@@ -59,55 +64,57 @@ pub enum Change {
     Entries {
         feed: FeedId,
         fetch: FetchId,
+        /// They are the first from the feed's new address (F6). Later subscribers see only what
+        /// has come from there.
+        moved: bool,
     },
     /// The body of `fetch` is the image of `icon`.
     IconImage {
         icon: UrlKey,
         fetch: FetchId,
     },
-    Subscribed {
-        account: AccountId,
+    /// `feed` is wanted, on behalf of whoever made `claim`.
+    Claimed {
         feed: FeedId,
-        filing: SubscriptionSettings,
+        claim: Claim,
     },
-    Unsubscribed {
-        account: AccountId,
+    /// The bot has seen this release, which can go.
+    ReleaseHeeded {
         feed: FeedId,
+        claims: u64,
     },
-    /// F6: `feed` has a new address. Later subscribers see only the entries that come from there.
-    Moved {
-        feed: FeedId,
-    },
-    /// F6: the subscribers of `from` now subscribe to `into`. They keep their entries and read
-    /// state, see an entry that is in both once, and show nobody else the entries of `from`.
+    /// The feed is no longer refreshed, so nothing shows that its address still gives its entries.
+    Dormant(FeedId),
+    /// A dormant feed is wanted again, and a fetch of it has succeeded.
+    Resumed(FeedId),
+    /// `from` has moved to the address of `into` (F6). Its subscribers keep their entries and marks,
+    /// see an entry that is in both once, and show nobody else the entries of `from`.
     Merged {
         from: FeedId,
         into: FeedId,
     },
-    /// `feed` enters or leaves the catalogue.
+    /// `feed` enters the catalogue under a category, or leaves it.
     Listed {
         feed: FeedId,
-        listed: bool,
+        category: Option<String>,
     },
-    /// D1: the entries of a feed without subscribers go, except those that someone starred.
-    PreviewExpired {
-        feed: FeedId,
-    },
-    /// S2: the same for a private feed, whose row has been erased.
+    /// The entries that were kept only for previews go (D1).
+    PreviewExpired(FeedId),
+    /// The feed's row has been erased, and its entries may follow.
     Erased {
         feed: FeedId,
-        /// The key of the address that the row held until now. It still leads to the feed.
-        address: Option<UrlKey>,
+        /// What the row held until now. Its key still leads to the feed.
+        address: Address,
     },
 }
 
-/// Where a reader files a subscription.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SubscriptionSettings {
-    /// The reader's own name for the feed.
-    pub title: Option<String>,
-    pub folder: Option<String>,
-}
+/// Says who wants a feed, in bytes that only the library reads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Claim(pub Vec<u8>);
+
+/// Feeds whose last subscriber has left, each with its [`FeedRecord::claims`] at that moment.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Releases(pub Vec<(FeedId, u64)>);
 
 /// A request that may have been sent. One found at start-up counts as a failed attempt (H5).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -137,7 +144,7 @@ pub struct Redirects {
     pub hops: u8,
     /// Whether every hop so far was a 301 or 308.
     pub permanent: bool,
-    #[serde(skip)]
+    #[serde(default)]
     pub cookies: Cookies,
 }
 

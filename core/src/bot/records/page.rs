@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::{History, HostKey, Redirects, UrlKey};
+use super::{FeedId, History, HostKey, Redirects, UrlKey};
 use crate::address::{self, Address};
 use crate::bot::policy;
 use crate::bot::reason::Reason;
@@ -14,12 +14,15 @@ use crate::time::Time;
 /// Stored under the key of `url`, which is an entry's link made [`fetchable`](crate::address::fetchable).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PageRecord {
-    /// Erased with a private feed that linked to it. A refresh that queues the page brings it back.
+    /// Erased with a feed that linked to it. A refresh that queues the page brings it back.
     pub url: Url,
     pub state: PageState,
     /// P6: the rests under P4 so far.
     pub rests: u8,
     pub history: History,
+    /// The feeds for whose sake it is queued. None are named if there are many.
+    #[serde(default)]
+    pub wanted_by: Vec<FeedId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,7 +61,7 @@ pub struct PageQueue {
 
 impl PageRecord {
     /// Its place in a [`PageQueue`], if it is queued: the host, whether it has begun, and when it is due.
-    pub fn place(&self) -> Option<(HostKey, bool, Time)> {
+    pub fn queue_position(&self) -> Option<(HostKey, bool, Time)> {
         let PageState::Queued {
             due,
             failures,
@@ -76,7 +79,7 @@ impl PageRecord {
 
     /// S2: forgets the address of a page that is not queued. The row still binds, under its key.
     pub fn erase(&mut self) {
-        if self.place().is_none() {
+        if self.queue_position().is_none() {
             self.url = Address::erased().public();
         }
     }
@@ -94,7 +97,7 @@ impl PageRecord {
 
     /// Whether the row may be deleted although an entry still links to the page.
     pub fn is_spent(&self, now: Time) -> bool {
-        match (&self.state, self.place()) {
+        match (&self.state, self.queue_position()) {
             (_, Some((_, false, due))) => due + policy::PAGE_QUEUE_PATIENCE <= now,
             (_, Some((_, true, due))) => due + policy::PAGE_REST_MAX <= now,
             // Kept past its rest, so that the next one can be twice as long.

@@ -9,14 +9,14 @@ mod rows;
 mod waits;
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 use std::future::poll_fn;
 use std::ops::Deref;
 use std::pin::{Pin, pin};
 use std::rc::Rc;
 use std::task::Poll;
 
-pub use self::rows::{Held, Stored};
+pub use self::rows::{Held, Record, Stored};
 pub use self::waits::{Event, TaskId};
 use self::{outbox::Outbox, rows::Rows, waits::Waits};
 use crate::bot::backoff::Jitter;
@@ -24,7 +24,7 @@ use crate::bot::fetch::{Callers, Traffic};
 use crate::bot::job::Passes;
 use crate::bot::policy::Policy;
 use crate::bot::protocol::Output;
-use crate::bot::records::{AccountId, Change, Key};
+use crate::bot::records::{Change, Key};
 use crate::bot::schedule::Schedule;
 use crate::time::{Now, Time};
 
@@ -46,9 +46,8 @@ pub struct Shared {
     pub traffic: RefCell<Traffic>,
     pub callers: RefCell<Callers>,
     pub passes: RefCell<Passes>,
-    /// How many adds and vettings each account has under way; vetting counts under `None`.
-    pub checks: RefCell<BTreeMap<Option<AccountId>, usize>>,
-    pub closed_accounts: RefCell<BTreeSet<AccountId>>,
+    /// How many adds and vettings are under way.
+    pub checks: Cell<usize>,
     locks: RefCell<BTreeSet<Key>>,
     random: RefCell<fastrand::Rng>,
 }
@@ -88,8 +87,7 @@ impl Cx {
             traffic: RefCell::default(),
             callers: RefCell::default(),
             passes: RefCell::default(),
-            checks: RefCell::default(),
-            closed_accounts: RefCell::default(),
+            checks: Cell::default(),
             locks: RefCell::default(),
             random: RefCell::new(fastrand::Rng::with_seed(seed)),
         }))
@@ -171,7 +169,7 @@ impl Cx {
         })
     }
 
-    /// Waiting in the order address, feed, icon, robots.txt cannot deadlock.
+    /// Waiting in the order address, feed, icon or page, robots.txt cannot deadlock.
     pub async fn lock(&self, key: Key) -> Lock {
         self.wait_for(Event::Unlocked(key), || self.try_lock(key))
             .await

@@ -45,10 +45,7 @@ impl Outbox {
         }
         self.sent += 1;
         self.unacknowledged = mem::take(&mut self.edited).into_values().collect();
-        let rows = self
-            .unacknowledged
-            .iter()
-            .filter_map(|cell| cell.to_change());
+        let rows = self.unacknowledged.iter().map(|cell| cell.to_change());
         Some(rows.chain(self.facts.drain(..)).collect())
     }
 

@@ -9,7 +9,7 @@ use std::rc::{Rc, Weak};
 use super::{Cx, Event};
 use crate::bot::records::{
     AddressRecord, Change, FeedId, FeedRecord, HostKey, HostRecord, IconRecord, Key, PageQueue,
-    PageRecord, RobotsRecord, Row, UrlKey,
+    PageRecord, Releases, RobotsRecord, Row, UrlKey,
 };
 
 type Index = RefCell<BTreeMap<Key, Weak<RowCell>>>;
@@ -63,8 +63,9 @@ impl Rows {
 }
 
 impl RowCell {
-    pub fn to_change(&self) -> Option<Change> {
-        Some(Change::Put(self.key, self.row.borrow().clone()?))
+    pub fn to_change(&self) -> Change {
+        let row = self.row.borrow().clone();
+        row.map_or(Change::Delete(self.key), |row| Change::Put(self.key, row))
     }
 }
 
@@ -84,12 +85,13 @@ pub trait Record: Sized {
 }
 
 macro_rules! records {
-    ($($variant:ident($id:ty) => $record:ty,)*) => {$(
+    ($($variant:ident $(($id:ty))? => $record:ty,)*) => {$(
         impl Record for $record {
-            type Id = $id;
+            #[allow(unused_parens)]
+            type Id = ($($id)?);
 
-            fn key(id: $id) -> Key {
-                Key::$variant(id)
+            fn key(_id: Self::Id) -> Key {
+                Key::$variant $((<$id>::from(_id)))?
             }
 
             fn into_row(self) -> Row {
@@ -115,6 +117,7 @@ records! {
     Page(UrlKey) => PageRecord,
     Icon(UrlKey) => IconRecord,
     PageQueue(HostKey) => PageQueue,
+    Releases => Releases,
 }
 
 /// A row that has been asked for. Asking for several before waiting loads them together.
@@ -176,6 +179,14 @@ impl<T: Record> Stored<T> {
         self.cell.row.replace(Some(record.into_row()));
         self.cx.outbox.borrow_mut().edited(&self.cell);
         Held(self.clone())
+    }
+
+    /// Deletes the row, unless another job or an unfinished commit has it.
+    pub fn delete_unless_held(self) {
+        if Rc::strong_count(&self.cell) == 1 {
+            self.cell.row.replace(None);
+            self.cx.outbox.borrow_mut().edited(&self.cell);
+        }
     }
 
     pub fn existing(&self) -> Option<Held<T>> {

@@ -98,7 +98,7 @@ impl Schedule {
     }
 
     /// Takes note of a feed's new or changed slot.
-    pub fn place(&mut self, feed: FeedId, slot: Slot) {
+    pub fn upsert(&mut self, feed: FeedId, slot: Slot) {
         let index = feed.0 as usize;
         if self.feeds.len() <= index {
             self.feeds.resize(index + 1, None);

@@ -152,9 +152,9 @@ mod tests {
         };
         cx.schedule
             .borrow_mut()
-            .place(FeedId(1), slot(Some(Time(0))));
+            .upsert(FeedId(1), slot(Some(Time(0))));
         let turn = Turn::take(&cx).unwrap();
-        cx.schedule.borrow_mut().place(FeedId(1), slot(None));
+        cx.schedule.borrow_mut().upsert(FeedId(1), slot(None));
         assert_eq!(cx.schedule.borrow().gates.len(), 1);
         drop(turn);
         assert!(cx.schedule.borrow().gates.is_empty());

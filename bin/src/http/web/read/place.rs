@@ -1,5 +1,6 @@
 //! Which list the reader is in. It travels in the query, to articles too, so they can lead back.
 
+use crate::app::ServiceError;
 use crate::app::{Cursor, Entry, EntryId, EntryQuery, Filter, Page, Scope};
 use serde::Deserialize;
 use serene_core::bot::records::FeedId;
@@ -89,7 +90,12 @@ impl Place {
     pub async fn page(&self, reader: &Reader, position: &Position) -> Result<Hits> {
         let mut query = EntryQuery {
             filter: self.filter(),
-            after: position.after.as_deref().map(str::parse).transpose()?,
+            after: position
+                .after
+                .as_deref()
+                .map(str::parse)
+                .transpose()
+                .map_err(ServiceError::from)?,
             ..EntryQuery::default()
         };
         query.filter.up_to = position.up_to;

@@ -1,0 +1,157 @@
+//! Accounts and their passwords.
+
+use serene_core::library::upkeep::Upkeep;
+use serene_core::library::{Account, AccountId, accounts};
+use serene_core::storage::StoreError;
+
+use super::{Missing, Result, Service, ServiceError, owner_only, secret};
+
+const MAX_NAME: usize = 64;
+
+impl Service {
+    pub async fn account(&self, id: AccountId) -> Result<Account> {
+        let account = self.store.read(move |tx| accounts::get(tx, id)).await?;
+        Ok(account.ok_or(Missing::Account)?)
+    }
+
+    /// Names match in any case. The owner's is `owner`.
+    pub async fn account_named(&self, name: &str) -> Result<Account> {
+        Ok(self.with_password(name).await?.ok_or(Missing::Account)?.0)
+    }
+
+    pub async fn accounts(&self, by: AccountId) -> Result<Vec<Account>> {
+        owner_only(by)?;
+        Ok(self.store.read(accounts::all).await?)
+    }
+
+    pub async fn add_account(&self, by: AccountId, name: &str, password: &str) -> Result<Account> {
+        owner_only(by)?;
+        let name = account_name(name)?;
+        let taken = ServiceError::Conflict(format!(
+            "there is already an account named {name}; choose another name"
+        ));
+        let password = self.hash_password(password).await?;
+        let added = self
+            .store
+            .write(move |tx| accounts::add(tx, &name, Some(password)));
+        added.await?.ok_or(taken)
+    }
+
+    /// Removes the account with its subscriptions, marks, sessions and tokens.
+    pub async fn remove_account(&self, by: AccountId, account: AccountId) -> Result<()> {
+        owner_only(by)?;
+        if self.account(account).await?.is_owner() {
+            let why = "the owner's account cannot be removed; name another";
+            return Err(ServiceError::Invalid(why.into()));
+        }
+        // The rest follows even if the caller hangs up while this is committed.
+        let service = self.clone();
+        let removal = tokio::spawn(async move {
+            service
+                .store
+                .write(move |tx| accounts::remove(tx, account))
+                .await?;
+            service.carry_out(Upkeep::erasures()).await
+        });
+        removal.await.or(Err(StoreError::Bug))?
+    }
+
+    /// Sets any account's password, and ends all its sessions.
+    pub async fn set_password(
+        &self,
+        by: AccountId,
+        account: AccountId,
+        password: &str,
+    ) -> Result<()> {
+        owner_only(by)?;
+        self.replace_password(account, password, None).await
+    }
+
+    /// Changes one's own password, and ends every session but `keep`.
+    pub async fn change_password(
+        &self,
+        account: AccountId,
+        old: &str,
+        new: &str,
+        keep: Option<u64>,
+    ) -> Result<()> {
+        self.verify_password(&self.account(account).await?.name, old)
+            .await?;
+        self.replace_password(account, new, keep).await
+    }
+
+    /// The account, if this is its password. An unknown name takes just as long to refuse.
+    pub async fn verify_password(&self, name: &str, password: &str) -> Result<Account> {
+        let (account, hash) = self.with_password(name).await?.unzip();
+        let is_right = self.is_password(password, hash.flatten()).await?;
+        account
+            .filter(|_| is_right)
+            .ok_or(ServiceError::WrongPassword)
+    }
+
+    /// A new one-time secret that sets the owner's password, or `None` if there is a password.
+    /// It replaces any earlier one.
+    pub async fn setup_token(&self) -> Result<Option<String>> {
+        let (token, hash) = secret::generate()?;
+        let is_needed = self
+            .store
+            .write(move |tx| accounts::set_setup_token(tx, hash))
+            .await?;
+        Ok(is_needed.then_some(token))
+    }
+
+    pub async fn is_setup_token(&self, token: &str) -> Result<bool> {
+        let hash = secret::hash(token);
+        self.store
+            .read(move |tx| Ok(accounts::is_setup_token(tx, hash)?))
+            .await
+    }
+
+    /// Spends the token on the owner's first password.
+    pub async fn finish_setup(&self, token: &str, password: &str) -> Result<Account> {
+        if !self.is_setup_token(token).await? {
+            return Err(Missing::SetupLink.into());
+        }
+        let (token, password) = (secret::hash(token), self.hash_password(password).await?);
+        let owner = self
+            .store
+            .write(move |tx| accounts::finish_setup(tx, token, password))
+            .await?;
+        Ok(owner.ok_or(Missing::SetupLink)?)
+    }
+
+    async fn with_password(&self, name: &str) -> Result<Option<(Account, Option<String>)>> {
+        let name = name.trim().to_owned();
+        Ok(self
+            .store
+            .read(move |tx| accounts::named(tx, &name))
+            .await?)
+    }
+
+    async fn replace_password(
+        &self,
+        account: AccountId,
+        password: &str,
+        keep: Option<u64>,
+    ) -> Result<()> {
+        let password = self.hash_password(password).await?;
+        let changed = self
+            .store
+            .write(move |tx| accounts::set_password(tx, account, password, keep));
+        Ok(changed.await?.map(drop).ok_or(Missing::Account)?)
+    }
+}
+
+/// Names are typed into sign-in forms and sync apps, and shown in tables and logs.
+fn account_name(name: &str) -> Result<String> {
+    let name = name.trim();
+    let is_plain = name
+        .chars()
+        .all(|c| c.is_alphanumeric() || "._-@+".contains(c));
+    if is_plain && (1..=MAX_NAME).contains(&name.chars().count()) {
+        return Ok(name.to_owned());
+    }
+    Err(ServiceError::Invalid(format!(
+        "an account's name is 1 to {MAX_NAME} letters, digits and . _ - @ +; choose another"
+    )))
+}

@@ -1,0 +1,184 @@
+//! Reading and marking entries, and following them as they arrive.
+
+use serene_core::bot::records::FeedId;
+use serene_core::library::entries::log;
+use serene_core::library::loader::EntryLoader;
+use serene_core::library::{
+    AccountId, Arrivals, Article, Entry, EntryId, EntryQuery, EntryRef, Filter, LogPage,
+    LogPosition, Mark, Page, Scope, lists, marks,
+};
+use serene_core::storage::Transaction;
+use tokio::sync::watch;
+
+use super::{Missing, Result, Service, ServiceError};
+
+impl Service {
+    pub async fn entries(&self, account: AccountId, query: EntryQuery) -> Result<Page<Entry>> {
+        let read = move |tx: &Transaction| -> Result<_> {
+            let page = list(tx, account, query, EntryQuery::MAX_ENTRIES)?;
+            Ok(EntryLoader::new(tx, account).page(page, EntryLoader::entry)?)
+        };
+        self.read(account, read).await
+    }
+
+    /// The same list with content. A page of very long articles may be shorter than asked.
+    pub async fn articles(&self, account: AccountId, query: EntryQuery) -> Result<Page<Article>> {
+        let read = move |tx: &Transaction| -> Result<_> {
+            let page = list(tx, account, query, EntryQuery::MAX_ENTRIES)?;
+            Ok(EntryLoader::new(tx, account).page(page, EntryLoader::article)?)
+        };
+        self.read(account, read).await
+    }
+
+    /// The same list without reading any entry.
+    pub async fn entry_refs(
+        &self,
+        account: AccountId,
+        query: EntryQuery,
+    ) -> Result<Page<EntryRef>> {
+        self.read(account, move |tx| {
+            list(tx, account, query, EntryQuery::MAX_IDS)
+        })
+        .await
+    }
+
+    /// Those of `ids` that the account may see, in the same order. That includes the entries of
+    /// catalogue feeds.
+    pub async fn entries_by_id(&self, account: AccountId, ids: Vec<EntryId>) -> Result<Vec<Entry>> {
+        at_most(&ids, EntryQuery::MAX_ENTRIES)?;
+        self.read(account, move |tx| {
+            EntryLoader::new(tx, account).many(&ids, EntryLoader::entry)
+        })
+        .await
+    }
+
+    /// As [`Service::entries_by_id`], with content. Very long articles end it early.
+    pub async fn articles_by_id(
+        &self,
+        account: AccountId,
+        ids: Vec<EntryId>,
+    ) -> Result<Vec<Article>> {
+        at_most(&ids, EntryQuery::MAX_ENTRIES)?;
+        self.read(account, move |tx| {
+            EntryLoader::new(tx, account).many(&ids, EntryLoader::article)
+        })
+        .await
+    }
+
+    pub async fn article(&self, account: AccountId, id: EntryId) -> Result<Article> {
+        let found = self.read(account, move |tx| EntryLoader::new(tx, account).article(id));
+        Ok(found.await?.ok_or(Missing::Entry)?)
+    }
+
+    /// Marks those of `ids` that are the account's, in one commit, and says how many those were.
+    pub async fn set_mark(
+        &self,
+        account: AccountId,
+        ids: Vec<EntryId>,
+        mark: Mark,
+        on: bool,
+    ) -> Result<u64> {
+        at_most(&ids, EntryQuery::MAX_IDS)?;
+        self.write(account, move |tx| marks::set(tx, account, &ids, mark, on))
+            .await
+    }
+
+    pub async fn set_read(&self, account: AccountId, ids: Vec<EntryId>, read: bool) -> Result<u64> {
+        self.set_mark(account, ids, Mark::Read, read).await
+    }
+
+    pub async fn set_starred(
+        &self,
+        account: AccountId,
+        ids: Vec<EntryId>,
+        starred: bool,
+    ) -> Result<u64> {
+        self.set_mark(account, ids, Mark::Starred, starred).await
+    }
+
+    /// Marks all that `filter` selects as read, and says how many were unread. Set
+    /// [`Filter::up_to`] to spare what arrived after the reader's page was loaded.
+    pub async fn mark_all_read(&self, account: AccountId, filter: Filter) -> Result<u64> {
+        let missing = missing(&filter);
+        let marked = self.write(account, move |tx| {
+            marks::mark_all_read(tx, account, &filter)
+        });
+        Ok(marked.await?.ok_or(missing)?)
+    }
+
+    /// The greatest id that is stored. It ticks after every commit that stores, changes or removes
+    /// an entry, or revokes a token. Take it before reading, so that no tick is missed.
+    pub fn watch(&self) -> watch::Receiver<EntryId> {
+        self.store.watch()
+    }
+
+    /// Up to `limit` of the account's entries with an id greater than `after`.
+    pub async fn arrivals(
+        &self,
+        account: AccountId,
+        after: EntryId,
+        limit: usize,
+    ) -> Result<Arrivals> {
+        let limit = limit.clamp(1, EntryQuery::MAX_ENTRIES);
+        self.read(account, move |tx| {
+            EntryLoader::new(tx, account).arrivals(after, limit)
+        })
+        .await
+    }
+
+    /// For the search index: about `limit` of the changes to everyone's entries since `position`.
+    pub async fn log(&self, position: LogPosition, limit: usize) -> Result<LogPage> {
+        Ok(self
+            .store
+            .read(move |tx| log::read(tx, position, limit))
+            .await?)
+    }
+
+    /// Every stored feed that `filter` may select entries of.
+    pub async fn sources(&self, account: AccountId, filter: Filter) -> Result<Vec<FeedId>> {
+        let missing = missing(&filter);
+        let found = self.read(account, move |tx| lists::sources(tx, account, &filter));
+        Ok(found.await?.ok_or(missing)?)
+    }
+
+    /// Those of `ids`, such as search hits, that `filter` selects for the account, in the same order.
+    pub async fn select(
+        &self,
+        account: AccountId,
+        filter: Filter,
+        ids: Vec<EntryId>,
+    ) -> Result<Vec<EntryId>> {
+        let missing = missing(&filter);
+        let found = self.read(account, move |tx| {
+            lists::selected(tx, account, &filter, &ids)
+        });
+        Ok(found.await?.ok_or(missing)?)
+    }
+}
+
+fn list(
+    tx: &Transaction,
+    account: AccountId,
+    mut query: EntryQuery,
+    most: usize,
+) -> Result<Page<EntryRef>> {
+    query.limit = query.limit.clamp(1, most);
+    Ok(lists::page(tx, account, &query)?.ok_or(missing(&query.filter))?)
+}
+
+/// What the account lacks if the filter's scope is not its own.
+fn missing(filter: &Filter) -> Missing {
+    match filter.scope {
+        Scope::Folder(_) => Missing::Folder,
+        Scope::All | Scope::Feed(_) => Missing::Feed,
+    }
+}
+
+fn at_most(ids: &[EntryId], most: usize) -> Result<()> {
+    let too_many = || {
+        ServiceError::Invalid(format!(
+            "that is more than {most} entries; send them in parts"
+        ))
+    };
+    (ids.len() <= most).then_some(()).ok_or_else(too_many)
+}

@@ -1,0 +1,96 @@
+//! How much of the server one account may take at a time, so that no account can hurt another.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use serene_core::bot::command::Refusal;
+use serene_core::library::{AccountId, OWNER, subscriptions};
+use serene_core::storage::Transaction;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use super::{Result, Service, ServiceError};
+use crate::app::limit::lock;
+
+/// Of the readers' threads, of which there are at least twice as many.
+const THREADS: usize = 2;
+/// Any more, and an account could fill a commit that others wait for.
+const WRITES_AT_ONCE: usize = 4;
+/// Adds wait for no turn at a host, so only this bounds them.
+const ADDS_AT_ONCE: usize = 16;
+
+#[derive(Clone)]
+pub(super) struct Share {
+    threads: Arc<Semaphore>,
+    writer: Arc<Semaphore>,
+    adds: Arc<Semaphore>,
+    /// Held during an import, so that two cannot both fit under the limit on feeds.
+    pub importing: Arc<tokio::sync::Mutex<()>>,
+}
+
+#[derive(Default)]
+pub(super) struct Shares(Mutex<HashMap<AccountId, Share>>);
+
+impl Service {
+    /// Asks a question of the library, on one of the account's threads.
+    pub(super) async fn read<T: Send + 'static, E: Into<ServiceError>>(
+        &self,
+        account: AccountId,
+        question: impl FnOnce(&Transaction) -> Result<T, E> + Send + 'static,
+    ) -> Result<T> {
+        let turn = self.share(account).threads.acquire_owned().await;
+        // The turn goes with the work, which may go on after its caller has hung up.
+        self.store
+            .read(move |tx| (question(tx).map_err(Into::into), turn).0)
+            .await
+    }
+
+    /// Changes the library for the account, and ends when that is durable.
+    pub(super) async fn write<T: Send + 'static, E: Into<ServiceError>>(
+        &self,
+        account: AccountId,
+        work: impl FnOnce(&mut Transaction) -> Result<T, E> + Send + 'static,
+    ) -> Result<T> {
+        let turn = self.share(account).writer.acquire_owned().await;
+        self.store
+            .write(move |tx| (work(tx).map_err(Into::into), turn).0)
+            .await
+    }
+
+    /// A turn to add a feed, if the account has room for one.
+    pub(super) async fn turn_to_add(&self, account: AccountId) -> Result<OwnedSemaphorePermit> {
+        let turn = (self.share(account).adds.try_acquire_owned()).or(Err(Refusal::Busy))?;
+        self.ensure_room(account, 0).await?;
+        Ok(turn)
+    }
+
+    /// Refuses if `more` feeds, and the adds that are under way, would pass the account's limit.
+    pub(super) async fn ensure_room(&self, account: AccountId, more: usize) -> Result<()> {
+        if account == OWNER {
+            return Ok(());
+        }
+        let adding = ADDS_AT_ONCE - self.share(account).adds.available_permits();
+        let feeds = self.read(account, move |tx| subscriptions::feeds_of(tx, account));
+        let (has, most) = (feeds.await?.len(), self.config.max_feeds);
+        if has + adding + more <= most {
+            return Ok(());
+        }
+        Err(ServiceError::Conflict(format!(
+            "an account has at most {most} feeds, and that would make {}; \
+             remove some, or ask the operator to raise max_feeds",
+            has + adding + more
+        )))
+    }
+
+    pub(super) fn share(&self, account: AccountId) -> Share {
+        let new = || Share {
+            threads: Arc::new(Semaphore::new(THREADS)),
+            writer: Arc::new(Semaphore::new(WRITES_AT_ONCE)),
+            adds: Arc::new(Semaphore::new(ADDS_AT_ONCE)),
+            importing: Arc::default(),
+        };
+        lock(&self.shares.0)
+            .entry(account)
+            .or_insert_with(new)
+            .clone()
+    }
+}

@@ -1,0 +1,319 @@
+//! An account's feeds and folders.
+
+use serene_core::address::{Address, Typed};
+use serene_core::bot::records::FeedId;
+use serene_core::content::opml::{self, Outline};
+use serene_core::library::feeds::{self, Access};
+use serene_core::library::upkeep::Upkeep;
+use serene_core::library::{
+    AccountId, Folder, Icon, Subscription, SubscriptionEdit, SubscriptionSettings, subscriptions,
+};
+use serene_core::storage::{StoreError, Transaction};
+use serene_transport::driver;
+use serene_transport::env::Pool;
+use url::Url;
+
+use super::{
+    Added, ImportReport, Missing, Progress, Result, Service, ServiceError, Skipped, one_line,
+};
+
+/// Large enough to be quick, and small enough to keep no refresh waiting long.
+const FEEDS_PER_COMMIT: usize = 5_000;
+/// Of a title or a folder's name, in characters.
+const MAX_NAME: usize = 512;
+const AMBIGUOUS: &str =
+    "several feeds have that address, with different passwords; name one by its id";
+
+impl Service {
+    /// Checks a feed and subscribes to it (F9). With `offer_choices`, a page that declares several feeds adds none and lists them.
+    pub async fn add(
+        &self,
+        account: AccountId,
+        address: &str,
+        settings: SubscriptionSettings,
+        offer_choices: bool,
+    ) -> Result<Added> {
+        let (typed, settings) = (Typed::parse(address)?, tidy(settings)?);
+        self.subscribe(account, typed, settings, offer_choices)
+            .await
+    }
+
+    /// Subscribes to the feeds of an OPML file, without a request. `progress` hears of each commit.
+    pub async fn import(
+        &self,
+        account: AccountId,
+        opml: Vec<u8>,
+        progress: impl FnMut(Progress) + Send,
+    ) -> Result<ImportReport> {
+        let (feeds, mut report) = self.read_opml(opml).await?;
+        let feeds = Vec::from_iter(feeds.into_iter().map(filed));
+        (report.added, report.already) = self.subscribe_all(account, feeds, progress).await?;
+        Ok(report)
+    }
+
+    /// Subscribes without a request, and says how many feeds were new to the account and how many
+    /// it had already. If they would pass its limit, it subscribes to none.
+    pub(super) async fn subscribe_all(
+        &self,
+        account: AccountId,
+        feeds: Vec<(Address, SubscriptionSettings)>,
+        mut progress: impl FnMut(Progress) + Send,
+    ) -> Result<(u64, u64)> {
+        let _alone = self.share(account).importing.lock_owned().await;
+        if self.ensure_room(account, feeds.len()).await.is_err() {
+            let addresses = Vec::from_iter(feeds.iter().map(|(address, _)| address.clone()));
+            let count_new = move |tx: &Transaction| -> Result<usize> {
+                let is_new = |address| {
+                    Ok(usize::from(
+                        feeds::at(tx, Access::Subscribed(account), address)?.is_empty(),
+                    ))
+                };
+                addresses.iter().map(is_new).sum::<Result<usize>>()
+            };
+            self.ensure_room(account, self.read(account, count_new).await?)
+                .await?;
+        }
+        let before = self.read(account, subscriptions::last_serial).await?;
+        let (total, mut done, mut added) = (feeds.len() as u64, 0, 0);
+        let claim = |(address, settings)| Ok((address, subscriptions::claim(account, settings)?));
+        let mut claims = feeds.into_iter().map(claim);
+        progress(Progress { done, total });
+        while done < total {
+            let part = claims
+                .by_ref()
+                .take(FEEDS_PER_COMMIT)
+                .collect::<Result<_>>()?;
+            let ids = self.bot.import(part).await?;
+            done += ids.len() as u64;
+            added += self
+                .read(account, move |tx| {
+                    subscriptions::count_made_after(tx, account, &ids, before)
+                })
+                .await?;
+            progress(Progress { done, total });
+        }
+        Ok((added, total - added))
+    }
+
+    /// The account's subscriptions as OPML, with the credentials in their addresses.
+    pub async fn export(&self, account: AccountId) -> Result<String> {
+        let write = |outlines: Vec<Outline>| opml::write("SereneReader subscriptions", &outlines);
+        self.read(account, move |tx| feeds::outlines(tx, account).map(write))
+            .await
+    }
+
+    /// Unsubscribes, and returns what the subscription was. Starred entries stay, even when the
+    /// feed is erased.
+    pub async fn remove(&self, account: AccountId, feed: FeedId) -> Result<Subscription> {
+        let subscription = self.subscription(account, feed).await?;
+        let left = self
+            .write(account, move |tx| {
+                subscriptions::unsubscribe(tx, account, feed)
+            })
+            .await?;
+        // If the bot is stopping, it heeds the release at its next start.
+        drop(self.bot.release().await);
+        self.clear_up(Upkeep::after_leaving(left)).await;
+        Ok(subscription)
+    }
+
+    /// Renames a subscription, moves it to another folder, or both.
+    pub async fn refile(
+        &self,
+        account: AccountId,
+        feed: FeedId,
+        change: SubscriptionEdit,
+    ) -> Result<Subscription> {
+        let change = SubscriptionEdit {
+            title: change.title.as_deref().map(title).transpose()?,
+            folder: change.folder.as_deref().map(folder).transpose()?,
+        };
+        let edit = move |tx: &mut Transaction| {
+            subscriptions::edit(tx, account, feed, change)?;
+            feeds::subscription(tx, account, feed)
+        };
+        Ok(self.write(account, edit).await?.ok_or(Missing::Feed)?)
+    }
+
+    /// The subscription that `feed` names: an id, or an address with or without its credentials.
+    pub async fn resolve(&self, account: AccountId, feed: &str) -> Result<FeedId> {
+        Ok(self
+            .find_feed(Access::Subscribed(account), feed)
+            .await?
+            .ok_or(Missing::Feed)?)
+    }
+
+    pub async fn subscription(&self, account: AccountId, feed: FeedId) -> Result<Subscription> {
+        let found = self.read(account, move |tx| feeds::subscription(tx, account, feed));
+        Ok(found.await?.ok_or(Missing::Feed)?)
+    }
+
+    /// All of them, in the order of their ids.
+    pub async fn subscriptions(&self, account: AccountId) -> Result<Vec<Subscription>> {
+        self.subscriptions_after(account, None, usize::MAX).await
+    }
+
+    /// The same in pages, for lists too long to hold at once.
+    pub async fn subscriptions_after(
+        &self,
+        account: AccountId,
+        after: Option<FeedId>,
+        limit: usize,
+    ) -> Result<Vec<Subscription>> {
+        self.read(account, move |tx| {
+            feeds::subscriptions(tx, account, after, limit)
+        })
+        .await
+    }
+
+    /// In the order of their names. A folder exists for as long as a feed is in it.
+    pub async fn folders(&self, account: AccountId) -> Result<Vec<Folder>> {
+        self.read(account, move |tx| feeds::folders(tx, account))
+            .await
+    }
+
+    /// Moves a folder's feeds to the folder `to`, or out of any if that is empty.
+    pub async fn rename_folder(&self, account: AccountId, from: &str, to: &str) -> Result<()> {
+        let (from, to) = (
+            from.to_owned(),
+            Some(folder(to)?).filter(|name| !name.is_empty()),
+        );
+        let renamed = self.write(account, move |tx| {
+            subscriptions::rename_folder(tx, account, &from, to)
+        });
+        Ok(renamed.await?.then_some(()).ok_or(Missing::Folder)?)
+    }
+
+    /// The icon of a subscription, of a catalogue feed, or of a starred entry's feed.
+    pub async fn icon(&self, account: AccountId, feed: FeedId) -> Result<Icon> {
+        let found = self.read(account, move |tx| feeds::icon(tx, account, feed));
+        Ok(found.await?.ok_or(Missing::Icon)?)
+    }
+
+    pub(super) async fn subscribe(
+        &self,
+        account: AccountId,
+        typed: Typed,
+        settings: SubscriptionSettings,
+        offer_choices: bool,
+    ) -> Result<Added> {
+        let _turn = self.turn_to_add(account).await?;
+        let before = self.read(account, subscriptions::last_serial).await?;
+        let claim = subscriptions::claim(account, settings)?;
+        let feed = match self.bot.add(typed, claim, offer_choices).await? {
+            driver::Added::Choices(links) => return Ok(Added::Choices(links)),
+            driver::Added::Feed(feed) => feed,
+        };
+        let subscription = Box::new(self.subscription(account, feed).await?);
+        let ids = [subscription.id];
+        let made = self.read(account, move |tx| {
+            subscriptions::count_made_after(tx, account, &ids, before)
+        });
+        let already = made.await? == 0;
+        Ok(Added::Subscribed {
+            subscription,
+            already,
+        })
+    }
+
+    /// The feeds of a file, and a report of what it holds besides.
+    pub(super) async fn read_opml(&self, file: Vec<u8>) -> Result<(Vec<Outline>, ImportReport)> {
+        let list = self.store.env().run(Pool::Read, move || opml::read(&file));
+        let list = list.await.map_err(StoreError::from)?;
+        let list = list.map_err(|error| ServiceError::Invalid(error.to_string()))?;
+        let describe = |opml::Skipped {
+                            line,
+                            title,
+                            reason,
+                        }| Skipped {
+            what: match title {
+                Some(title) => format!("line {line} ({title})"),
+                None => format!("line {line}"),
+            },
+            reason: reason.to_string(),
+        };
+        let report = ImportReport {
+            skipped: list.skipped.into_iter().map(describe).collect(),
+            cut_short: !list.complete,
+            garbled: list.garbled,
+            ..ImportReport::default()
+        };
+        Ok((list.feeds, report))
+    }
+
+    /// The feed that an id or an address names, among those that `access` reaches.
+    pub(super) async fn find_feed(&self, access: Access, name: &str) -> Result<Option<FeedId>> {
+        if let Ok(id) = name.trim().parse() {
+            return Ok(self
+                .store
+                .read(move |tx| feeds::by_id(tx, access, FeedId(id)))
+                .await?);
+        }
+        let Typed { address, fallback } = Typed::parse(name)?;
+        let find = move |tx: &Transaction| {
+            for address in std::iter::once(address).chain(fallback) {
+                match feeds::at(tx, access, &address)?[..] {
+                    [] => {}
+                    [feed] => return Ok(Some(feed)),
+                    _ => return Err(ServiceError::Invalid(AMBIGUOUS.into())),
+                }
+            }
+            Ok(None)
+        };
+        self.store.read(find).await
+    }
+}
+
+/// Exporters give a feed's address for a title that they lack. Kept, it would hide the feed's own
+/// title for good, and show any password in it wherever the feed is named.
+fn filed(outline: Outline) -> (Address, SubscriptionSettings) {
+    let Outline {
+        address,
+        title,
+        folder,
+        ..
+    } = outline;
+    let title = title.filter(|title| Url::parse(title).ok().as_ref() != Some(address.expose()));
+    (address, SubscriptionSettings { title, folder })
+}
+
+fn title(text: &str) -> Result<String> {
+    one_line(text, "title", MAX_NAME)
+}
+
+pub(super) fn folder(text: &str) -> Result<String> {
+    one_line(text, "name of a folder", MAX_NAME)
+}
+
+pub(super) fn tidy(settings: SubscriptionSettings) -> Result<SubscriptionSettings> {
+    let is_given = |text: &String| !text.is_empty();
+    Ok(SubscriptionSettings {
+        title: settings
+            .title
+            .as_deref()
+            .map(title)
+            .transpose()?
+            .filter(is_given),
+        folder: settings
+            .folder
+            .as_deref()
+            .map(folder)
+            .transpose()?
+            .filter(is_given),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn s2_an_imported_title_that_is_only_the_address_is_dropped() {
+        let file = b"<opml><body>\
+            <outline text='https://ann:secret@a.example' xmlUrl='https://ann:secret@a.example'/>\
+            <outline text='Re: b.example' xmlUrl='https://b.example/'/></body></opml>";
+        let feeds = opml::read(file).unwrap().feeds.into_iter();
+        let titles = Vec::from_iter(feeds.map(|feed| filed(feed).1.title));
+        assert_eq!(titles, [None, Some("Re: b.example".into())]);
+    }
+}

@@ -1,0 +1,212 @@
+//! What goes after a feed's last subscriber, and when.
+
+use serene_core::library::subscriptions;
+use serene_transport::db::BACKUP_MAGIC;
+
+use super::files::backup_of;
+use super::*;
+
+const PRIVATE: &str = "https://ann:hunter2@paid.example/feed";
+const ICON: &str = "https://paid.example/icon.png";
+
+impl World {
+    /// What a backup holds of the private feed. Bodies are compressed, so entries are counted.
+    async fn traces(&self) -> (Vec<&'static str>, u64) {
+        let rows = zstd::decode_all(&backup_of(self).await[BACKUP_MAGIC.len() + 4..]).unwrap();
+        let hash = UrlKey::of(&url(PRIVATE)).0;
+        let traces: [(_, &[u8]); 5] = [
+            ("password", b"hunter2"),
+            ("address", b"paid.example/feed"),
+            ("hash", &hash),
+            ("title", b"For Ann"),
+            ("page", b"blog.example"),
+        ];
+        let found = traces
+            .into_iter()
+            .filter(|(_, trace)| rows.windows(trace.len()).any(|bytes| bytes == *trace));
+        let report = self.service.check(OWNER).await.unwrap();
+        assert_eq!(report.problems, [""; 0]);
+        (found.map(|(name, _)| name).collect(), report.entries)
+    }
+
+    async fn page_state(&self, key: Key) -> PageState {
+        match self.load(key).await {
+            Some(Row::Page(page)) => page.state,
+            other => panic!("{other:?}"),
+        }
+    }
+}
+
+/// Ann reads the private feed `A`. It has an icon, and one page each that is done and queued.
+async fn with_private_feed() -> (World, AccountId) {
+    let world = World::new().await;
+    let ann = world.reader("ann").await;
+    assert_eq!(world.import(ann, PRIVATE, None).await, A);
+    world.deliver(A, &items("abc")).await;
+    let icon = world.put_icon(ICON).await;
+    let describe = |row: &mut FeedRecord| {
+        row.title = Some("For Ann".into());
+        (row.icon.declared, row.icon.shown) = (Some(url(ICON)), Some(icon));
+    };
+    world.edit_feed(A, describe).await;
+    let (done, queued) = (done("https://cdn.example/a"), queued(world.time(), 0));
+    world.put_page("https://blog.example/a", done).await;
+    let key = world.put_page("https://blog.example/b", queued).await;
+    let Some(Row::Page(mut page)) = world.load(key).await else {
+        panic!("the page was not stored");
+    };
+    page.wanted_by = vec![A];
+    world.commit([Change::Put(key, Row::Page(page))]).await;
+    let (traces, entries) = world.traces().await;
+    assert_eq!((traces.len(), entries), (5, 3));
+    (world, ann)
+}
+
+#[tokio::test]
+async fn s2_a_private_feed_is_gone_from_the_search_index_and_a_backup() {
+    let (world, ann) = with_private_feed().await;
+    let indexed = world.service.log(Default::default(), 10).await.unwrap();
+    world.service.remove(ann, A).await.unwrap();
+    let log = world.service.log(indexed.next, 10).await.unwrap();
+    assert_eq!((log.stale.len(), log.documents.len()), (3, 0));
+    assert_eq!(world.traces().await, (vec![], 0));
+    assert_eq!(world.import(ann, PRIVATE, None).await, B);
+}
+
+#[tokio::test]
+async fn p1_c3_an_erased_feed_s_pages_and_icon_are_not_forgotten() {
+    let (world, ann) = with_private_feed().await;
+    let image = world.entry(ann, "a").await.image;
+    world.service.remove(ann, A).await.unwrap();
+    world.housekeep(None).await;
+    let icon = Key::Icon(UrlKey::of(&url(ICON)));
+    assert!(world.load(icon).await.is_some());
+
+    assert_eq!(world.import(ann, PRIVATE, None).await, B);
+    world.deliver(B, &items("a")).await;
+    assert!(image.is_some());
+    assert_eq!(world.entry(ann, "a").await.image, image);
+}
+
+#[tokio::test]
+async fn s2_a_removed_account_s_private_feed_goes_with_its_stars() {
+    let (world, ann) = with_private_feed().await;
+    world.star(ann, "a").await;
+    world.service.remove_account(OWNER, ann).await.unwrap();
+    assert_eq!(world.service.check(OWNER).await.unwrap().entries, 0);
+    assert_eq!(world.traces().await, (vec![], 0));
+}
+
+#[tokio::test]
+async fn s2_a_backup_erases_what_a_kill_left_behind() {
+    let (world, account) = with_private_feed().await;
+    world
+        .store
+        .write(move |tx| subscriptions::unsubscribe(tx, account, A))
+        .await
+        .unwrap();
+    assert_eq!(world.traces().await, (vec![], 0));
+}
+
+#[tokio::test]
+async fn s2_a_star_keeps_its_entry_but_not_the_password() {
+    let (world, ann) = with_private_feed().await;
+    world.star(ann, "a").await;
+    let starred = world.entry(ann, "a").await;
+    world.service.remove(ann, A).await.unwrap();
+    let kept = vec!["hash", "title", "page"];
+    assert_eq!(world.traces().await, (kept, 1));
+    let shown = world.service.article(ann, starred.id).await.unwrap().entry;
+    assert_eq!(shown, starred);
+
+    assert_eq!(world.import(ann, PRIVATE, None).await, A);
+    assert_eq!(world.deliver(A, &items("abc")).await, 2);
+    world.resume(A).await;
+    assert_eq!(world.shown(ann).await, "c b a*");
+    world.service.remove(ann, A).await.unwrap();
+    let unstarred = world.service.set_starred(ann, vec![shown.id], false);
+    assert_eq!(unstarred.await, Ok(1));
+    assert_eq!(world.traces().await, (vec![], 0));
+}
+
+#[tokio::test]
+async fn f7_p3_an_erased_feed_s_waits_are_kept_under_hashes_until_they_are_over() {
+    let (world, ann) = with_private_feed().await;
+    let (until, reason) = (world.time() + 30 * DAY, Reason::PageFailed);
+    let resting = PageState::Resting { until, reason };
+    let page = (world.put_page("https://blog.example/c", resting.clone())).await;
+    let gone = |row: &mut FeedRecord| {
+        (row.slot.state, row.failures, row.next_fetch) = (FeedState::Gone, 1, until);
+    };
+    world.edit_feed(A, gone).await;
+    world.service.remove(ann, A).await.unwrap();
+    world.pass(29 * DAY);
+    assert_eq!(world.traces().await, (vec!["hash"], 0));
+    assert_eq!(world.page_state(page).await, resting);
+
+    assert_eq!(world.import(ann, PRIVATE, None).await, A);
+    let again = world.service.remove(ann, A).await.unwrap();
+    assert_eq!(again.next_fetch, world.store.now().wall_at(until));
+    world.pass(2 * DAY);
+    assert_eq!(world.traces().await, (vec![], 0));
+}
+
+#[tokio::test]
+async fn f6_a_merged_private_feed_stays_until_its_heirs_have_left() {
+    let (world, ann) = with_private_feed().await;
+    let into = world.import(ann, &format!("{PRIVATE}/new"), None).await;
+    world.merge(A, into).await;
+    assert_eq!(world.traces().await.1, 3);
+    assert_eq!(world.shown(ann).await, "c b a");
+    world.service.remove(ann, into).await.unwrap();
+    assert_eq!(world.traces().await, (vec![], 0));
+}
+
+#[tokio::test]
+async fn what_others_read_or_share_is_not_erased() {
+    let (world, ann) = with_private_feed().await;
+    world.import(OWNER, PRIVATE, None).await;
+    world.service.remove(ann, A).await.unwrap();
+    assert_eq!(world.shown(OWNER).await, "c b a");
+
+    world.subscribe(ann, B).await;
+    world.deliver(B, &items("a")).await;
+    world.service.remove(OWNER, A).await.unwrap();
+    assert!(world.entry(ann, "a").await.image.is_some());
+    world.service.remove(ann, B).await.unwrap();
+    assert_eq!(world.traces().await, (vec!["page"], 1));
+}
+
+#[tokio::test]
+async fn an_address_with_a_token_goes_after_30_days_or_with_its_last_account() {
+    for account_is_removed in [false, true] {
+        let world = World::new().await;
+        let ann = world.reader("ann").await;
+        world
+            .import(ann, "https://paid.example/feed?token=hunter2", None)
+            .await;
+        world.deliver(A, &items("ab")).await;
+        world.service.remove(ann, A).await.unwrap();
+        world.pass(29 * DAY);
+        let (traces, entries) = world.traces().await;
+        assert_eq!((&traces[..2], entries), (&["password", "address"][..], 2));
+        if account_is_removed {
+            world.service.remove_account(OWNER, ann).await.unwrap();
+        } else {
+            world.pass(DAY);
+        }
+        assert_eq!(world.traces().await, (vec![], 0));
+    }
+}
+
+#[tokio::test]
+async fn a_catalogue_feed_is_not_erased_until_it_has_left_the_catalogue() {
+    let world = World::new().await;
+    world.list(A).await;
+    world.deliver(A, &items("a")).await;
+    world.pass(90 * DAY);
+    assert_eq!(world.traces().await.1, 1);
+    world.service.catalogue_remove(OWNER, A).await.unwrap();
+    world.pass(30 * DAY);
+    assert_eq!(world.traces().await.1, 0);
+}

@@ -1,0 +1,63 @@
+//! Applies one of the engine's commits: the bot's own rows, and what they mean for the library.
+
+use std::collections::BTreeMap;
+
+use super::entries::index::FeedIndex;
+use super::entries::{Delivery, ingest};
+use super::upkeep::erasure;
+use super::{catalogue, merge, subscriptions};
+use crate::bot::http::FetchId;
+use crate::bot::records::Change;
+use crate::bot::store::{self, ICON_IMAGES, RELEASES};
+use crate::storage::{Raw, Result, StoreError, Transaction};
+
+/// What a [`Change`] that names a fetch stores.
+pub enum Payload {
+    Entries(Delivery),
+    Icon(Vec<u8>),
+}
+
+/// A change that meets damage is left out, so that one feed's damage stops no other.
+pub fn apply(
+    tx: &mut Transaction,
+    changes: Vec<Change>,
+    mut payloads: BTreeMap<FetchId, Payload>,
+) -> Result<()> {
+    for change in changes {
+        let applied = tx.attempt(|tx| apply_one(tx, change, &mut payloads));
+        tx.unless_damaged(applied)?;
+    }
+    Ok(())
+}
+
+fn apply_one(
+    tx: &mut Transaction,
+    change: Change,
+    payloads: &mut BTreeMap<FetchId, Payload>,
+) -> Result<()> {
+    match change {
+        Change::Put(key, row) => store::put(tx, key, &row),
+        Change::Delete(key) => store::delete(tx, key),
+        Change::Entries { feed, fetch, moved } => match payloads.remove(&fetch) {
+            Some(Payload::Entries(delivery)) => ingest::ingest(tx, feed, delivery, moved),
+            _ => Err(StoreError::Bug),
+        },
+        Change::IconImage { icon, fetch } => match payloads.remove(&fetch) {
+            Some(Payload::Icon(image)) => tx.put(ICON_IMAGES, icon, &Raw(image)),
+            _ => Err(StoreError::Bug),
+        },
+        Change::Claimed { feed, claim } => subscriptions::honour(tx, feed, claim),
+        Change::ReleaseHeeded { feed, claims } => {
+            if tx.get(RELEASES, feed)? == Some(claims) {
+                tx.delete(RELEASES, feed);
+            }
+            Ok(())
+        }
+        Change::Dormant(feed) => FeedIndex::update(tx, feed, |index| index.dormant = true),
+        Change::Resumed(feed) => subscriptions::resume(tx, feed),
+        Change::Merged { from, into } => merge::merge(tx, from, into),
+        Change::Listed { feed, category } => catalogue::set_category(tx, feed, category),
+        Change::PreviewExpired(feed) => erasure::drop_unneeded_entries(tx, feed).map(drop),
+        Change::Erased { feed, address } => erasure::finish(tx, feed, &address),
+    }
+}

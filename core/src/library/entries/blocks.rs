@@ -1,0 +1,289 @@
+//! Entries' headers and bodies, compressed together in blocks.
+//!
+//! A block holds some entries of one feed, and never changes. It is the length of its first part,
+//! the headers compressed, and then the bodies compressed, so a list reads only the start of it.
+//! It is stored in pieces of one page, since redb rounds a longer value up to a power of two.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use super::index::{FeedIndex, IndexEntry};
+use crate::bot::records::FeedId;
+use crate::content::{self, Content, Direction, Enclosure};
+use crate::storage::{Raw, Result, StoreError, Table, Transaction, Value};
+use crate::time::Wall;
+
+/// By feed, block and piece.
+pub const BLOCKS: Table<((FeedId, u32), u32), Raw> = Table::new("blocks");
+
+/// Showing one entry decompresses this much, unless the entry alone is longer.
+const BLOCK_BYTES: usize = 64 << 10;
+const BLOCK_ENTRIES: usize = 128;
+/// A page, less the key, the checksums and redb's own bytes.
+const PIECE_BYTES: usize = 4056;
+const COMPRESSION_LEVEL: i32 = 1;
+/// The decompressed blocks that one reader keeps at hand.
+const CACHE_BYTES: usize = 4 << 20;
+const EXCERPT_CHARS: usize = 240;
+const LENGTH_BYTES: usize = size_of::<u32>();
+
+/// All of an entry but its content, as its publisher last sent it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct EntryHeader {
+    pub url: Option<Url>,
+    pub title: Option<String>,
+    pub author: Option<String>,
+    pub published: Option<Wall>,
+    pub updated: Option<Wall>,
+    pub image: Option<Url>,
+    pub enclosures: Vec<Enclosure>,
+    pub language: Option<String>,
+    pub direction: Option<Direction>,
+    pub excerpt: String,
+    /// The id that the publisher gave it.
+    pub guid: Option<String>,
+    pub categories: Vec<String>,
+    pub comments: Option<Url>,
+}
+
+/// An entry's header and body, serialised.
+pub struct Encoded([Vec<u8>; 2]);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Header,
+    Body,
+}
+
+impl Encoded {
+    pub fn new(
+        entry: content::Entry,
+        language: Option<&str>,
+        direction: Option<Direction>,
+    ) -> Result<Encoded> {
+        let header = EntryHeader {
+            url: entry.url,
+            title: entry.title,
+            author: entry.author,
+            published: entry.published,
+            updated: entry.updated,
+            image: entry.image,
+            enclosures: entry.enclosures,
+            language: language.map(str::to_owned),
+            direction,
+            excerpt: entry.content.excerpt(EXCERPT_CHARS),
+            guid: entry.id,
+            categories: entry.categories,
+            comments: entry.comments,
+        };
+        let mut parts = [Vec::with_capacity(512), Vec::new()];
+        header.encode(&mut parts[0])?;
+        entry.content.encode(&mut parts[1])?;
+        Ok(Encoded(parts))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.iter().map(Vec::len).sum()
+    }
+}
+
+/// A compressed block that has no number yet.
+pub struct Block {
+    pub bytes: Vec<u8>,
+    is_small: bool,
+}
+
+/// Compresses entries into as many blocks as they need.
+#[derive(Default)]
+pub struct BlockWriter {
+    blocks: Vec<Block>,
+    /// The headers and the bodies of the open block, each after its length.
+    parts: [Vec<u8>; 2],
+    entries: usize,
+}
+
+impl BlockWriter {
+    /// Says which of the blocks the entry is in, counting from 0, and in which slot.
+    pub fn push(&mut self, entry: Encoded) -> Result<(u32, u8)> {
+        if self.entries == BLOCK_ENTRIES || self.open_bytes() + entry.bytes() > BLOCK_BYTES {
+            self.close_block()?;
+        }
+        for (part, bytes) in self.parts.iter_mut().zip(entry.0) {
+            part.extend((bytes.len() as u32).to_le_bytes());
+            part.extend(bytes);
+        }
+        self.entries += 1;
+        Ok((self.blocks.len() as u32, (self.entries - 1) as u8))
+    }
+
+    pub fn finish(mut self) -> Result<Vec<Block>> {
+        let is_small = self.open_bytes() < BLOCK_BYTES / 2 && self.entries < BLOCK_ENTRIES / 2;
+        self.close_block()?;
+        if let Some(last) = self.blocks.last_mut() {
+            last.is_small = is_small;
+        }
+        Ok(self.blocks)
+    }
+
+    fn open_bytes(&self) -> usize {
+        self.parts.iter().map(Vec::len).sum()
+    }
+
+    fn close_block(&mut self) -> Result<()> {
+        thread_local! {
+            /// Setting one up costs a tenth of what compressing a block does.
+            static COMPRESSOR: RefCell<zstd::bulk::Compressor<'static>> = RefCell::default();
+        }
+        if std::mem::take(&mut self.entries) == 0 {
+            return Ok(());
+        }
+        let [headers, bodies] = COMPRESSOR.with_borrow_mut(|compressor| {
+            self.parts.each_mut().map(|part| {
+                compressor.set_compression_level(COMPRESSION_LEVEL)?;
+                compressor.compress(part).inspect(|_| part.clear())
+            })
+        });
+        let (headers, bodies) = (headers?, bodies?);
+        let length = (headers.len() as u32).to_le_bytes();
+        self.blocks.push(Block {
+            bytes: [&length[..], &headers, &bodies].concat(),
+            is_small: false,
+        });
+        Ok(())
+    }
+}
+
+/// Stores blocks under the feed's next numbers, and gives those numbers.
+pub fn store(
+    tx: &mut Transaction,
+    feed: FeedId,
+    index: &mut FeedIndex,
+    blocks: Vec<Block>,
+) -> Result<Range<u32>> {
+    let first = index.blocks;
+    for block in blocks {
+        for (number, piece) in (0..).zip(block.bytes.chunks(PIECE_BYTES)) {
+            tx.put(BLOCKS, ((feed, index.blocks), number), &Raw(piece.to_vec()))?;
+        }
+        index
+            .small_blocks
+            .extend(block.is_small.then_some(index.blocks));
+        index.blocks += 1;
+    }
+    Ok(first..index.blocks)
+}
+
+pub fn delete(tx: &mut Transaction, feed: FeedId, index: &mut FeedIndex, block: u32) -> Result<()> {
+    index.small_blocks.remove(&block);
+    index.stale_blocks.remove(&block);
+    tx.delete_under(BLOCKS, (feed, block))
+}
+
+/// Reads headers and bodies, and keeps the latest blocks at hand.
+#[derive(Default)]
+pub struct BlockReader {
+    parts: BTreeMap<(FeedId, u32, Part), Vec<u8>>,
+    cached_bytes: usize,
+    /// The length of all the headers and bodies read so far.
+    pub bytes_read: usize,
+}
+
+impl BlockReader {
+    pub fn header(
+        &mut self,
+        tx: &Transaction,
+        feed: FeedId,
+        entry: &IndexEntry,
+    ) -> Result<EntryHeader> {
+        EntryHeader::decode(self.slot(tx, feed, entry, Part::Header)?)
+    }
+
+    pub fn body(&mut self, tx: &Transaction, feed: FeedId, entry: &IndexEntry) -> Result<Content> {
+        Content::decode(self.slot(tx, feed, entry, Part::Body)?)
+    }
+
+    pub fn encoded(
+        &mut self,
+        tx: &Transaction,
+        feed: FeedId,
+        entry: &IndexEntry,
+    ) -> Result<Encoded> {
+        let mut read = |part| self.slot(tx, feed, entry, part).map(<[u8]>::to_vec);
+        Ok(Encoded([read(Part::Header)?, read(Part::Body)?]))
+    }
+
+    fn slot(
+        &mut self,
+        tx: &Transaction,
+        feed: FeedId,
+        entry: &IndexEntry,
+        part: Part,
+    ) -> Result<&[u8]> {
+        let key = (feed, entry.block, part);
+        if !self.parts.contains_key(&key) {
+            if self.cached_bytes > CACHE_BYTES {
+                (self.parts, self.cached_bytes) = Default::default();
+            }
+            let plain = read_part(tx, feed, entry.block, part)?;
+            self.cached_bytes += plain.len();
+            self.parts.insert(key, plain);
+        }
+        let slot = frames(&self.parts[&key]).nth(entry.slot.into());
+        let slot = slot.ok_or_else(|| incomplete(feed))?;
+        self.bytes_read += slot.len();
+        Ok(slot)
+    }
+}
+
+fn read_part(tx: &Transaction, feed: FeedId, block: u32, part: Part) -> Result<Vec<u8>> {
+    let end_of_headers = |bytes: &[u8]| {
+        let end = LENGTH_BYTES + u32::from_le_bytes(*bytes.first_chunk()?) as usize;
+        (end <= bytes.len()).then_some(end)
+    };
+    let mut bytes = Vec::new();
+    for (expected, row) in (0..).zip(tx.under(BLOCKS, (feed, block))?) {
+        let (number, Raw(piece)) = row?;
+        if number != expected {
+            return Err(incomplete(feed));
+        }
+        bytes.extend(piece);
+        if part == Part::Header && end_of_headers(&bytes).is_some() {
+            break;
+        }
+    }
+    let end = end_of_headers(&bytes).ok_or_else(|| incomplete(feed))?;
+    let frame = match part {
+        Part::Header => &bytes[LENGTH_BYTES..end],
+        Part::Body => &bytes[end..],
+    };
+    let length = zstd::zstd_safe::get_frame_content_size(frame)
+        .ok()
+        .flatten();
+    let plain = length.and_then(|length| decompress(frame, length as usize));
+    plain.ok_or_else(|| incomplete(feed))
+}
+
+pub fn decompress(frame: &[u8], length: usize) -> Option<Vec<u8>> {
+    thread_local! {
+        static DECOMPRESSOR: RefCell<zstd::bulk::Decompressor<'static>> = RefCell::default();
+    }
+    DECOMPRESSOR.with_borrow_mut(|it| it.decompress(frame, length).ok())
+}
+
+/// Splits bytes into the strings that each follow their length.
+pub fn frames(mut rest: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let (length, after_length) = rest.split_first_chunk()?;
+        let frame;
+        (frame, rest) = after_length.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+        Some(frame)
+    })
+}
+
+fn incomplete(feed: FeedId) -> StoreError {
+    StoreError::damaged(format_args!("a block of feed {feed} is incomplete"))
+}

@@ -1,0 +1,111 @@
+//! Getting a response's entries ready, on any core, so that the one writer has little left to do.
+
+use url::Url;
+
+use super::blocks::{Block, BlockWriter, Encoded};
+use super::identities::Known;
+use super::index::{FeedIndex, IndexReader, tag};
+use crate::bot::records::{FeedId, UrlKey};
+use crate::content::{Entry, Feed, Identity, Match, identify};
+use crate::storage::{Result, Transaction};
+use crate::time::Wall;
+
+pub struct Prepared {
+    pub delivery: Delivery,
+    /// Entries that were not stored before.
+    pub new_entries: u32,
+    /// The pages to read for preview images (P7), without those of entries that retention removed.
+    pub pages: Vec<Url>,
+}
+
+/// A response's entries, ready for the writer.
+pub struct Delivery {
+    /// The feed, and the revision of its index, for which the items' verdicts hold.
+    pub(super) judged_for: Option<(FeedId, u64)>,
+    /// In the order of the response.
+    pub(super) items: Vec<Item>,
+    pub(super) blocks: Vec<Block>,
+    /// False if the response was cut short, so that it does not show what the feed has dropped.
+    pub(super) complete: bool,
+}
+
+pub(super) struct Item {
+    pub identity: Identity,
+    pub verdict: Match<u32>,
+    pub date: Option<Wall>,
+    pub page: Option<u32>,
+    /// Which of the blocks it is in, and where; oldest first. It is in none if it is not needed.
+    pub slot: Option<(u32, u8)>,
+}
+
+impl Delivery {
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        let blocks = self.blocks.iter().map(|block| block.bytes.len());
+        size_of_val(self.items.as_slice()) + blocks.sum::<usize>()
+    }
+}
+
+/// Tells a response's new and changed entries from those that `known` has, and compresses them.
+/// After a move it compresses them all, since they may turn out to belong to another feed.
+pub fn prepare(
+    tx: &Transaction,
+    known: Option<FeedId>,
+    moved: bool,
+    mut feed: Feed,
+) -> Result<Prepared> {
+    let now = tx.now().wall;
+    let (index, stored) = match known {
+        Some(id) => {
+            let index = FeedIndex::of(tx, id)?;
+            if let Some(last) = index.len.checked_sub(1) {
+                // Damage that the writer would meet must fail the refresh, or its validators
+                // would be stored without its entries.
+                IndexReader::default().get(tx, id, last)?;
+            }
+            let stored = Known::of(tx, id, &index)?;
+            (index, stored)
+        }
+        None => Default::default(),
+    };
+    let identities = identify(&feed.entries);
+    let verdicts = stored.verdicts(&identities);
+    let item = |((entry, identity), verdict): ((&Entry, Identity), Match<u32>)| Item {
+        identity,
+        verdict,
+        date: entry.date(),
+        page: entry.page().map(|page| tag(UrlKey::of(&page))),
+        slot: None,
+    };
+    let mut items = Vec::from_iter(feed.entries.iter().zip(identities).zip(verdicts).map(item));
+
+    let is_wanted = |item: &Item| match item.verdict {
+        Match::Repeated => false,
+        verdict => moved || verdict.stored().is_none_or(|seq| index.live.contains(seq)),
+    };
+    let all = std::mem::take(&mut feed.entries).into_iter().enumerate();
+    let positions: Vec<usize>;
+    (positions, feed.entries) = all.filter(|(at, _)| is_wanted(&items[*at])).unzip();
+    let pages = feed.preview_pages(now);
+
+    // Feeds list their newest first, which decides between equal dates.
+    let mut wanted = Vec::from_iter(positions.into_iter().zip(feed.entries).rev());
+    wanted.retain(|(at, _)| moved || !matches!(items[*at].verdict, Match::Unchanged(_)));
+    wanted.sort_by_key(|(_, entry)| entry.sort_time(now));
+    let mut blocks = BlockWriter::default();
+    for (at, entry) in wanted {
+        let encoded = Encoded::new(entry, feed.language.as_deref(), feed.direction)?;
+        items[at].slot = Some(blocks.push(encoded)?);
+    }
+    let new_entries = items.iter().filter(|item| item.verdict == Match::New);
+    Ok(Prepared {
+        new_entries: new_entries.count() as u32,
+        delivery: Delivery {
+            judged_for: known.map(|feed| (feed, index.revision)),
+            items,
+            blocks: blocks.finish()?,
+            complete: feed.complete,
+        },
+        pages,
+    })
+}

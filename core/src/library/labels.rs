@@ -1,0 +1,69 @@
+//! The names of an account's labels. Which entries have one is a [`Mark`].
+
+use super::{AccountId, Label, LabelId, Mark, accounts, marks};
+use crate::storage::{Result, Table, Transaction};
+
+/// A label that was deleted has no name, so that its id is not given to another.
+pub(super) const LABELS: Table<(AccountId, LabelId), Option<String>> = Table::new("labels");
+
+/// Each is a bitmap in every view that uses it, so an account has no more than this.
+pub const MAX_LABELS: usize = 1_000;
+
+/// In the order of their names.
+pub fn all(tx: &Transaction, account: AccountId) -> Result<Vec<Label>> {
+    let mut labels = Vec::new();
+    for row in tx.under(LABELS, account)? {
+        let (id, name) = row?;
+        labels.extend(name.map(|name| Label { id, name }));
+    }
+    labels.sort_by_cached_key(|label| label.name.to_lowercase());
+    Ok(labels)
+}
+
+/// Names match in any case.
+pub fn named(tx: &Transaction, account: AccountId, name: &str) -> Result<Option<Label>> {
+    let name = name.to_lowercase();
+    Ok((all(tx, account)?.into_iter()).find(|label| label.name.to_lowercase() == name))
+}
+
+pub fn exists(tx: &Transaction, account: AccountId, id: LabelId) -> Result<bool> {
+    Ok(tx.get(LABELS, (account, id))?.flatten().is_some())
+}
+
+/// `None` if it would be one more than [`MAX_LABELS`].
+pub fn find_or_create(
+    tx: &mut Transaction,
+    account: AccountId,
+    name: &str,
+) -> Result<Option<Label>> {
+    if let Some(label) = named(tx, account, name)? {
+        return Ok(Some(label));
+    }
+    if !accounts::exists(tx, account)? || all(tx, account)?.len() >= MAX_LABELS {
+        return Ok(None);
+    }
+    let last = tx.keys_under(LABELS, account)?.pop();
+    let (id, name) = (LabelId(last.map_or(1, |last| last.0 + 1)), name.to_owned());
+    tx.put(LABELS, (account, id), &Some(name.clone()))?;
+    Ok(Some(Label { id, name }))
+}
+
+/// Says whether it was renamed, which it is not if another label has that name.
+pub fn rename(tx: &mut Transaction, account: AccountId, id: LabelId, name: &str) -> Result<bool> {
+    let is_free = named(tx, account, name)?.is_none_or(|other| other.id == id);
+    let is_possible = is_free && exists(tx, account, id)?;
+    if is_possible {
+        tx.put(LABELS, (account, id), &Some(name.to_owned()))?;
+    }
+    Ok(is_possible)
+}
+
+/// Takes the label off every entry, and says whether there was such a label.
+pub fn delete(tx: &mut Transaction, account: AccountId, id: LabelId) -> Result<bool> {
+    let existed = exists(tx, account, id)?;
+    if existed {
+        tx.put(LABELS, (account, id), &None)?;
+        marks::clear(tx, account, Mark::Label(id))?;
+    }
+    Ok(existed)
+}

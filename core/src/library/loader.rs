@@ -1,0 +1,207 @@
+//! Entries put together for one account: the header, the account's marks, the feed and the image.
+//!
+//! An entry that is damaged is left out of a list, and is an error when it alone is asked for.
+
+use std::collections::{BTreeMap, btree_map};
+
+use url::Url;
+
+use super::entries::arrivals::Location;
+use super::entries::blocks::BlockReader;
+use super::entries::index::IndexReader;
+use super::subscriptions::SUBSCRIPTIONS;
+use super::view::Views;
+use super::{
+    AccountId, Arrivals, Article, Cursor, Entry, EntryId, EntryRef, Mark, Page, feeds, last_entry,
+};
+use crate::address::fetchable;
+use crate::bot::records::{FeedId, UrlKey};
+use crate::bot::store::{FEEDS, PAGES};
+use crate::storage::{Result, Transaction};
+
+/// An answer takes no further entry once it holds this much.
+const ANSWER_BYTES: usize = 16 << 20;
+/// How many of everyone's entries one call for arrivals looks at.
+const ARRIVALS_SCANNED: usize = 20_000;
+
+/// How a feed is named beside its entries.
+#[derive(Clone)]
+struct FeedLabel {
+    title: String,
+    site_url: Option<Url>,
+    icon: Option<UrlKey>,
+}
+
+pub struct EntryLoader<'t> {
+    tx: &'t Transaction<'t>,
+    views: Views,
+    labels: BTreeMap<FeedId, FeedLabel>,
+    index: IndexReader,
+    blocks: BlockReader,
+    /// What sanitising has added to the bytes that were read.
+    growth: usize,
+}
+
+/// Loads one entry, unless the account may not open it.
+pub type Load<'t, T> = fn(&mut EntryLoader<'t>, EntryId) -> Result<Option<T>>;
+
+impl<'t> EntryLoader<'t> {
+    pub fn new(tx: &'t Transaction<'t>, account: AccountId) -> EntryLoader<'t> {
+        EntryLoader {
+            tx,
+            views: Views::new(account),
+            labels: BTreeMap::new(),
+            index: IndexReader::default(),
+            blocks: BlockReader::default(),
+            growth: 0,
+        }
+    }
+
+    /// An entry as lists show it. This reads no content.
+    pub fn entry(&mut self, id: EntryId) -> Result<Option<Entry>> {
+        let at = self.views.locate(self.tx, id)?;
+        at.map(|at| self.entry_at(at)).transpose()
+    }
+
+    /// An entry with its content, sanitised.
+    pub fn article(&mut self, id: EntryId) -> Result<Option<Article>> {
+        let Some(at) = self.views.locate(self.tx, id)? else {
+            return Ok(None);
+        };
+        let entry = self.entry_at(at)?;
+        let indexed = self.index.get(self.tx, at.feed, at.seq)?;
+        let before = self.blocks.bytes_read;
+        let content = self
+            .blocks
+            .body(self.tx, at.feed, &indexed)?
+            .sanitize_as(at.id.0);
+        self.growth += (content.as_str().len()).saturating_sub(self.blocks.bytes_read - before);
+        Ok(Some(Article { entry, content }))
+    }
+
+    /// Those of `ids` that the account may open, or only the first of them if they are very long.
+    pub fn many<T>(&mut self, ids: &[EntryId], load: Load<'t, T>) -> Result<Vec<T>> {
+        Ok(self.until_full(ids.iter().copied(), load)?.0)
+    }
+
+    /// Fills in a page, which ends early if its entries are very long.
+    pub fn page<T>(&mut self, page: Page<EntryRef>, load: Load<'t, T>) -> Result<Page<T>> {
+        let (items, taken) = self.until_full(page.items.iter().map(|entry| entry.id), load)?;
+        let last = page.items[..taken]
+            .last()
+            .filter(|_| taken < page.items.len());
+        let cut_at = last.map(|&EntryRef { date, id, .. }| Cursor { date, id });
+        Ok(Page {
+            items,
+            next: cut_at.or(page.next),
+            horizon: page.horizon,
+        })
+    }
+
+    /// Up to `limit` of the account's entries with an id greater than `after`.
+    pub fn arrivals(&mut self, after: EntryId, limit: usize) -> Result<Arrivals> {
+        let (tx, last) = (self.tx, last_entry(self.tx)?);
+        let (mut articles, mut through) = (Vec::new(), last);
+        for (scanned, at) in (1..).zip(Location::after(tx, after)?) {
+            let Some(at) = tx.unless_damaged(at)? else {
+                continue;
+            };
+            if self.views.get(tx, at.feed)?.held.contains(at.seq) {
+                articles.extend(tx.unless_damaged(self.article(at.id))?.flatten());
+            }
+            if articles.len() >= limit || scanned >= ARRIVALS_SCANNED || self.is_full() {
+                through = at.id;
+                break;
+            }
+        }
+        let more = through < last;
+        Ok(Arrivals {
+            articles,
+            through,
+            more,
+        })
+    }
+
+    /// Also says how many of the ids it got through.
+    fn until_full<T>(
+        &mut self,
+        ids: impl Iterator<Item = EntryId>,
+        load: Load<'t, T>,
+    ) -> Result<(Vec<T>, usize)> {
+        let (mut items, mut taken) = (Vec::new(), 0);
+        for id in ids {
+            let loaded = load(self, id);
+            items.extend(self.tx.unless_damaged(loaded)?.flatten());
+            taken += 1;
+            if self.is_full() {
+                break;
+            }
+        }
+        Ok((items, taken))
+    }
+
+    fn is_full(&self) -> bool {
+        self.blocks.bytes_read + self.growth >= ANSWER_BYTES
+    }
+
+    fn entry_at(&mut self, at: Location) -> Result<Entry> {
+        let tx = self.tx;
+        let indexed = self.index.get(tx, at.feed, at.seq)?;
+        let header = self.blocks.header(tx, at.feed, &indexed)?;
+        let mut image = header.image;
+        if image.is_none()
+            && let Some(page) = header.url.clone().and_then(fetchable)
+        {
+            let page = tx.get(PAGES, UrlKey::of(&page))?;
+            image = page.and_then(|page| page.image().cloned());
+        }
+        let feed = self.views.get(tx, at.feed)?.listed_as();
+        let label = self.label(feed)?;
+        let row = &self.views.get(tx, at.feed)?.row;
+        let labels = row.marks.keys().filter(|mark| row.has(**mark, at.seq));
+        Ok(Entry {
+            id: at.id,
+            feed,
+            feed_title: label.title,
+            feed_site_url: label.site_url,
+            feed_icon: label.icon,
+            guid: header.guid,
+            url: header.url,
+            comments: header.comments,
+            title: header.title,
+            author: header.author,
+            categories: header.categories,
+            published: header.published,
+            updated: header.updated,
+            arrived: indexed.arrived,
+            date: indexed.date,
+            image,
+            excerpt: header.excerpt,
+            language: header.language,
+            direction: header.direction,
+            enclosures: header.enclosures,
+            read: row.has(Mark::Read, at.seq),
+            starred: row.has(Mark::Starred, at.seq),
+            labels: labels.filter_map(|mark| mark.label()).collect(),
+        })
+    }
+
+    fn label(&mut self, feed: FeedId) -> Result<FeedLabel> {
+        Ok(match self.labels.entry(feed) {
+            btree_map::Entry::Occupied(label) => label.get().clone(),
+            btree_map::Entry::Vacant(label) => {
+                let record = self.tx.need(FEEDS, feed)?;
+                let own = match self.tx.get(SUBSCRIPTIONS, (self.views.account, feed))? {
+                    Some(row) => row.settings.title,
+                    None => self.views.get(self.tx, feed)?.row.name.clone(),
+                };
+                let new = FeedLabel {
+                    title: feeds::title(own, &record),
+                    site_url: record.site_url,
+                    icon: record.icon.shown,
+                };
+                label.insert(new).clone()
+            }
+        })
+    }
+}

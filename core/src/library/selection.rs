@@ -1,0 +1,103 @@
+//! Which of an account's entries a [`Filter`] selects, as bitmaps.
+
+use super::entries::arrivals::last_arrival;
+use super::entries::index::Seqs;
+use super::view::{VIEWS, View};
+use super::{AccountId, EntryId, Filter, Mark, Scope, subscriptions};
+use crate::storage::{Result, Transaction};
+
+/// Some entries of one stored feed.
+pub struct Selected {
+    pub view: View,
+    pub seqs: Seqs,
+}
+
+/// What a filter selects, its dates aside; `None` if its scope is not the account's.
+pub fn select(
+    tx: &Transaction,
+    account: AccountId,
+    filter: &Filter,
+) -> Result<Option<Vec<Selected>>> {
+    let views = match (&filter.scope, filter.required_marks().next()) {
+        (Scope::All, Some(mark)) => views_with(tx, account, mark)?,
+        (scope, _) => {
+            let subscriptions = subscriptions::in_scope(tx, account, scope)?;
+            if subscriptions.is_empty() && *scope != Scope::All {
+                return Ok(None);
+            }
+            View::all_of(tx, account, &subscriptions)?
+        }
+    };
+    let (ids, mut selection) = (IdRange::of(tx, filter)?, Vec::new());
+    for view in views {
+        let seqs = ids.narrow(tx, &view, by_marks(&view, filter))?;
+        if !seqs.is_empty() {
+            selection.push(Selected { view, seqs });
+        }
+    }
+    Ok(Some(selection))
+}
+
+/// The views that have this mark, those of feeds that the account has left too.
+fn views_with(tx: &Transaction, account: AccountId, mark: Mark) -> Result<Vec<View>> {
+    let mut views = Vec::new();
+    for row in tx.under(VIEWS, account)? {
+        let (feed, row) = row?;
+        if row.marks.contains_key(&mark) {
+            views.push(View::of(tx, account, feed)?);
+        }
+    }
+    Ok(views)
+}
+
+fn by_marks(view: &View, filter: &Filter) -> Seqs {
+    let required = filter.required_marks().map(|mark| view.row.marked(mark));
+    let mut seqs = match required.reduce(|all, marked| all & marked) {
+        Some(marked) => marked & &view.index.live,
+        None => view.held.clone(),
+    };
+    for (mark, wanted) in [(Mark::Read, filter.read), (Mark::Starred, filter.starred)] {
+        match (wanted, view.row.marks.get(&mark)) {
+            (Some(true), Some(marked)) => seqs &= marked,
+            (Some(true), None) => seqs.clear(),
+            (Some(false), Some(marked)) => seqs -= marked,
+            (Some(false), None) | (None, _) => {}
+        }
+    }
+    seqs
+}
+
+impl Filter {
+    /// The marks that select an entry even where no subscription shows it.
+    fn required_marks(&self) -> impl Iterator<Item = Mark> {
+        let starred = (self.starred == Some(true)).then_some(Mark::Starred);
+        starred.into_iter().chain(self.label.map(Mark::Label))
+    }
+}
+
+/// Ids follow the order of arrival, so bounds on one are bounds on the other.
+struct IdRange {
+    after: Option<EntryId>,
+    through: Option<EntryId>,
+}
+
+impl IdRange {
+    fn of(tx: &Transaction, filter: &Filter) -> Result<IdRange> {
+        let after = (filter.arrived_since).map(|since| last_arrival(tx, |at| at.wall < since));
+        let until = (filter.arrived_until).map(|until| last_arrival(tx, |at| at.wall <= until));
+        Ok(IdRange {
+            after: after.transpose()?,
+            through: until.transpose()?.into_iter().chain(filter.up_to).min(),
+        })
+    }
+
+    fn narrow(&self, tx: &Transaction, view: &View, mut seqs: Seqs) -> Result<Seqs> {
+        if let Some(after) = self.after.filter(|_| !seqs.is_empty()) {
+            seqs.remove_range(..view.index.seqs_through(tx, view.feed, after)?);
+        }
+        if let Some(through) = self.through.filter(|_| !seqs.is_empty()) {
+            seqs.remove_range(view.index.seqs_through(tx, view.feed, through)?..);
+        }
+        Ok(seqs)
+    }
+}
