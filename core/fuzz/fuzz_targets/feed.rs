@@ -4,12 +4,12 @@ use serene_core::content::{Match, identify, match_identities, parse_feed};
 
 libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     let url = "https://blog.example/news/feed".parse().unwrap();
-    let Ok(feed) = parse_feed(body, &url, None) else {
+    let Ok(feed) = serene_fuzz::in_linear_time(body.len(), || parse_feed(body, &url, None)) else {
         return;
     };
     for entry in &feed.entries {
-        assert!(!entry.content.sanitize().as_str().contains("<script"));
-        assert!(entry.content.excerpt(20).chars().count() <= 20);
+        // Escaping makes five bytes of one, and an attached picture repeats the base.
+        serene_fuzz::show(&entry.content, 5 * body.len() + (512 << 10));
         assert!(
             !entry
                 .title

@@ -2,11 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::SafeHtml;
 use super::html::sanitize::sanitize;
-use super::{SafeHtml, html};
-
-/// Sanitising is paid for at every showing, so one entry must not be able to take seconds.
-const SHOWN_MAX_BYTES: usize = 4 << 20;
+use super::html::words::{Purpose, words};
+use super::limits::SHOWN_MAX_BYTES;
 
 /// Untrusted HTML and the address that its links are relative to.
 ///
@@ -32,7 +31,8 @@ impl Content {
         (&self.html[..end], end == self.html.len())
     }
 
-    /// HTML that is safe to show, with every address absolute.
+    /// HTML that is safe to show, with every address absolute. It is no longer than
+    /// [`sanitized_max_bytes`](super::limits::sanitized_max_bytes) allows.
     pub fn sanitize(&self) -> SafeHtml {
         sanitize(self, "")
     }
@@ -43,14 +43,14 @@ impl Content {
         sanitize(self, &format!("{number}-"))
     }
 
-    /// The words on one line, for search. This is text: escape it to show it.
+    /// The words on one line, with the descriptions of pictures, for search. This is text: escape
+    /// it to show it.
     pub fn text(&self) -> String {
-        html::words(self.shown().0, usize::MAX)
+        words(self.shown().0, usize::MAX, Purpose::Search)
     }
 
-    /// The start of [`Content::text`], at most `max_chars` long, with `…` if there is more.
-    /// It reads no further than it needs to.
+    /// The first words that a reader sees, at most `max_chars` long, with `…` if there are more.
     pub fn excerpt(&self, max_chars: usize) -> String {
-        html::words(self.shown().0, max_chars)
+        words(self.shown().0, max_chars, Purpose::Reading)
     }
 }

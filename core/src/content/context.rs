@@ -6,22 +6,26 @@ use std::collections::BTreeSet;
 use url::Url;
 
 use super::link::{address_cost, web_url};
-use super::{FeedError, Warning, parse_date};
-use crate::bot::policy::FEED_MAX_BYTES;
+use super::{FeedError, Warning, limits, parse_date};
 use crate::time::Wall;
 
-/// Entities, relative addresses and repairs can each cost far more than the bytes that ask for
-/// them. Together they may touch or produce this many bytes.
-const BUDGET: usize = 2 * FEED_MAX_BYTES;
-
-#[derive(Default)]
 pub(super) struct ParseContext {
+    budget: usize,
     warnings: RefCell<BTreeSet<Warning>>,
     spent: Cell<usize>,
     exceeded: RefCell<Option<FeedError>>,
 }
 
 impl ParseContext {
+    pub fn new(document: &[u8]) -> ParseContext {
+        ParseContext {
+            budget: limits::work_max_bytes(document.len()),
+            warnings: RefCell::default(),
+            spent: Cell::new(0),
+            exceeded: RefCell::new(None),
+        }
+    }
+
     pub fn warn(&self, warning: Warning) {
         self.warnings.borrow_mut().insert(warning);
     }
@@ -38,7 +42,7 @@ impl ParseContext {
 
     pub fn spend(&self, bytes: usize) {
         self.spent.set(self.spent.get().saturating_add(bytes));
-        if self.spent.get() > BUDGET {
+        if self.spent.get() > self.budget {
             self.exceed(FeedError::TooCostly);
         }
     }

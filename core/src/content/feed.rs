@@ -41,7 +41,7 @@ pub fn parse_feed(body: &[u8], url: &Url, content_type: Option<&str>) -> Result<
     if body.len() > FEED_MAX_BYTES {
         return Err(FeedError::TooLarge);
     }
-    let context = ParseContext::default();
+    let context = ParseContext::new(body);
     let (decoded, fits) = charset::decode(body, content_type, Some(url));
     context.warn_if(!fits, Warning::Encoding);
     let source = text::without_controls(&decoded);

@@ -22,6 +22,7 @@ mod format;
 mod html;
 mod icon;
 mod identity;
+pub mod limits;
 mod link;
 mod model;
 pub mod opml;

@@ -67,6 +67,8 @@ pub enum SkipReason {
     Repeated,
     #[error("it is a scraper for a page that has no feed, and only feeds are fetched here")]
     Scraper,
+    #[error("it is commented out")]
+    Comment,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -88,7 +90,7 @@ pub enum OpmlError {
 pub fn read(file: &[u8]) -> Result<List, OpmlError> {
     let (decoded, fits) = charset::decode(file, None, None);
     let source = text::without_controls(&decoded);
-    let context = ParseContext::default();
+    let context = ParseContext::new(file);
     let mut xml = Document::new(&source, None, &context);
     let count = |markup: &str| memchr::memmem::find_iter(source.as_bytes(), markup).count();
     let is_whole = count("</opml") > 0;
@@ -158,6 +160,15 @@ impl<'a> Walk<'a> {
             return self.skip(outline, title, SkipReason::Scraper);
         }
         let attributes = xml.prefixed_attributes(outline);
+        if xml
+            .attribute(outline, "isComment")
+            .is_some_and(|said| said.eq_ignore_ascii_case("true"))
+        {
+            if !self.has_end_tags && feed.is_some() {
+                xml.close(outline);
+            }
+            return self.skip(outline, title, SkipReason::Comment);
+        }
         let is_feed = kind.is_some_and(|kind| text::is_one_of(&kind, &["rss", "atom", "feed"]));
         let Some(address) = feed.as_deref().or(url.as_deref().filter(|_| is_feed)) else {
             if site.or(url).is_some() && !xml.has_children(outline) {
@@ -174,7 +185,8 @@ impl<'a> Walk<'a> {
         match feed_address(address) {
             Ok(address) => {
                 // OPML's own way to file a feed is a list of paths, such as `/News,/Local`.
-                let filed = || text::line(category?.split(',').next()?.strip_prefix('/')?);
+                let filed =
+                    || text::line(category?.split(',').next()?.trim().trim_start_matches('/'));
                 let feed = Outline {
                     address,
                     title,

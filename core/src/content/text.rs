@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::html::words::{Purpose, words};
+use super::limits::LINE_MAX_CHARS;
 use super::xml::decode_entities;
-
-/// Longer titles and names are cut: they are repeated in every list.
-const LINE_MAX_CHARS: usize = 1000;
 
 /// Elements that mark a title as HTML when it also closes them.
 const TITLE_MARKUP: [&str; 18] = [
@@ -57,6 +56,10 @@ impl Line {
         self.is_cut
     }
 
+    pub fn ends_with_digit(&self) -> bool {
+        !self.wants_space && self.text.ends_with(|c: char| c.is_ascii_digit())
+    }
+
     pub fn push(&mut self, text: &str) {
         self.text.reserve(text.len().min(self.room));
         for c in text.chars() {
@@ -100,7 +103,7 @@ pub(super) fn short_line(text: &str, max_chars: usize) -> Option<String> {
 
 /// A title or name that is known to be HTML.
 pub(super) fn html_line(html: &str) -> Option<String> {
-    Some(super::html::words(html, LINE_MAX_CHARS)).filter(|line| !line.is_empty())
+    Some(words(html, LINE_MAX_CHARS, Purpose::Reading)).filter(|line| !line.is_empty())
 }
 
 /// A title or name from RSS, which never says whether it is text or HTML. Entities are decoded and

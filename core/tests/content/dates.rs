@@ -45,6 +45,10 @@ fn spellings_of_one_moment() {
         "1772546700000",
         "2026年3月3日 22:05 +0800",
         "2026年3月3日 下午2:05",
+        "星期二, 03 三月 2026 22:05:00 +0800",
+        "火, 03 3月 2026 23:05:00 +0900",
+        "화, 03 3월 2026 23:05:00 +0900",
+        "2026-03-03T16:05:00 02:00",
         "mar., 03 mars 2026 15:05:00 +0100",
         "mardi 3 mars 2026 à 14h05",
         "Di, 03 Mrz 2026 15:05:00 MEZ",
@@ -136,5 +140,25 @@ fn what_is_no_date_or_could_be_two() {
         "3 Mar 2026 10:00 +9900",
     ] {
         assert_eq!(parse_date(text), None, "{text}");
+    }
+}
+
+#[test]
+fn the_zero_of_unix_time_is_no_date() {
+    for text in [
+        "1970-01-01T00:00:00Z",
+        "1970-01-01T00:00:00+08:00",
+        "31 Dec 1969 19:00",
+        "0000000000",
+    ] {
+        assert_eq!(parse_date(text), None, "{text}");
+    }
+    assert!(parse_date("1969-07-20").is_some());
+}
+
+#[test]
+fn the_day_comes_first_after_a_weekday_in_cjk() {
+    for text in ["月, 02 11 2026", "월, 02 11월 2026", "周一, 02 十一月 2026"] {
+        assert_eq!(parse_date(text), parse_date("2026-11-02"), "{text}");
     }
 }

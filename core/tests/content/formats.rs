@@ -6,11 +6,12 @@ use crate::{atom, cases, file, parse};
 
 #[test]
 fn the_cases() {
-    for case in cases("feeds") {
+    let of = |kind| cases(kind).into_iter().map(move |case| (kind, case));
+    for (kind, case) in of("feeds").chain(of("display")) {
         let text = |key: &str| case[key].as_str().unwrap();
         let url = text("url").parse().unwrap();
         let feed = parse_feed(
-            &file("feeds", text("file")),
+            &file(kind, text("file")),
             &url,
             case["content_type"].as_str(),
         );

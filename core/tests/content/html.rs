@@ -2,12 +2,12 @@ use serene_core::content::Content;
 
 use crate::{parse, rss};
 
-fn content(html: &str) -> Content {
+pub fn content(html: &str) -> Content {
     Content::new(html, &"https://blog.example/posts/1".parse().unwrap())
 }
 
 #[track_caller]
-fn check(pairs: &[(&str, &str)]) {
+pub fn check(pairs: &[(&str, &str)]) {
     for (html, expected) in pairs {
         let safe = content(html)
             .sanitize()
@@ -53,7 +53,10 @@ fn what_could_act_does_not() {
             "a<script>b<p>c</script><STYLE>d</STYLE><!-- e --><template>f</template>g",
             "ag",
         ),
-        ("<script src=x />a<svg><a>b</a><svg></svg>c</svg>", "a"),
+        (
+            "<script src=x />a<svg class=icon><a>b</a><svg></svg>c</svg>",
+            "a",
+        ),
         (
             "<p onclick=x style=y class=z>a</p><base href=//x><meta http-equiv=refresh>",
             "<p>a</p>",

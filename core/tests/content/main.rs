@@ -4,7 +4,9 @@
 mod articles;
 mod damage;
 mod dates;
+mod display;
 mod encodings;
+mod expansion;
 mod expect;
 mod exports;
 mod fields;

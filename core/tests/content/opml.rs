@@ -171,3 +171,14 @@ fn other_files_are_refused() {
         Err(OpmlError::TooDeep)
     );
 }
+
+#[test]
+fn a_category_is_a_folder_and_a_comment_is_no_feed() {
+    let file = "<opml><body><outline xmlUrl='https://a.example/1' category='Science, Sea'/>\
+        <outline isComment='true' text='Old'><outline xmlUrl='https://a.example/2'/></outline>\
+        <outline isComment='false' xmlUrl='https://a.example/3'/></body></opml>";
+    let list = opml::read(file.as_bytes()).unwrap();
+    let folders = Vec::from_iter(list.feeds.iter().map(|feed| feed.folder.as_deref()));
+    assert_eq!(folders, [Some("Science"), None]);
+    assert_eq!(list.skipped[0].reason, opml::SkipReason::Comment);
+}

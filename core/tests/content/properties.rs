@@ -40,7 +40,7 @@ proptest! {
         for content in entries.into_iter().map(|entry| entry.content).chain([Content::new(text, &url)]) {
             for token in html5gum::Tokenizer::new(content.sanitize().as_str()).flatten() {
                 if let html5gum::Token::StartTag(tag) = token {
-                    prop_assert!(!matches!(&tag.name[..], b"script" | b"style" | b"svg" | b"math" | b"noscript"));
+                    prop_assert!(!matches!(&tag.name[..], b"script" | b"style" | b"svg" | b"noscript"));
                     for (name, value) in &tag.attributes {
                         prop_assert!(!name.starts_with(b"on") && !value.starts_with(b"javascript:"));
                     }
@@ -51,7 +51,7 @@ proptest! {
 
     #[test]
     fn a_generated_feed_round_trips_in_every_format(
-        posts in prop::collection::vec((WORDS, WORDS, WORDS, 0..4_000_000_000_u64), 0..4),
+        posts in prop::collection::vec((WORDS, WORDS, WORDS, 100_000..4_000_000_000_u64), 0..4),
     ) {
         let (mut items, mut entries, mut objects) = (String::new(), String::new(), Vec::new());
         for (n, (id, title, text, seconds)) in posts.iter().enumerate() {

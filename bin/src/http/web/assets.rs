@@ -20,6 +20,7 @@ const ASSETS: [(&str, &str, &str); 4] = [
             include_str!("../../../assets/style/base.css"),
             include_str!("../../../assets/style/shell.css"),
             include_str!("../../../assets/style/reading.css"),
+            include_str!("../../../assets/style/content.css"),
             include_str!("../../../assets/style/managing.css"),
         ),
     ),

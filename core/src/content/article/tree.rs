@@ -81,6 +81,7 @@ impl Tree {
                     bytes += text.len();
                     tree.add_text(parent, text);
                 }
+                Token::Title(_) | Token::Drawing(_) => {}
                 Token::Start(tag) if is_among(&tag.name, "head html") => {}
                 Token::End(name) if is_among(&name, "body head html") => {}
                 Token::End(name) => match flattened.get_mut(&name) {

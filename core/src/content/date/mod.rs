@@ -10,11 +10,16 @@ use self::names::Zone;
 use crate::time::Wall;
 
 const DATE_MAX_BYTES: usize = 128;
+const OFFSET_MAX_SECONDS: i64 = 14 * 3600;
 
 /// The moment that `text` names, in UTC if it names no zone. `None` if it is no date, or could be
 /// two, as `03/04/2026` could.
 pub fn parse_date(text: &str) -> Option<Wall> {
-    let text = text.trim();
+    // The zero of Unix time, in whichever zone, is how some generators say "no date".
+    read(text.trim()).filter(|moment| moment.seconds().abs() > OFFSET_MAX_SECONDS)
+}
+
+fn read(text: &str) -> Option<Wall> {
     if text.len() > DATE_MAX_BYTES {
         return None;
     }
@@ -50,8 +55,8 @@ struct Parts<'a> {
     rest: &'a str,
     numbers: [Number; 3],
     count: usize,
-    /// Whether a full stop follows the first number, as it does where the day comes first.
-    is_dotted: bool,
+    /// Whether a full stop follows the first number, or the layout is RFC 822's.
+    is_day_first: bool,
     month: Option<i8>,
     time: Option<[i64; 3]>,
     /// How many numbers came before the time.
@@ -92,7 +97,7 @@ impl<'a> Parts<'a> {
             value: digits.parse().ok()?,
             digits: digits.len(),
         };
-        self.is_dotted |= self.count == 0 && self.rest.starts_with('.');
+        self.is_day_first |= self.count == 0 && self.rest.starts_with('.');
         self.count += 1;
         Some(())
     }
@@ -110,6 +115,10 @@ impl<'a> Parts<'a> {
             } else {
                 self.read_packed_time(digits)
             };
+        }
+        if !had_date && let Some(rest) = self.rest.strip_prefix(['月', '월']) {
+            (self.month, self.rest) = (Some(digits.parse().ok()?), rest);
+            return Some(());
         }
         if self.time.is_none() {
             let separators: &[char] = if had_date {
@@ -129,7 +138,8 @@ impl<'a> Parts<'a> {
             }
         } else if had_date {
             // An offset whose plus sign became a space on the way.
-            return (digits.len() == 4).then(|| self.set_offset(1, digits))?;
+            let is_offset = digits.len() == 4 || (digits.len() == 2 && self.rest.starts_with(':'));
+            return is_offset.then(|| self.set_offset(1, digits))?;
         }
         self.push(digits)
     }
@@ -207,6 +217,9 @@ impl<'a> Parts<'a> {
         {
             self.zone.get_or_insert(zone);
         } else if !self.has_date() {
+            // In Japanese and Korean, the short name of a month is its bare number.
+            self.is_day_first |=
+                self.count == 0 && self.rest.starts_with(',') && names::is_cjk_weekday(word);
             // The last month wins, since a weekday comes first and `mar.` is also Tuesday.
             self.month = names::month(word).or(self.month);
         }
@@ -219,7 +232,7 @@ impl<'a> Parts<'a> {
         };
         let (year, month, day) = match (&self.numbers[..self.count], self.month.map(i16::from)) {
             (&[year, month, day], _) if year.digits == 4 => (year, month.value, day),
-            (&[a, b, year], _) if self.is_dotted || a.value > 12 || a.value == b.value => {
+            (&[a, b, year], _) if self.is_day_first || a.value > 12 || a.value == b.value => {
                 (year, b.value, a)
             }
             // Only the United States put the month first, and they say AM and PM.

@@ -24,7 +24,7 @@ const MONTHS: [&str; 19] = [
     "ιανουαριου φεβρουαριου μαρτιου απριλιου μαιου ιουνιου ιουλιου αυγουστου σεπτεμβριου οκτωβριου νοεμβριου δεκεμβριου",
 ];
 
-/// The month that a word of three letters or more names or abbreviates.
+/// The month that a Chinese word, or one of three letters or more, names or abbreviates.
 pub fn month(word: &str) -> Option<i8> {
     if let &[a, b, c] = word.as_bytes() {
         match &[a, b, c].map(|letter| letter.to_ascii_lowercase()) {
@@ -36,6 +36,12 @@ pub fn month(word: &str) -> Option<i8> {
                 }
             }
         }
+    }
+    if let Some(numeral) = word.strip_suffix('月') {
+        let mut numerals = (1..).zip("一 二 三 四 五 六 七 八 九 十 十一 十二".split(' '));
+        return numerals
+            .find(|(_, known)| *known == numeral)
+            .map(|(number, _)| number);
     }
     word.chars().nth(2)?;
     let word: String = word
@@ -49,6 +55,10 @@ pub fn month(word: &str) -> Option<i8> {
         .flat_map(|language| (1..).zip(language.split(' ')));
     let found = months.find(|(_, forms)| forms.split('/').any(|form| form.starts_with(&word)));
     found.map(|(number, _)| number)
+}
+
+pub fn is_cjk_weekday(word: &str) -> bool {
+    word.starts_with(|c| "日月火水木金土일월화수목금토星周週".contains(c))
 }
 
 fn unaccented(letter: char) -> char {

@@ -6,6 +6,7 @@ use super::file::Fault;
 use super::{Batch, Export, Filter, FilterKind, Item, Origin, Scope, Subscription, miniflux};
 use crate::address::Address;
 use crate::bot::records::UrlKey;
+use crate::content::context::ParseContext;
 use crate::content::html::image;
 use crate::content::permalink;
 
@@ -128,7 +129,7 @@ impl Importer {
         let base = item.url.as_ref().or(site).unwrap_or(nowhere.expose());
         let picture = item.enclosures.iter().find(|file| file.is("image"));
         item.image = (item.image.or(picture.map(|file| file.url.clone())))
-            .or_else(|| image::first(html, base));
+            .or_else(|| image::first(html, base, &ParseContext::new(html.as_bytes())));
         if !html.is_empty() {
             item.content = crate::content::Content::new(html, base);
         }

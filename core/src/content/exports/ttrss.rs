@@ -50,7 +50,10 @@ pub(super) fn article(importer: &mut Importer, record: &Value) -> Result<(), Fau
 }
 
 pub(super) fn read_xml(importer: &mut Importer, source: &str) -> Result<(), Fault> {
-    let (source, context) = (text::without_controls(source), ParseContext::default());
+    let (source, context) = (
+        text::without_controls(source),
+        ParseContext::new(source.as_bytes()),
+    );
     let mut xml = Document::new(&source, None, &context);
     let root = xml.root(&["articles"]).ok_or(Fault::Unknown)?;
     importer.recognised += 1;

@@ -4,17 +4,19 @@
 use std::rc::Rc;
 
 use url::Url;
+use xxhash_rust::xxh3::xxh3_128;
 
+use super::gallery::Gallery;
 use crate::bot::policy::FEED_MAX_ENTRIES;
 use crate::content::context::ParseContext;
 use crate::content::html::image;
+use crate::content::limits::{
+    CATEGORIES_MAX, CATEGORY_MAX_CHARS, ENCLOSURES_MAX, ENCLOSURES_MAX_BYTES, ID_MAX_BYTES,
+};
 use crate::content::{Content, Direction, Enclosure, Entry, Feed, FeedError, Format, text};
 use crate::time::Wall;
 
-const ENCLOSURES_MAX: usize = 100;
 const AUTHORS_MAX: usize = 20;
-const CATEGORIES_MAX: usize = 50;
-const CATEGORY_MAX_CHARS: usize = 100;
 const MEDIA_TYPE_MAX_BYTES: usize = 128;
 
 /// How well a source speaks for a field, worst first.
@@ -106,6 +108,7 @@ pub struct EntryDraft {
     categories: Vec<String>,
     /// Audio and video from Media RSS, which mostly repeats the enclosures if there are any.
     pub media: Vec<Enclosure>,
+    pub gallery: Gallery,
     enclosures: Vec<Enclosure>,
     full: Best<Body>,
     summary: Best<Body>,
@@ -151,18 +154,22 @@ impl EntryDraft {
             .flatten();
         let body = bodies.next();
         let first_image =
-            |body: &Body| image::first(&body.html, body.base.as_deref().unwrap_or(page));
+            |body: &Body| image::first(&body.html, body.base.as_deref().unwrap_or(page), context);
         let image = (self.image.take())
             .or_else(|| first_image(body.as_ref()?))
             .or_else(|| first_image(&bodies.next()?));
         let content =
             body.map(|body| Content::new(body.html, body.base.as_deref().unwrap_or(page)));
-        let content = content.unwrap_or_default();
+        let mut content = content.unwrap_or_default();
+        let title = self.title.take();
+        if let Some(html) = self.gallery.appended_to(&content.html, title.is_some()) {
+            content.html = html;
+        }
         context.spend(content.base.len() + image.as_ref().map_or(0, |url| url.as_str().len()));
         let entry = Entry {
             id: self.id.take(),
             url,
-            title: self.title.take(),
+            title,
             author: self.authors.take(),
             published: self.published.take(),
             updated: self.updated.take(),
@@ -189,8 +196,13 @@ impl Body {
 }
 
 pub fn add_file(files: &mut Vec<Enclosure>, file: Option<Enclosure>) {
+    let bytes = |file: &Enclosure| {
+        file.url.as_str().len() + file.media_type.as_ref().map_or(0, String::len)
+    };
     let is_new = |file: &Enclosure| {
-        files.len() < ENCLOSURES_MAX && files.iter().all(|known| known.url != file.url)
+        files.len() < ENCLOSURES_MAX
+            && files.iter().chain([file]).map(bytes).sum::<usize>() <= ENCLOSURES_MAX_BYTES
+            && files.iter().all(|known| known.url != file.url)
     };
     let file = file.filter(is_new);
     files.extend(file);
@@ -214,9 +226,11 @@ pub fn enclosure(
 
 /// An id as written, but for the white space around it.
 pub fn id(text: &str) -> Option<String> {
-    Some(text.trim())
-        .filter(|id| !id.is_empty())
-        .map(str::to_owned)
+    match text.trim() {
+        "" => None,
+        id if id.len() > ID_MAX_BYTES => Some(format!("{:032x}", xxh3_128(id.as_bytes()))),
+        id => Some(id.to_owned()),
+    }
 }
 
 pub struct FeedDraft<'a> {

@@ -52,7 +52,7 @@ pub fn entry_field<'a>(xml: &mut Document<'a>, field: &Element<'a>, entry: &mut 
             .authors
             .offer(Rank::LastResort, text::person(&xml.text(field))),
         (Ns::Itunes, "image") => entry.offer_image(Picture::Artwork, artwork(xml, field)),
-        (Ns::Media, _) => media(xml, field, entry),
+        (Ns::Media, _) => _ = media(xml, field, entry),
         _ => {}
     }
 }
@@ -82,7 +82,12 @@ pub fn file<'a>(
     draft::enclosure(Some(url), media_type.as_deref(), length.as_deref())
 }
 
-fn media<'a>(xml: &mut Document<'a>, element: &Element<'a>, entry: &mut EntryDraft) {
+/// Reads an element of Media RSS. If it is a description, gives its words.
+fn media<'a>(
+    xml: &mut Document<'a>,
+    element: &Element<'a>,
+    entry: &mut EntryDraft,
+) -> Option<String> {
     let size = |xml: &Document<'a>| {
         ["width", "height"].map(|name| image::pixels(&xml.attribute(element, name)?))
     };
@@ -90,10 +95,13 @@ fn media<'a>(xml: &mut Document<'a>, element: &Element<'a>, entry: &mut EntryDra
         "group" => {
             // The files of a group are one recording in several forms.
             let keep = entry.media.len() + 1;
+            let first_picture = entry.gallery.count();
             media_children(xml, element, entry);
             entry.media.truncate(keep);
+            entry.gallery.merge_from(first_picture);
         }
         "content" => {
+            let mut picture = None;
             if let Some(file) = file(xml, element, "url", "fileSize") {
                 let medium = xml.attribute(element, "medium").unwrap_or_default();
                 let is =
@@ -103,10 +111,14 @@ fn media<'a>(xml: &mut Document<'a>, element: &Element<'a>, entry: &mut EntryDra
                     draft::add_file(&mut entry.media, Some(file));
                 } else if (is("image") || medium == "image") && !image::is_tiny(size) {
                     let width = size[0].unwrap_or(0);
-                    entry.offer_image(Picture::Media { width }, Some(file.url));
+                    entry.offer_image(Picture::Media { width }, Some(file.url.clone()));
+                    picture = Some((file.url, width));
                 }
             }
-            media_children(xml, element, entry);
+            let description = media_children(xml, element, entry);
+            if let Some((url, width)) = picture {
+                entry.gallery.add(url, width, description);
+            }
         }
         "thumbnail" if !image::is_tiny(size(xml)) => {
             let width = size(xml)[0].unwrap_or(0);
@@ -120,19 +132,30 @@ fn media<'a>(xml: &mut Document<'a>, element: &Element<'a>, entry: &mut EntryDra
                 Some("html") => xml.html(element),
                 _ => text::to_html(&xml.text(element)),
             };
+            let description = text::html_line(&html);
             entry.offer_summary(Rank::LastResort, html, element.base.clone());
+            return description;
         }
         _ => {}
     }
+    None
 }
 
-fn media_children<'a>(xml: &mut Document<'a>, parent: &Element<'a>, entry: &mut EntryDraft) {
+/// Gives the first description among them.
+fn media_children<'a>(
+    xml: &mut Document<'a>,
+    parent: &Element<'a>,
+    entry: &mut EntryDraft,
+) -> Option<String> {
+    let mut description = None;
     while let Some(child) = xml.child(parent) {
         if child.ns == Ns::Media {
-            media(xml, &child, entry);
+            description = description.or(media(xml, &child, entry));
         } else if child.ns == Ns::Plain && parent.name == "content" {
             // The end tag of `<media:content>` is missing, and this is the entry's own field.
-            return xml.disown(parent, &child);
+            xml.disown(parent, &child);
+            break;
         }
     }
+    description
 }

@@ -3,6 +3,7 @@
 pub mod atom;
 mod draft;
 mod extensions;
+mod gallery;
 pub mod json;
 mod json_cursor;
 pub mod rss;

@@ -2,9 +2,10 @@
 
 use url::Url;
 
+use super::rewrite::rewrite;
 use super::tokens::{Tag, Token, tokens};
-use crate::content::link::web_url;
-use crate::content::text;
+use crate::content::context::ParseContext;
+use crate::content::{limits, text};
 
 /// An article with this many images that are no pictures has none.
 const CANDIDATES_MAX: usize = 32;
@@ -83,8 +84,23 @@ const DECORATION: [(&str, &str); 3] = [
     ("twemoji.maxcdn.com", ""),
 ];
 
-/// The first real picture in `html`. Only `<img>` tags are tokenised, so the rest costs little.
-pub fn first(html: &str, base: &Url) -> Option<Url> {
+/// The first real picture in `html`.
+pub fn first(html: &str, base: &Url, context: &ParseContext) -> Option<Url> {
+    // Only a full reading knows which base an image has, or finds one that has no `<img>`.
+    let rewritten = || {
+        let shown = &html[..html.floor_char_boundary(limits::SHOWN_MAX_BYTES)];
+        let rewritten = rewrite(shown, Some(base), "");
+        context.spend(rewritten.work);
+        first_img(&rewritten.html, base, context)
+    };
+    if html.contains("xml:base") {
+        return rewritten();
+    }
+    first_img(html, base, context).or_else(|| html.contains("<picture").then(rewritten)?)
+}
+
+/// Only `<img>` tags are tokenised, so the rest costs little.
+fn first_img(html: &str, base: &Url, context: &ParseContext) -> Option<Url> {
     let mut rest = html;
     let mut candidates = 0;
     while candidates < CANDIDATES_MAX {
@@ -97,7 +113,7 @@ pub fn first(html: &str, base: &Url) -> Option<Url> {
                 tag.name == "img" && !is_tiny(size(&tag)) && !is_emoji(&tag) && !is_invisible(&tag);
             let url = source(&tag)
                 .filter(|_| is_candidate)
-                .and_then(|source| web_url(Some(base), source));
+                .and_then(|source| context.url(Some(base), source));
             if let Some(url) = url.filter(is_picture) {
                 return Some(url);
             }
@@ -120,16 +136,31 @@ pub fn first(html: &str, base: &Url) -> Option<Url> {
 pub fn source(img: &Tag) -> Option<&str> {
     let is_address = |source: &&str| !text::starts_with(source, "data:");
     let mut lazy = LAZY_SOURCES.iter().filter_map(|name| img.get(name));
-    let widest = || {
-        source_set(img)
-            .max_by_key(|(_, size)| pixels(size))
-            .map(|(address, _)| address)
-    };
     (lazy.find(is_address))
-        .or_else(|| widest().filter(|_| !img.has("srcset")))
+        .or_else(|| widest(img).filter(|_| !img.has("srcset")))
         .or(img.get("src").filter(is_address))
-        .or_else(widest)
+        .or_else(|| widest(img))
         .or(img.get("src"))
+}
+
+/// Whether an image waits for a script to give it its real address.
+pub fn is_lazy(img: &Tag) -> bool {
+    LAZY_SOURCES
+        .iter()
+        .chain(&SOURCE_SETS[..2])
+        .any(|name| img.has(name))
+}
+
+/// The address of the largest size in a `srcset`.
+pub fn widest(tag: &Tag) -> Option<&str> {
+    let largest = source_set(tag).max_by_key(|(_, size)| pixels(size));
+    largest.map(|(address, _)| address)
+}
+
+/// The last segment of an address's path.
+pub fn file_name(address: &str) -> &str {
+    let path = address.split(['?', '#']).next().unwrap_or(address);
+    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// Each address of a `srcset` with its size, such as `640w`. Addresses may hold commas.
@@ -163,19 +194,10 @@ pub fn pixels(size: &str) -> Option<u64> {
         .ok()
 }
 
-fn style<'a>(tag: &'a Tag, property: &str) -> Option<&'a str> {
-    let mut declarations = tag
-        .get("style")?
-        .split(';')
-        .filter_map(|line| line.split_once(':'));
-    let (_, value) = declarations.find(|(name, _)| name.trim().eq_ignore_ascii_case(property))?;
-    Some(value.trim().trim_end_matches("!important").trim_end())
-}
-
 /// The stated width and height, unless they are a placeholder's.
 fn size(img: &Tag) -> [Option<u64>; 2] {
     let size = ["width", "height"].map(|name| {
-        style(img, name)
+        img.style(name)
             .and_then(pixels)
             .or_else(|| pixels(img.get(name)?))
     });
@@ -205,8 +227,8 @@ pub fn is_tiny(size: [Option<u64>; 2]) -> bool {
 pub fn is_invisible(img: &Tag) -> bool {
     is_pixel(size(img))
         || img.has("hidden")
-        || style(img, "display") == Some("none")
-        || style(img, "visibility") == Some("hidden")
+        || img.has_style("display", "none")
+        || img.has_style("visibility", "hidden")
 }
 
 fn is_emoji(img: &Tag) -> bool {
@@ -239,7 +261,7 @@ fn is_listed(url: &Url, places: &[(&str, &str)]) -> bool {
 
 /// The name of the file, and its extension.
 fn file(url: &Url) -> (&str, &str) {
-    let name = url.path().rsplit('/').next().unwrap_or_default();
+    let name = file_name(url.path());
     name.split_once('.').unwrap_or((name, ""))
 }
 

@@ -1,20 +1,20 @@
 //! HTML: a publisher's pages, and the content of entries.
 
+mod addresses;
+mod allowed;
 mod balance;
 pub mod image;
+mod math;
 pub mod page;
+mod pictures;
 mod rewrite;
 pub mod sanitize;
+pub mod source;
 pub mod tokens;
+mod visible;
+pub mod words;
 
-use self::tokens::{Token, visible_tokens};
-use super::text::{Line, is_one_of};
-
-/// Elements that do not separate the words on either side of them.
-const INLINE: [&str; 24] = [
-    "a", "abbr", "b", "bdi", "cite", "code", "del", "em", "font", "i", "ins", "kbd", "mark", "q",
-    "s", "small", "span", "strong", "sub", "sup", "time", "tt", "u", "wbr",
-];
+use super::text::is_one_of;
 
 /// Whether an element never has content or an end tag.
 pub fn is_void(name: &str) -> bool {
@@ -25,21 +25,13 @@ pub fn is_void(name: &str) -> bool {
     is_one_of(name, &VOID)
 }
 
-/// The text that a reader would see, on one line of at most `max_chars`.
-pub fn words(html: &str, max_chars: usize) -> String {
-    let mut line = Line::new(max_chars);
-    for token in visible_tokens(html) {
-        match token {
-            Token::Text(text) => line.push(&text),
-            Token::Start(tag) if !INLINE.contains(&&*tag.name) => {
-                line.push(image::emoji(&tag).unwrap_or(" "))
-            }
-            Token::End(name) if !INLINE.contains(&&*name) => line.push(" "),
-            _ => {}
-        }
-        if line.is_cut() {
-            break;
-        }
-    }
-    line.finish()
+/// Whether an element ends a paragraph that is open.
+#[rustfmt::skip]
+fn is_block(name: &str) -> bool {
+    matches!(
+        name,
+        "address" | "article" | "aside" | "blockquote" | "dd" | "details" | "div" | "dl" | "dt"
+            | "figcaption" | "figure" | "footer" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6"
+            | "header" | "hr" | "li" | "ol" | "p" | "pre" | "section" | "summary" | "table" | "ul"
+    )
 }

@@ -1,203 +1,209 @@
 //! Making an entry's HTML fit to read before it is sanitised: addresses absolute, lazy images
 //! loaded, counters gone, embeds turned into links, and footnotes pointing into the entry.
 
-use std::collections::BTreeSet;
+use linkify::{LinkFinder, LinkKind};
+use url::Url;
 
-use percent_encoding::percent_decode_str;
-use url::{Position, Url};
+use super::addresses::Addresses;
+use super::allowed::{COMMON_ATTRIBUTES, Element, element};
+use super::balance::{Balanced, attribute};
+use super::math::Formula;
+use super::pictures::Pictures;
+use super::source::as_html;
+use super::tokens::{Tag, Token};
+use super::visible::visible_tokens;
+use super::{image, is_block};
+use crate::content::{Direction, limits, text};
 
-use super::balance::Balanced;
-use super::image;
-use super::sanitize::{COMMON_ATTRIBUTES, allowed, is_inline_image};
-use super::tokens::{Tag, Token, tokens, visible_tokens};
-use crate::content::link::{address_cost, web_url};
-use crate::content::text;
+/// Elements in which an address stays text.
+const VERBATIM: [&str; 5] = ["a", "code", "kbd", "pre", "samp"];
+const LINKED_WORD_MAX_BYTES: usize = 2048;
 
-/// What an entry's addresses may add up to, since each relative one repeats the base.
-const ADDRESS_BYTES_MAX: usize = 16 << 20;
-const TARGETS_MAX: usize = 50_000;
-/// A shorter inline image is a placeholder.
-const INLINE_IMAGE_MIN_BYTES: usize = 200;
+pub struct Rewritten {
+    pub html: String,
+    /// False if it reached its limit before the end of the source.
+    pub is_whole: bool,
+    /// In bytes written or scanned, besides the source's own.
+    pub work: usize,
+}
 
 struct Rewriter<'a> {
     out: Balanced,
-    base: Option<Url>,
-    id_prefix: &'a str,
-    /// The ids that links within the entry can reach.
-    targets: BTreeSet<String>,
-    address_bytes: usize,
-    /// The address of the image just written, which a `<noscript>` tends to repeat.
-    last_image: Option<String>,
+    page: Option<&'a Url>,
+    addresses: Addresses<'a>,
+    pictures: Pictures,
+    formula: Formula,
 }
 
-pub fn rewrite(html: &str, base: Option<Url>, id_prefix: &str) -> String {
-    if !html.contains('<') {
-        // Text without any markup has only its blank lines to show its paragraphs.
-        let html = html.replace("\r\n", "\n");
-        return html
-            .splitn(TARGETS_MAX, "\n\n")
-            .collect::<Vec<_>>()
-            .join("<br><br>");
-    }
+/// `id_prefix` starts every id.
+pub fn rewrite(source: &str, base: Option<&Url>, id_prefix: &str) -> Rewritten {
+    let room = limits::sanitized_max_bytes(source.len());
+    let html = as_html(source);
     let mut rewriter = Rewriter {
-        out: Balanced::default(),
-        base,
-        id_prefix,
-        targets: targets(html),
-        address_bytes: 0,
-        last_image: None,
+        out: Balanced::new(room),
+        page: base,
+        addresses: Addresses::new(&html, base.cloned(), id_prefix, 4 * room),
+        pictures: Pictures::default(),
+        formula: Formula::default(),
     };
-    for token in visible_tokens(html) {
+    for token in visible_tokens(&html) {
         match token {
-            Token::Start(_) if rewriter.out.is_full() => rewriter.out.text(" "),
+            _ if rewriter.out.is_cut() => break,
+            Token::Start(_) | Token::Drawing(_) if rewriter.out.is_full() => rewriter.out.text(" "),
             Token::Start(tag) => rewriter.start(&tag),
-            Token::End(name) => {
-                if let Some((name, _)) = allowed(modern(&name)) {
-                    rewriter.out.end(name);
-                }
-            }
-            Token::Text(text) => {
-                rewriter.last_image.take_if(|_| !text.trim().is_empty());
-                rewriter.out.text(&text);
-            }
+            Token::End(name) => rewriter.end(&name),
+            Token::Text(text) => rewriter.text(&text),
+            Token::Drawing(name) => rewriter.drawing(&name),
+            Token::Title(_) => {}
         }
     }
-    rewriter.out.finish()
-}
-
-fn targets(html: &str) -> BTreeSet<String> {
-    if !html.contains('#') || !(html.contains("id=") || html.contains("name=")) {
-        return BTreeSet::new();
-    }
-    let ids = tokens(html).filter_map(|token| match token {
-        Token::Start(tag) => id(&tag).map(str::to_owned),
-        _ => None,
-    });
-    ids.take(TARGETS_MAX).collect()
-}
-
-fn id(tag: &Tag) -> Option<&str> {
-    tag.get("id")
-        .or(tag.get("name").filter(|_| tag.name == "a"))
-}
-
-/// The element to write for one that is obsolete, or that belongs to the page around the entry.
-fn modern(name: &str) -> &str {
-    match name {
-        "center" | "main" | "nav" | "hgroup" | "fieldset" => "div",
-        "acronym" => "abbr",
-        "strike" => "s",
-        "tt" => "code",
-        "amp-img" => "img",
-        other => other,
+    let is_whole = !rewriter.out.is_cut();
+    let html = rewriter.out.finish();
+    Rewritten {
+        work: html.len() + rewriter.addresses.spent,
+        html,
+        is_whole,
     }
 }
 
 impl Rewriter<'_> {
     fn start(&mut self, tag: &Tag) {
-        let name = modern(&tag.name);
+        let element = element(&tag.name);
+        if self.out.is_open("math") && element.is_none_or(|element| !element.is_math) {
+            if !is_block(&tag.name) {
+                return;
+            }
+            self.out.end("math");
+        }
+        self.addresses.enter(tag, self.out.depth() + 1);
         if let Some(emoji) = image::emoji(tag) {
             return self.out.text(emoji);
         }
-        match name {
-            "iframe" | "embed" => return self.embed(tag, "src"),
-            "object" => return self.embed(tag, "data"),
+        match &*tag.name {
+            "iframe" | "embed" => self.embed(tag, "src"),
+            "object" => self.embed(tag, "data"),
             "input" if tag.get("type") == Some("checkbox") && tag.has("disabled") => {
-                return self.out.text(if tag.has("checked") { "☑" } else { "☐" });
+                self.out.text(if tag.has("checked") { "☑" } else { "☐" });
+            }
+            "noscript" => self.pictures.in_noscript = true,
+            "source" if self.out.is_open("picture") => {
+                if let Some(address) = image::widest(tag) {
+                    self.pictures.fallback = Some(address.to_owned());
+                }
             }
             _ => {}
         }
-        let Some((name, own_attributes)) = allowed(name) else {
-            return;
-        };
+        if let Some(element) = element {
+            self.write(tag, element);
+        }
+    }
+
+    fn write(&mut self, tag: &Tag, element: &Element) {
         let mut picture = None;
-        if name == "img" {
-            picture = self
-                .picture(tag)
-                .filter(|address| self.last_image.as_ref() != Some(address));
+        if element.name == "img" {
+            picture = self.pictures.address(tag, &mut self.addresses);
             if picture.is_none() {
                 return;
             }
-            self.last_image.clone_from(&picture);
         }
         let mut attributes = String::new();
-        for &key in own_attributes.iter().chain(&COMMON_ATTRIBUTES) {
+        for &key in element.attributes.iter().chain(&COMMON_ATTRIBUTES) {
             let value = match key {
-                "src" if name == "img" => picture.take(),
-                "src" | "poster" => tag
+                "src" if element.name == "img" => picture.take(),
+                "src" | "poster" => {
+                    let address = tag
+                        .get(key)
+                        .and_then(|address| self.addresses.absolute(address));
+                    address.map(String::from)
+                }
+                "srcset" => self.addresses.source_set(tag),
+                "href" => tag
                     .get(key)
-                    .and_then(|address| self.absolute(address))
-                    .map(String::from),
-                "srcset" => self.source_set(tag),
-                "href" => tag.get(key).and_then(|address| self.link(address)),
-                "id" => id(tag).map(|id| format!("{}{id}", self.id_prefix)),
+                    .and_then(|address| self.addresses.link(address)),
+                "id" => self.addresses.id(tag),
+                "dir" => direction(tag).map(str::to_owned),
                 // Nothing plays or downloads until the reader asks.
                 "controls" => Some(String::new()),
                 "preload" => Some("none".to_owned()),
                 "loading" => Some("lazy".to_owned()),
-                "width" | "height" => tag
-                    .get(key)
-                    .and_then(image::pixels)
-                    .filter(|&side| side > 1)
-                    .map(|side| side.to_string()),
-                _ => tag
-                    .has(key)
-                    .then(|| tag.get(key).and_then(text::line).unwrap_or_default()),
+                "width" | "height" if !element.is_math => {
+                    let side = tag.get(key).and_then(image::pixels);
+                    side.filter(|&side| side > 1).map(|side| side.to_string())
+                }
+                _ => (tag.has(key)).then(|| tag.get(key).and_then(text::line).unwrap_or_default()),
             };
-            if let Some(value) = value {
-                attributes.extend([" ", key, "=\"", &htmlize::escape_attribute(value), "\""]);
+            attributes.extend(value.map(|value| attribute(key, &value)));
+        }
+        if element.is_math {
+            self.formula
+                .start(&mut self.out, tag, element.name, &attributes);
+        } else {
+            self.out.start(element.name, &attributes);
+        }
+    }
+
+    fn end(&mut self, name: &str) {
+        match name {
+            "noscript" => self.pictures.in_noscript = false,
+            // A `<picture>` shows nothing without an `<img>`.
+            "picture" if self.pictures.fallback.is_some() => self.start(&Tag::named("img")),
+            _ => {}
+        }
+        match element(name) {
+            Some(element) if element.is_math => self.formula.end(&mut self.out, element.name),
+            Some(element) if is_block(element.name) || !self.out.is_open("math") => {
+                self.out.end(element.name);
+            }
+            _ => {}
+        }
+    }
+
+    fn text(&mut self, text: &str) {
+        self.pictures.last.take_if(|_| !text.trim().is_empty());
+        if self.out.is_open("math") {
+            Formula::text(&mut self.out, text);
+        } else if text.contains("://") && !VERBATIM.iter().any(|name| self.out.is_open(name)) {
+            text.split_inclusive(char::is_whitespace)
+                .for_each(|word| self.word(word));
+        } else {
+            self.out.text(text);
+        }
+    }
+
+    /// Writes a word, with a link if it spells out a web address.
+    fn word(&mut self, word: &str) {
+        let mut finder = LinkFinder::new();
+        // In a language without spaces, an address ends where the sentence goes on.
+        finder
+            .kinds(&[LinkKind::Url])
+            .url_can_be_iri(word.starts_with("http"));
+        if word.len() > LINKED_WORD_MAX_BYTES || !(1..=4).contains(&word.matches("://").count()) {
+            return self.out.text(word);
+        }
+        for span in finder.spans(word) {
+            match span
+                .kind()
+                .and_then(|_| self.addresses.absolute(span.as_str()))
+            {
+                Some(url) if !self.out.is_full() => self.link(url.as_str(), span.as_str()),
+                _ => self.out.text(span.as_str()),
             }
         }
-        self.out.start(name, &attributes);
     }
 
-    fn absolute(&mut self, address: &str) -> Option<Url> {
-        if self.address_bytes > ADDRESS_BYTES_MAX {
-            return None;
-        }
-        let url = web_url(self.base.as_ref(), address);
-        self.address_bytes +=
-            address.len() + address_cost(self.base.as_ref(), address, url.as_ref());
-        url
-    }
-
-    fn picture(&mut self, img: &Tag) -> Option<String> {
-        let source = image::source(img).filter(|_| !image::is_invisible(img))?;
-        if is_inline_image(source) {
-            return (source.len() >= INLINE_IMAGE_MIN_BYTES).then(|| source.to_owned());
-        }
-        self.absolute(source)
-            .filter(|url| !image::is_tracker(url))
-            .map(String::from)
-    }
-
-    fn source_set(&mut self, tag: &Tag) -> Option<String> {
-        let is_size = |size: &str| {
-            size.bytes()
-                .all(|byte| byte.is_ascii_digit() || b".wx".contains(&byte))
+    /// SVG can hold scripts and needs its site's styles, so a link to the site takes its place.
+    fn drawing(&mut self, name: &str) {
+        let label = match text::line(name) {
+            Some(name) => format!("[Drawing: {name}]"),
+            None => "[Drawing]".to_owned(),
         };
-        let sources = image::source_set(tag).filter(|(_, size)| is_size(size));
-        let sources = sources
-            .filter_map(|(address, size)| Some(format!("{} {size}", self.absolute(address)?)));
-        Some(sources.collect::<Vec<_>>().join(", ")).filter(|set| !set.is_empty())
-    }
-
-    fn link(&mut self, address: &str) -> Option<String> {
-        if text::starts_with(address, "mailto:") || text::starts_with(address, "tel:") {
-            return Some(address.to_owned());
-        }
-        let url = self.absolute(address)?;
-        let is_own_page = |base: &Url| base[..Position::AfterQuery] == url[..Position::AfterQuery];
-        if let Some(fragment) = url
-            .fragment()
-            .filter(|_| self.base.as_ref().is_some_and(is_own_page))
-            && self
-                .targets
-                .contains(&*percent_decode_str(fragment).decode_utf8_lossy())
+        match self
+            .page
+            .filter(|_| !self.out.is_open("a") && !self.out.is_open("math"))
         {
-            return Some(format!("#{}{fragment}", self.id_prefix));
+            Some(page) => self.link(page.as_str(), &label),
+            None => self.text(&label),
         }
-        Some(url.into())
     }
 
     /// A frame would let another site watch the reader, so it becomes a link.
@@ -206,7 +212,7 @@ impl Rewriter<'_> {
             .get("data-src")
             .or(tag.get(key))
             .filter(|_| !image::is_invisible(tag));
-        let Some(url) = address.and_then(|address| self.absolute(address)) else {
+        let Some(url) = address.and_then(|address| self.addresses.absolute(address)) else {
             return;
         };
         let host = url
@@ -221,17 +227,27 @@ impl Rewriter<'_> {
             }
             _ => url.to_string(),
         };
-        let label = tag
-            .get("title")
-            .and_then(text::line)
-            .unwrap_or_else(|| "Embedded content".to_owned());
+        let title = tag.get("title").and_then(text::line);
+        let label = title.as_deref().unwrap_or("Embedded content");
         self.out.start("p", "");
-        self.out.start(
-            "a",
-            &format!(" href=\"{}\"", htmlize::escape_attribute(page)),
-        );
-        self.out.text(&format!("{label} ({host})"));
-        self.out.end("a");
+        self.link(&page, &format!("{label} ({host})"));
         self.out.end("p");
     }
+
+    fn link(&mut self, address: &str, label: &str) {
+        self.out.start("a", &attribute("href", address));
+        self.out.text(label);
+        self.out.end("a");
+    }
+}
+
+/// Which way an element's text runs, by its style, its own word or its language.
+fn direction(tag: &Tag) -> Option<&str> {
+    let styled = tag.style("direction").and_then(Direction::named);
+    let spoken = || Direction::of_language(tag.get("lang").or(tag.get("xml:lang"))?);
+    (styled.map(Direction::as_str))
+        .or(tag
+            .get("dir")
+            .filter(|name| text::is_one_of(name, &["ltr", "rtl", "auto"])))
+        .or_else(|| spoken().map(Direction::as_str))
 }

@@ -6,13 +6,17 @@ use html5gum::{Span, State, Tokenizer};
 /// A tag's further attributes are ignored.
 const ATTRIBUTES_MAX: usize = 64;
 
-/// Elements that hold markup, but nothing to read.
-const HIDDEN: [&str; 6] = ["annotation", "button", "head", "select", "svg", "template"];
+/// Publishers of papers write MathML with a prefix, which HTML has no notion of.
+const MATHML_PREFIXES: [&str; 2] = ["mml:", "m:"];
 
 pub enum Token {
     Start(Tag),
     End(String),
     Text(String),
+    /// The text of a `<title>`, which is not shown.
+    Title(String),
+    /// An inline SVG, and its name if it has one. Only `visible_tokens` gives these.
+    Drawing(String),
 }
 
 #[derive(Default)]
@@ -21,11 +25,18 @@ pub struct Tag {
     pub name: String,
     /// Where the tag ends in the source.
     pub end: usize,
-    is_self_closing: bool,
+    pub is_self_closing: bool,
     attributes: Vec<(String, String)>,
 }
 
 impl Tag {
+    pub fn named(name: &str) -> Tag {
+        Tag {
+            name: name.to_owned(),
+            ..Tag::default()
+        }
+    }
+
     /// The value of an attribute, unless it is missing or blank.
     pub fn get(&self, name: &str) -> Option<&str> {
         let (_, value) = self.attributes.iter().find(|(key, _)| key == name)?;
@@ -42,6 +53,22 @@ impl Tag {
         self.attributes.iter().any(|(key, _)| key == name)
     }
 
+    /// The value that the `style` attribute gives a property.
+    pub fn style(&self, property: &str) -> Option<&str> {
+        let mut declarations = self
+            .get("style")?
+            .rsplit(';')
+            .filter_map(|line| line.split_once(':'));
+        let (_, value) =
+            declarations.find(|(name, _)| name.trim().eq_ignore_ascii_case(property))?;
+        Some(value.trim().trim_end_matches("!important").trim_end())
+    }
+
+    pub fn has_style(&self, property: &str, value: &str) -> bool {
+        self.style(property)
+            .is_some_and(|own| own.eq_ignore_ascii_case(value))
+    }
+
     /// Whether `word` is among the space-separated words of an attribute.
     pub fn lists(&self, name: &str, word: &str) -> bool {
         let mut words = self.get(name).unwrap_or_default().split_ascii_whitespace();
@@ -55,13 +82,19 @@ pub fn tokens(html: &str) -> impl Iterator<Item = Token> {
         Ok(text) => text.to_owned(),
         Err(_) => String::from_utf8_lossy(bytes).into_owned(),
     };
+    let local = move |name: &[u8]| {
+        let mut bare = MATHML_PREFIXES
+            .iter()
+            .filter_map(|prefix| name.strip_prefix(prefix.as_bytes()));
+        string(bare.next().unwrap_or(name))
+    };
     let mut tag = Tag::default();
     let mut wants_value = false;
     let emitter = CallbackEmitter::new(move |event: CallbackEvent<'_>, span: Span<usize>| {
         match event {
             CallbackEvent::OpenStartTag { name } => {
                 tag = Tag {
-                    name: string(name),
+                    name: local(name),
                     ..Tag::default()
                 }
             }
@@ -77,25 +110,26 @@ pub fn tokens(html: &str) -> impl Iterator<Item = Token> {
                 (tag.is_self_closing, tag.end) = (self_closing, span.end);
                 return Some(Token::Start(std::mem::take(&mut tag)));
             }
-            CallbackEvent::EndTag { name } => return Some(Token::End(string(name))),
+            CallbackEvent::EndTag { name } => return Some(Token::End(local(name))),
             CallbackEvent::String { value } => return Some(Token::Text(string(value))),
             _ => {}
         }
         None
     });
     let mut tokenizer = Tokenizer::new_with_emitter(html, emitter);
-    let mut in_raw_text = false;
+    let (mut in_raw_text, mut in_title) = (false, false);
     std::iter::from_fn(move || {
         loop {
             let Ok(token) = tokenizer.next()?;
             match &token {
+                Token::Text(text) if in_title => return Some(Token::Title(text.clone())),
                 Token::Text(_) if in_raw_text => continue,
-                Token::Text(_) => {}
-                Token::End(_) => in_raw_text = false,
+                Token::Text(_) | Token::Title(_) | Token::Drawing(_) => {}
+                Token::End(_) => (in_raw_text, in_title) = (false, false),
                 Token::Start(tag) => {
                     if let Some(state) = raw_text_state(tag) {
                         tokenizer.set_state(state);
-                        in_raw_text = true;
+                        (in_raw_text, in_title) = (true, tag.name == "title");
                     }
                 }
             }
@@ -113,32 +147,4 @@ fn raw_text_state(tag: &Tag) -> Option<State> {
         "iframe" | "noembed" | "noframes" | "style" | "xmp" => Some(State::RawText),
         _ => None,
     }
-}
-
-/// The tokens of what there is to read.
-pub fn visible_tokens(html: &str) -> impl Iterator<Item = Token> {
-    // An element that is never closed is more likely mentioned than meant.
-    let mut is_closed = [None; HIDDEN.len()];
-    let mut hidden: Option<(&str, usize)> = None;
-    tokens(html).filter(move |token| {
-        match (token, &mut hidden) {
-            (Token::Start(tag), None) if !tag.is_self_closing => {
-                if let Some(index) = HIDDEN.iter().position(|name| *name == tag.name)
-                    && *is_closed[index]
-                        .get_or_insert_with(|| html.contains(&format!("</{}>", tag.name)))
-                {
-                    hidden = Some((HIDDEN[index], 1));
-                }
-            }
-            (Token::Start(tag), Some((name, depth)))
-                if tag.name == *name && !tag.is_self_closing =>
-            {
-                *depth += 1
-            }
-            (Token::End(end), Some((name, 1))) if end == name => hidden = None,
-            (Token::End(end), Some((name, depth))) if end == name => *depth -= 1,
-            _ => {}
-        }
-        hidden.is_none()
-    })
 }

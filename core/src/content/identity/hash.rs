@@ -18,7 +18,7 @@ impl Entry {
             }
             (None, None, None, None) => {
                 let image = self.image.as_ref().map_or("", Url::as_str);
-                xxh3_128((self.content.text() + without_scheme(image)).as_bytes())
+                xxh3_128((self.content.excerpt(usize::MAX) + without_scheme(image)).as_bytes())
             }
             (None, title, date, _) => {
                 let date = date.map_or(0, |date| date.0);
@@ -119,8 +119,10 @@ fn substance(html: &str) -> Vec<u8> {
 
 fn picture_name(tag: &str) -> Option<&str> {
     let (_, value) = text::starts_with(tag, "img").then(|| tag.split_once(" src="))??;
-    let mut path = value
+    let address = value
         .trim_start_matches(['"', '\''])
-        .split(['"', '\'', ' ', '?', '#']);
-    path.next()?.rsplit('/').next()
+        .split(['"', '\'', ' '])
+        .next()?;
+    let path = address.split(['?', '#']).next()?;
+    path.rsplit('/').next()
 }

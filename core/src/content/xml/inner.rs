@@ -60,7 +60,11 @@ impl<'a> Document<'a> {
             let is_one_div = inside
                 .find("</div>")
                 .is_none_or(|end| inside[..end].contains("<div"));
-            (is_one_div && !attributes.contains("dir=")).then(|| inside.to_owned())
+            // What it says of direction or addresses holds for all that is in it.
+            let says_more = ["dir", "xml:base"]
+                .iter()
+                .any(|word| attributes.contains(word));
+            (is_one_div && !says_more).then(|| inside.to_owned())
         };
         unwrapped().unwrap_or(html)
     }
