@@ -4,7 +4,7 @@ use url::Url;
 
 use super::context::ParseContext;
 use super::format::{atom, json, rss};
-use super::html::page;
+use super::html::feed_links::feed_links;
 use super::xml::{Document, Element, Ns};
 use super::{Feed, Format, Warning, charset, text};
 use crate::bot::command::FeedLink;
@@ -13,7 +13,7 @@ use crate::bot::policy::{FEED_MAX_BYTES, FEED_MAX_DEPTH, FEED_MAX_ENTRIES};
 /// Why a body could not be read as a feed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FeedError {
-    /// It holds the feeds that the page declares, comment feeds last.
+    /// It holds the feeds that the page leads to, comment feeds last.
     #[error("this is a web page, not a feed")]
     WebPage(Vec<FeedLink>),
     #[error("the document is empty, not a feed")]
@@ -54,7 +54,7 @@ pub fn parse_feed(body: &[u8], url: &Url, content_type: Option<&str>) -> Result<
             let mut xml = Document::new(&source, Some(url), &context);
             match xml.root(&["rss", "rdf", "feed", "opml"]) {
                 Some(root) => read_xml(xml, &root, url),
-                None => match page::feed_links(body, url, content_type) {
+                None => match feed_links(body, url, content_type) {
                     links if xml.is_html() || !links.is_empty() => Err(FeedError::WebPage(links)),
                     _ => read_json_after_junk(&source, url, &context),
                 },

@@ -19,7 +19,7 @@ pub fn icon_type(body: &[u8]) -> Option<&'static str> {
 /// Whether `<svg>` is the root, and not merely somewhere in a page.
 fn is_svg(body: &[u8]) -> bool {
     let (source, _) = charset::decode(body, None, None);
-    let context = ParseContext::new(&[]);
+    let context = ParseContext::new(body);
     let mut lexer = Lexer::new(&source, &context);
     loop {
         match lexer.next("") {

@@ -1,6 +1,7 @@
 //! Everything that reads a publisher's bytes. The files under `cases/` were written for this
 //! project, and their answers are model-labelled.
 
+mod addresses;
 mod articles;
 mod damage;
 mod dates;

@@ -3,6 +3,7 @@
 mod addresses;
 mod allowed;
 mod balance;
+pub mod feed_links;
 pub mod image;
 mod math;
 pub mod page;

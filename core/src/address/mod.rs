@@ -1,4 +1,7 @@
-//! Feed addresses: how people type them, and the credentials that they may hold (S1, S2).
+//! Feed addresses: how people type them, and the credentials that they may hold.
+
+pub mod sites;
+mod typed;
 
 use std::fmt;
 
@@ -7,6 +10,7 @@ use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+pub use self::typed::Typed;
 use crate::bot::records::UrlKey;
 
 /// Longer addresses are refused by common servers, and would bloat every row that holds them.
@@ -19,14 +23,6 @@ pub(crate) const ERASED: &str = "about:erased";
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Address(Url);
 
-/// An address as a reader typed it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Typed {
-    pub address: Address,
-    /// The `http` twin of an address typed without a scheme, for a host that does not speak TLS.
-    pub fallback: Option<Address>,
-}
-
 /// Why some text is no feed address. It never repeats the text, which may hold a password.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadAddress {
@@ -38,64 +34,6 @@ pub enum BadAddress {
     TooLong,
     #[error("that is not a web address ({0}); give one such as https://blog.example/feed.xml")]
     Malformed(url::ParseError),
-}
-
-impl Typed {
-    /// Reads a full address, a `feed:` address or a bare `blog.example/feed`.
-    pub fn parse(text: &str) -> Result<Typed, BadAddress> {
-        let text = text.trim();
-        if text.is_empty() {
-            return Err(BadAddress::Empty);
-        }
-        let exact = |text: &str| {
-            let address = Address::new(Url::parse(text).map_err(BadAddress::Malformed)?)?;
-            Ok(Typed {
-                address,
-                fallback: None,
-            })
-        };
-        match scheme_of(text) {
-            Some((scheme, rest)) if scheme.eq_ignore_ascii_case("feed") => {
-                let rest = rest.trim_start_matches('/');
-                match scheme_of(rest) {
-                    Some(_) => exact(rest),
-                    None => exact(&format!("http://{rest}")),
-                }
-            }
-            Some(_) => exact(text),
-            None => {
-                let bare = text.strip_prefix("//").unwrap_or(text);
-                let Typed { address, .. } = exact(&format!("https://{bare}"))?;
-                let plain = exact(&format!("http://{bare}"))?.address;
-                // A password is sent in the clear only if the reader wrote `http` themselves.
-                let fallback = (!address.has_credentials()).then_some(plain);
-                Ok(Typed { address, fallback })
-            }
-        }
-    }
-}
-
-/// Splits off a scheme, telling `mailto:ann` from `blog.example:8080` and `ann:secret@blog.example/`.
-fn scheme_of(text: &str) -> Option<(&str, &str)> {
-    const SLASHLESS: [&str; 8] = [
-        "feed",
-        "http",
-        "https",
-        "mailto",
-        "javascript",
-        "data",
-        "file",
-        "about",
-    ];
-    let (scheme, rest) = text.split_once(':')?;
-    let is_word = scheme.starts_with(|c: char| c.is_ascii_alphabetic())
-        && scheme
-            .bytes()
-            .all(|b| b.is_ascii_alphanumeric() || b"+-.".contains(&b));
-    let is_known = SLASHLESS
-        .iter()
-        .any(|known| known.eq_ignore_ascii_case(scheme));
-    (is_known || is_word && rest.starts_with("//")).then_some((scheme, rest))
 }
 
 impl Address {
