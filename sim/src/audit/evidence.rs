@@ -61,6 +61,9 @@ impl<'a> Evidence<'a> {
         for hops in &mut evidence.by_host {
             hops.sort_by_key(|&(fetch, hop)| evidence.fetches[fetch].hops[hop].number);
         }
+        for (resource, fetches) in &mut evidence.by_resource {
+            fetches.sort_by_key(|&number| evidence.fetches[number].reaches(*resource).number);
+        }
         evidence.robots = Knowledge::new(&evidence);
         evidence
     }
@@ -96,7 +99,7 @@ impl<'a> Evidence<'a> {
         (0..self.web.feeds.len()).filter(|feed| !self.tangled.contains(feed))
     }
 
-    /// For a feed, this includes the fetches of others that were redirected to it.
+    /// In order of arrival. For a feed, this includes the fetches of others that were redirected to it.
     pub fn of(&self, resource: Resource) -> impl DoubleEndedIterator<Item = &Fetch<'a>> + Clone {
         let numbers = self.by_resource.get(&resource).into_iter().flatten();
         numbers.map(|&number| &self.fetches[number])
@@ -119,6 +122,17 @@ impl<'a> Evidence<'a> {
         let times = &self.mishaps[self.web.host(site)];
         let first = times.partition_point(|&at| at < span.start);
         &times[first..times.partition_point(|&at| at < span.end).max(first)]
+    }
+
+    /// When the bot next ran for long enough to finish something that it could begin at `at`.
+    pub fn next_chance(&self, at: Millis) -> Millis {
+        self.log.outages.iter().fold(at, |at, outage| {
+            if outage.from <= at + DISPATCH {
+                at.max(outage.up)
+            } else {
+                at
+            }
+        })
     }
 
     /// H5: the time that restarts in a span may have lost, because the wall clock was set back.

@@ -196,6 +196,15 @@ impl<'a> Fetch<'a> {
         self.hops[self.hops.len() - 1]
     }
 
+    /// Its first hop if it set out for `resource`, and otherwise the one that a redirect led there.
+    pub fn reaches(&self, resource: Resource) -> Hop<'a> {
+        if self.resource == resource {
+            self.first()
+        } else {
+            self.last()
+        }
+    }
+
     pub fn start(&self) -> Millis {
         self.first().at
     }

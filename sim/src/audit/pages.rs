@@ -250,11 +250,13 @@ pub fn on_time(evidence: &Evidence, availability: &Availability, findings: &mut 
                 || evidence
                     .readers
                     .is_subscribed_throughout(feed, refresh.start()..refresh.end()));
-        for (previous, next, fetch) in walk(evidence, resource).take(RETRIES.len() + 1) {
+        let round = walk(evidence, resource).take(RETRIES.len() + 1);
+        for (attempts, (previous, next, fetch)) in round.enumerate() {
             let due = match (next, previous) {
                 (Next::Fresh(None), _) if is_queued => refresh.end() + 10 * SECOND,
-                (Next::Retry(at), Some(previous)) if previous.sure => {
-                    previous.end() + jittered(at - previous.end())
+                // `next` has the least wait, which assumes that a long gap ended the round.
+                (Next::Retry(_), Some(previous)) if previous.sure => {
+                    previous.end() + jittered(RETRIES[attempts - 1])
                 }
                 _ => break,
             };

@@ -8,14 +8,14 @@ use super::evidence::Evidence;
 use super::fetch::{Fetch, Outcome};
 use super::moves::Homes;
 use super::waits::{GONE, backoff};
-use super::{Check, DISPATCH, Findings, icons, pages};
+use super::{Check, Findings, icons, pages};
 use crate::log::Lane;
 use crate::time::{DAY, MINUTE, Millis, Stamp};
 use crate::web::{Place, Resource};
 
 /// The most that the log allows a feed's next wait to be.
 #[derive(Clone, Default)]
-struct Patience {
+struct Latest {
     due: Millis,
     failures: u32,
     gone: bool,
@@ -44,7 +44,7 @@ fn feed_on_time(
         .get(&feed)
         .map_or(evidence.log.end, |(_, at)| *at);
     let mut homes = Homes::new(evidence, feed);
-    let mut patience = Patience::default();
+    let mut latest = Latest::default();
     let mut previous: Option<&Fetch> = None;
     for next in evidence.of(resource).map(Some).chain([None]) {
         let (from, until) = (
@@ -55,7 +55,7 @@ fn feed_on_time(
             .places
             .iter()
             .cloned()
-            .chain(patience.pending.clone())
+            .chain(latest.pending.clone())
             .collect();
         let mishaps = places
             .iter()
@@ -69,14 +69,14 @@ fn feed_on_time(
             .map(|spell| &spell.certain);
         for spell in spells.filter(|spell| spell.start < until && from < spell.end) {
             // A fetch may be sent back and forth between its address and where it was redirected.
-            let deadline = |patience: &Patience| {
-                let due = patience.due.max(spell.start) + evidence.time_lost(from..until);
+            let deadline = |latest: &Latest| {
+                let due = latest.due.max(spell.start) + evidence.time_lost(from..until);
                 let stops = places.iter().cycle().take(2 * places.len().max(1) - 1);
                 stops.fold(due, |due, place| {
                     availability.deadline(resource, place, due).0
                 })
             };
-            let mut worst = patience.clone();
+            let mut worst = latest.clone();
             for &at in &mishaps {
                 if at <= deadline(&worst) {
                     worst.may_have_failed(at + MINUTE);
@@ -93,16 +93,16 @@ fn feed_on_time(
         }
         mishaps
             .iter()
-            .for_each(|&at| patience.may_have_failed(at + MINUTE));
+            .for_each(|&at| latest.may_have_failed(at + MINUTE));
         if let Some(fetch) = next {
-            patience.learn(evidence, feed, fetch);
+            latest.learn(evidence, feed, fetch);
             homes.learn(evidence, fetch);
         }
         previous = next;
     }
 }
 
-impl Patience {
+impl Latest {
     fn may_have_failed(&mut self, at: Millis) {
         self.failures += 1;
         let wait = if self.gone {
@@ -117,22 +117,18 @@ impl Patience {
         let (end, is_kept) = (fetch.end(), evidence.is_kept(feed, fetch));
         if fetch.succeeded() {
             if is_kept {
-                *self = Patience::default();
+                *self = Latest::default();
             }
             self.due = self.due.max(end + DAY);
         }
         if fetch.lane == Lane::Scheduled && !(fetch.succeeded() && is_kept) {
             self.gone |= fetch.outcome() == Outcome::Status(410);
             self.pending.clone_from(&fetch.pending);
-            // The last hop of a chain that leads nowhere leaves no trace, and may wait out a stop.
-            let mut stops = evidence
-                .log
-                .outages
-                .iter()
-                .filter(|_| fetch.outcome() == Outcome::Astray);
-            let stop = stops
-                .find(|outage| (outage.from..outage.up + DISPATCH).contains(&(end + DISPATCH)));
-            self.may_have_failed(stop.map_or(end, |outage| outage.up));
+            self.may_have_failed(match fetch.outcome() {
+                // The last hop of a chain that leads nowhere leaves no trace, and may wait out stops.
+                Outcome::Astray => evidence.next_chance(end),
+                _ => end,
+            });
         }
         self.due = self
             .due

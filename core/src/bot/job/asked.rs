@@ -129,7 +129,8 @@ async fn request(
     let earlier = feed.get().last_asked;
     feed.edit(|record| record.last_asked = Some(deadline + policy::FEED_TIME_LIMIT));
     let mut fetch = refresh::begin(cx, &feed, WaitPolicy::Until(deadline));
-    let result = fetch.run(|| wanted(&feed.get())).await;
+    let may_go = || wanted(&feed.get()) && feed.get().asked_to_wait(cx.time()).is_none();
+    let result = fetch.run(may_go).await;
     let asked = if fetch.sent { Some(cx.time()) } else { earlier };
     feed.edit(|record| record.last_asked = asked);
     match refresh::finish(cx, feed, &fetch, result).await {

@@ -109,13 +109,14 @@ impl Candidate {
     /// Fetches the address. Of a failure, only its `Retry-After` is stored (F9).
     pub async fn check(&self, cx: &Cx, lane: Lane) -> Result<(Fetch, Success), Rejection> {
         let refused = |wait| Rejection::Refused(cx.refusal(wait));
-        let of_feed = self.feed.as_ref().and_then(|feed| feed.get().retry_after);
-        let retry_after = of_feed.max(self.row.get().retry_after);
-        if let Some(until) = retry_after.filter(|until| cx.time() < *until) {
-            return Err(refused(Wait {
-                until,
-                reason: Reason::RetryAfter,
-            }));
+        let asked_to_wait = || {
+            let of_feed = self.feed.as_ref().and_then(|feed| feed.get().retry_after);
+            let until = of_feed.max(self.row.get().retry_after)?;
+            let reason = Reason::RetryAfter;
+            (cx.time() < until).then_some(Wait { until, reason })
+        };
+        if let Some(wait) = asked_to_wait() {
+            return Err(refused(wait));
         }
         // Vetting stores nothing, so it has no use for what is stored.
         let known = self.feed.as_ref().filter(|_| lane == Lane::FirstAdd);
@@ -130,11 +131,11 @@ impl Candidate {
             address: Some(self.address.clone()),
         };
         let mut fetch = Fetch::new(cx, spec, Redirects::start(self.address.public()));
-        let result = fetch.run(|| true).await;
+        let result = fetch.run(|| asked_to_wait().is_none()).await;
         let mut fault = match FeedOutcome::of(cx, &fetch, result, known.map(|feed| feed.id)).await {
             FeedOutcome::Success(success) => return Ok((fetch, success)),
             FeedOutcome::Blocked(_) => return Err(Rejection::Refused(Refusal::Blocked)),
-            FeedOutcome::Deferred(wait) => return Err(refused(wait)),
+            FeedOutcome::Deferred(wait) => return Err(refused(asked_to_wait().unwrap_or(wait))),
             FeedOutcome::Fault(fault) => fault,
         };
         if let Some(until) = fault.retry_after {

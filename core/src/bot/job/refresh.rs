@@ -21,14 +21,10 @@ pub async fn take_turn(cx: Cx, mut turn: Turn, id: FeedId) {
         return cx.schedule.borrow_mut().dismiss(id);
     }
     let mut fetch = begin(&cx, &feed, WaitPolicy::Turn(turn.host));
-    let result = fetch.run_in(&mut turn, || feed.is_subscribed()).await;
-    let (feed, ending) = finish(&cx, feed, &fetch, result).await;
-    if ending.is_err() && feed.get().redirects != fetch.resumption() {
-        feed.edit(|record| {
-            record.redirects = fetch.resumption();
-            (record.next_fetch, record.reason) = (cx.time(), Reason::Redirected);
-        });
-    }
+    // A vetting may bring a Retry-After while this request waits for the disk.
+    let wanted = || feed.is_subscribed() && feed.get().asked_to_wait(cx.time()).is_none();
+    let result = fetch.run_in(&mut turn, wanted).await;
+    let _ = finish(&cx, feed, &fetch, result).await;
     drop(fetch);
     // The turn keeps its place in the window until the disk has caught up.
     cx.committed().await;
@@ -65,8 +61,19 @@ pub fn begin(cx: &Cx, feed: &Feed, wait_policy: WaitPolicy) -> Fetch {
     Fetch::new(cx, spec, record.next_hop())
 }
 
-/// Stores what came of a refresh, unless it was deferred. Gives the feed as it now is, since a
-/// move may have merged it into another.
+/// Queues the rest of a chain of redirects that had to wait, so that no hop is sent twice.
+fn queue_next_hop(cx: &Cx, feed: &Feed, fetch: &Fetch) {
+    if feed.is_subscribed() && feed.get().redirects != fetch.resumption() {
+        feed.edit(|record| {
+            record.redirects = fetch.resumption();
+            (record.next_fetch, record.reason) = (cx.time(), Reason::Redirected);
+            record.wait_at_least(None);
+        });
+    }
+}
+
+/// Stores what came of a refresh, or how far it got. Gives the feed as it now is, since a move may
+/// have merged it into another.
 pub async fn finish(
     cx: &Cx,
     feed: Feed,
@@ -74,7 +81,10 @@ pub async fn finish(
     result: Result<Response, FetchError>,
 ) -> (Feed, Result<Attempt, Wait>) {
     let attempt = match FeedOutcome::of(cx, fetch, result, Some(feed.id)).await {
-        FeedOutcome::Deferred(wait) => return (feed, Err(wait)),
+        FeedOutcome::Deferred(wait) => {
+            queue_next_hop(cx, &feed, fetch);
+            return (feed, Err(wait));
+        }
         FeedOutcome::Success(success) => {
             let attempt = fetch.attempt(success.outcome());
             return (

@@ -43,9 +43,9 @@ pub struct RobotsRecord {
 }
 
 impl RobotsRecord {
-    /// Whether the origin has been left alone for so long that the row may be deleted.
-    /// A feed that is gone still needs it at its next try.
+    /// Whether the row may be deleted. Rules are kept however old they are, since they still bind
+    /// if the next read fails (R5).
     pub fn is_spent(&self, now: Time) -> bool {
-        self.expires + policy::GONE_INTERVAL * 2 <= now
+        self.rules == Rules::default() && self.expires + policy::GONE_INTERVAL * 2 <= now
     }
 }

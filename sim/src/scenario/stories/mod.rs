@@ -6,9 +6,9 @@ mod regressions;
 use std::ops::Range;
 
 use super::{Scenario, Step, Stop, UserAction};
-use crate::publisher::{Fault, FaultKind, RobotsFile, Scope};
+use crate::publisher::{Fault, FaultKind, Landing, Redirect, RobotsFile, Scope};
 use crate::run::{Mode, Run};
-use crate::time::{DAY, Millis};
+use crate::time::{DAY, Millis, NEVER};
 use crate::web::{Feed, Resource, Site, Web};
 
 #[derive(Clone, Copy)]
@@ -124,6 +124,22 @@ impl Scenario {
                 downtime: 1000,
             },
         )
+    }
+
+    fn down(self, during: Range<Millis>, how: Stop) -> Scenario {
+        let stop = Step::Stop {
+            how,
+            after: 0,
+            downtime: during.end - during.start,
+        };
+        self.then(during.start, stop)
+    }
+
+    /// From `since` on, feed 0 answers with these redirects.
+    fn redirect(self, since: Millis, hops: &[(u16, Option<usize>)], landing: Landing) -> Scenario {
+        let hops = hops.to_vec();
+        let redirect = FaultKind::Redirect(Redirect { hops, landing });
+        self.fault(Scope::Feed(0), since..NEVER, redirect)
     }
 }
 

@@ -1,11 +1,16 @@
 //! Bugs that seeds have found, each cut down to what it needs.
 
-use super::{Story, web};
-use crate::publisher::FaultKind::Wire;
-use crate::publisher::{Scope, WireFault};
-use crate::scenario::UserAction;
-use crate::time::{MINUTE, SECOND};
-use crate::web::{Post, Resource};
+use super::{Story, imported, web};
+use crate::publisher::FaultKind::{Status, Wire};
+use crate::publisher::StatusFault::{Fixed, Throttle};
+use crate::publisher::{Landing, RetryAfter, Scope, WireFault};
+use crate::scenario::{Stop, UserAction};
+use crate::time::{DAY, HOUR, MINUTE, NEVER, SECOND};
+use crate::web::{Freshness, Post, Resource};
+
+const FEED: Resource = Resource::Feed(0);
+const PAGE: Resource = Resource::Article(Post { blog: 0, number: 0 });
+const CRAWL_DELAY: &str = "User-agent: *\nCrawl-delay: 60\n";
 
 pub const STORIES: &[Story] = &[
     Story {
@@ -16,7 +21,7 @@ pub const STORIES: &[Story] = &[
                 .ask(MINUTE, UserAction::Preview(0))
                 .add(2 * MINUTE, 0)
         },
-        moral: |run| run.times(Resource::Article(Post { blog: 0, number: 0 }), MINUTE) == [2],
+        moral: |run| run.times(PAGE, MINUTE) == [2],
     },
     Story {
         name: "an-import-during-an-add-does-not-void-the-add",
@@ -51,5 +56,77 @@ pub const STORIES: &[Story] = &[
             run.statuses(Resource::Feed(0))
                 .starts_with(&[200, 200, 304])
         },
+    },
+    Story {
+        name: "a-refused-retry-sends-no-hop-twice",
+        scenario: || {
+            let throttle = Status(Throttle(429, RetryAfter::Seconds(10 * MINUTE)));
+            imported(&[0, 1, 0], 14 * MINUTE)
+                .redirect(0, &[(302, Some(1)), (307, Some(0))], Landing::Content)
+                .robots(1, 0..NEVER, CRAWL_DELAY)
+                .fault(Scope::Feed(2), 0..MINUTE, throttle)
+                .ask(10 * SECOND, UserAction::Retry(0))
+        },
+        moral: |run| run.statuses(FEED) == [302, 307, 200] && run.times(FEED, MINUTE) == [0, 1, 10],
+    },
+    Story {
+        name: "a-retry-that-a-stop-interrupts-still-counts-as-a-failure",
+        scenario: || {
+            imported(&[0], 75 * MINUTE)
+                .redirect(0, &[(308, None)], Landing::PrivateName)
+                .fault(Scope::Feed(0), 0..NEVER, Wire(WireFault::Slow(SECOND)))
+                .ask(20 * MINUTE, UserAction::Retry(0))
+                .stop(20 * MINUTE + 500, Stop::Clean, 0)
+        },
+        moral: |run| run.statuses(FEED) == [308; 3],
+    },
+    Story {
+        name: "a-redirect-waits-out-two-stops",
+        scenario: || {
+            imported(&[0], 130 * MINUTE)
+                .redirect(0, &[(301, None)], Landing::PrivateAddress)
+                .fault(Scope::Feed(0), 0..NEVER, Wire(WireFault::Slow(SECOND)))
+                .down(700..2 * MINUTE, Stop::Clean)
+                .down(MINUTE..2 * HOUR, Stop::Kill)
+        },
+        moral: |run| run.statuses(FEED) == [301] && run.shown() == [("failing", 0)],
+    },
+    Story {
+        name: "a-round-of-retries-goes-on-after-a-long-stop",
+        scenario: || {
+            imported(&[0], 3 * HOUR)
+                .with(|web| (web.feeds[0].private, web.feeds[0].articles) = (true, Some(1)))
+                .fault(Scope::Pages(1), 0..NEVER, Status(Fixed(408)))
+                .down(20 * SECOND..2 * HOUR, Stop::Clean)
+        },
+        moral: |run| run.times(PAGE, MINUTE) == [0, 120, 121, 123],
+    },
+    Story {
+        name: "a-crawl-delay-is-remembered-through-months-without-a-request",
+        scenario: || {
+            let feeds = vec![0, 1];
+            web(&[0, 0], 81 * DAY)
+                .robots(0, 0..DAY, CRAWL_DELAY)
+                .fault(Scope::Robots(0), DAY..NEVER, Status(Fixed(500)))
+                .ask(0, UserAction::Vet(0))
+                .ask(79 * DAY, UserAction::RefreshAll)
+                .ask(80 * DAY, UserAction::Import { reader: 0, feeds })
+        },
+        moral: |run| run.times(Resource::Feed(1), MINUTE)[0] == 80 * DAY / MINUTE + 1,
+    },
+    Story {
+        name: "a-move-that-arrives-late-starts-the-wait-of-the-feed-it-joins",
+        scenario: || {
+            imported(&[0, 1, 1, 1, 1], 3 * DAY)
+                .with(|web| {
+                    for feed in &mut web.feeds {
+                        feed.freshness = Some((Freshness::MaxAge, 3 * DAY));
+                    }
+                })
+                .robots(1, 0..NEVER, CRAWL_DELAY)
+                .redirect(HOUR, &[(301, None)], Landing::Feed(2))
+                .ask(2 * HOUR, UserAction::RefreshAll)
+        },
+        moral: |run| run.times(Resource::Feed(2), MINUTE)[1..3] == [121, 124],
     },
 ];
