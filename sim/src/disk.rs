@@ -1,13 +1,32 @@
 //! A disk under real redb that knows which writes have been synced.
 
 use std::io;
+use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use fastrand::Rng;
 use redb::{BackendError, StorageBackend};
 
+use crate::log::Log;
+use crate::scenario::SLOW_COMMIT;
+use crate::time::{Millis, SECOND};
+
 /// A write is torn between sectors, never within one.
 const SECTOR: usize = 512;
+
+pub const SLOW: &str = "bot: a slow commit";
+
+/// How long a commit that begins `now` is held up by a disk that is slow in these spans.
+pub fn commit_delay(slow: &[Range<Millis>], now: Millis, log: &mut Log) -> Millis {
+    // The log does not say when a start is over, so it must be within a second.
+    let is_starting = now < log.outages.last().map_or(0, |outage| outage.up) + SECOND;
+    if is_starting || !slow.iter().any(|span| span.contains(&now)) {
+        return 0;
+    }
+    log.fire(SLOW);
+    log.slow_commits.push(now..now + SLOW_COMMIT);
+    SLOW_COMMIT
+}
 
 /// Clones are the same disk.
 #[derive(Clone, Debug, Default)]

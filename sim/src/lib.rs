@@ -1,7 +1,7 @@
 //! A deterministic simulator that holds SereneReader's bot to its promises.
 //!
 //! A seed gives a [`scenario`]: a small [`web`], the faults of its [`publisher`]s, and what readers
-//! and fate do to the bot. The [`world`] or the [`leap`] mode plays it and keeps a [`log`] of what
+//! and fate do to the bot. The [`world`] or the [`engine_only`] mode plays it and keeps a [`log`] of what
 //! could be seen from outside, and the [`audit`] judges that log.
 
 pub mod audit;

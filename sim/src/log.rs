@@ -36,6 +36,7 @@ pub struct Log {
     pub failed_connects: Vec<FailedConnect>,
     pub asks: Vec<Ask>,
     pub outages: Vec<Outage>,
+    pub slow_commits: Vec<Range<Millis>>,
     /// When the bot's wall clock was set, and by how much.
     pub clock_jumps: Vec<(Millis, i64)>,
     /// The bot's key directory, whenever a verifier read it.

@@ -42,6 +42,9 @@ struct Arguments {
     /// After a sweep, list how often each fault fired and each check judged
     #[arg(long, conflicts_with_all = ["seed", "story"])]
     coverage: bool,
+    /// In place of a sweep's verdict, list each seed's digest, to compare with another sweep's
+    #[arg(long, conflicts_with_all = ["seed", "story", "coverage"])]
+    digests: bool,
 }
 
 fn range(text: &str) -> Result<Range<u64>, &'static str> {
@@ -63,6 +66,7 @@ fn main() -> ExitCode {
         days,
         shrink,
         coverage,
+        digests,
     } = Arguments::parse();
     let mode = if leap {
         Mode::Leap { feeds, days }
@@ -74,6 +78,7 @@ fn main() -> ExitCode {
         (Some(seed), _) if shrink => replay(mode.run(smallest(mode, mode.scenario(seed)))),
         (Some(seed), _) => replay(mode.run(mode.scenario(seed))),
         (_, Some(story)) => replay(story.play()),
+        _ if digests => (list_digests(mode, seeds.unwrap_or_default()), true),
         _ => sweep(mode, seeds.unwrap_or_default(), coverage),
     };
     // A reader that stops early, such as `head`, is no failure.
@@ -101,6 +106,11 @@ fn smallest(mode: Mode, scenario: Scenario) -> Scenario {
         Some(check) => shrink(scenario, |smaller| broken(smaller) == Some(check)),
         None => scenario,
     }
+}
+
+fn list_digests(mode: Mode, seeds: Range<u64>) -> String {
+    let line = |(seed, digest)| format!("{seed} {digest}\n");
+    mode.digests(seeds).into_iter().map(line).collect()
 }
 
 fn sweep(mode: Mode, seeds: Range<u64>, with_coverage: bool) -> (String, bool) {

@@ -12,7 +12,7 @@ use crate::log::Log;
 use crate::publisher::FaultKind;
 use crate::scenario::{Scenario, Shape, Step, Stop};
 use crate::timeline::{describe_violation, timeline};
-use crate::{engine_only, world};
+use crate::{disk, engine_only, publisher, world};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -68,6 +68,12 @@ impl Mode {
         runs.reduce(Tally::default, Tally::merge)
     }
 
+    /// Each seed's digest, in the order of the seeds.
+    pub fn digests(self, seeds: Range<u64>) -> Vec<(u64, String)> {
+        let digest = |seed| (seed, self.run(self.scenario(seed)).digest());
+        seeds.into_par_iter().map(digest).collect()
+    }
+
     pub fn replay_command(self, seed: u64) -> String {
         let command = format!("cargo run --release -p serene-sim -- --seed {seed}");
         match self {
@@ -85,6 +91,20 @@ impl Run {
 
     /// The timeline, the verdict, and a digest of both.
     pub fn report(&self) -> String {
+        format!("{}digest {}\n", self.describe(), self.digest())
+    }
+
+    /// Two runs with the same digest went the same way, to the millisecond.
+    pub fn digest(&self) -> String {
+        let mut hash = Sha256::new_with_prefix(self.describe());
+        for exchange in &self.log.exchanges {
+            hash.update(exchange.end.to_le_bytes());
+        }
+        let bytes = hash.finalize().into_iter().take(16);
+        bytes.map(|byte| format!("{byte:02x}")).collect()
+    }
+
+    fn describe(&self) -> String {
         let mut text = timeline(&self.scenario, &self.log);
         text.extend(
             self.violations()
@@ -101,11 +121,7 @@ impl Run {
             judged.values().sum::<u64>(),
             violations.len(),
         );
-        let digest: String = Sha256::digest(&text)[..16]
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect();
-        format!("{text}digest {digest}\n")
+        text
     }
 }
 
@@ -152,7 +168,9 @@ impl Tally {
             .chain([
                 Step::CLOCK_BACK,
                 Step::CLOCK_FORWARD,
-                crate::publisher::MERGE,
+                disk::SLOW,
+                publisher::MERGE,
+                publisher::RobotsFile::CHANGED,
             ])
             .chain(
                 [Step::ROTATION, world::TORN_WRITES]

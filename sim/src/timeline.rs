@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use crate::audit::Violation;
+use crate::disk;
 use crate::log::{Body, Delivery, Exchange, Lane, Log, View};
 use crate::publisher::{Fault, Scope};
 use crate::scenario::{Scenario, UserAction};
@@ -52,6 +53,8 @@ pub fn timeline(scenario: &Scenario, log: &Log) -> String {
             (outage.up, "bot: started".to_owned()),
         ]);
     }
+    let slow_commits = log.slow_commits.iter();
+    lines.extend(slow_commits.map(|span| (span.start, disk::SLOW.to_owned())));
     for &(at, jump) in &log.clock_jumps {
         let way = if jump < 0 { "back" } else { "forward" };
         lines.push((

@@ -3,11 +3,11 @@
 use std::process::{Command, Output};
 
 use fastrand::Rng;
-use serene_sim::publisher::{Fault, FaultKind, Scope};
+use serene_sim::publisher::{Fault, FaultKind, Scope, WireFault};
 use serene_sim::run::{Mode, Tally};
 use serene_sim::scenario::stories::Story;
-use serene_sim::scenario::{Scenario, Shape, Step, UserAction, shrink, stories};
-use serene_sim::time::MINUTE;
+use serene_sim::scenario::{Scenario, Shape, Step, Stop, UserAction, shrink, stories};
+use serene_sim::time::{MINUTE, SECOND};
 use serene_sim::web::{Feed, Protocol, Site, Web};
 
 const MONTHS: Mode = Mode::Leap {
@@ -61,7 +61,6 @@ fn alone(kind: FaultKind, scope: Scope) -> Scenario {
         feeds: vec![0],
     };
     Scenario {
-        seed: 0,
         web: Web {
             sites: vec![site(0), site(1)],
             feeds,
@@ -73,6 +72,7 @@ fn alone(kind: FaultKind, scope: Scope) -> Scenario {
         }],
         steps: vec![(0, Step::Ask(import))],
         end: 18 * MINUTE,
+        ..Scenario::default()
     }
 }
 
@@ -121,6 +121,70 @@ fn a_seed_prints_the_same_in_any_process() {
         );
         assert_eq!(text, String::from_utf8(second.stdout).unwrap());
     }
+}
+
+#[test]
+fn a_sweep_gives_the_same_digests_on_any_number_of_threads() {
+    let digests = |threads| {
+        let mut sim = Command::new(env!("CARGO_BIN_EXE_serene-sim"));
+        sim.args("--leap --feeds 2 --days 2 --seeds 0..8 --digests".split(' '));
+        let output = sim.env("RAYON_NUM_THREADS", threads).output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    };
+    let alone = digests("1");
+    assert_eq!(alone.lines().count(), 8);
+    assert_eq!(alone, digests("3"));
+}
+
+/// Tokio drops a killed bot's tasks in the order of their ids, which other runs use up too.
+#[test]
+fn a_kill_with_many_open_connections_does_not_depend_on_earlier_runs() {
+    let hosts = 0..40;
+    let site = |host| Site {
+        host,
+        ..Site::default()
+    };
+    let silence = |host| Fault {
+        scope: Scope::Site(host),
+        during: 0..MINUTE,
+        kind: FaultKind::Wire(WireFault::Silence),
+    };
+    let import = UserAction::Import {
+        reader: 0,
+        feeds: hosts.clone().collect(),
+    };
+    let kill = Step::Stop {
+        how: Stop::Kill,
+        after: 1,
+        downtime: SECOND,
+    };
+    let scenario = Scenario {
+        web: Web {
+            sites: hosts.clone().map(site).collect(),
+            feeds: hosts.clone().map(|host| Feed::plain(host, host)).collect(),
+        },
+        faults: hosts.map(silence).collect(),
+        steps: vec![
+            (0, Step::Ask(import)),
+            (5 * SECOND, kill),
+            (5 * SECOND, Step::RotateKey),
+        ],
+        end: 8 * SECOND,
+        ..Scenario::default()
+    };
+    let other = tokio::runtime::Builder::new_current_thread()
+        .build()
+        .unwrap();
+    let digests = [0, 1, 2].map(|ids_used| {
+        (0..ids_used).for_each(|_| drop(other.spawn(async {})));
+        let run = Mode::World.run(scenario.clone());
+        assert_eq!(run.log.outages.len(), 1);
+        run.digest()
+    });
+    assert!(
+        digests.iter().all(|digest| *digest == digests[0]),
+        "{digests:?}"
+    );
 }
 
 #[test]

@@ -29,6 +29,7 @@ impl<'a> Availability<'a> {
             let lost = evidence.time_lost(outage.up..outage.up + 1);
             outage.from..outage.up + if lost > 0 { lost + HOUR } else { 0 }
         });
+        let down = down.chain(log.slow_commits.iter().cloned());
         let mut busy = vec![down.collect::<Vec<_>>(); web.sites.len()];
         for failed_connect in &log.failed_connects {
             if let Some(host) = failed_connect.host {

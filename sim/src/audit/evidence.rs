@@ -127,7 +127,7 @@ impl<'a> Evidence<'a> {
     /// When the bot next ran for long enough to finish something that it could begin at `at`.
     pub fn next_chance(&self, at: Millis) -> Millis {
         self.log.outages.iter().fold(at, |at, outage| {
-            if outage.from <= at + DISPATCH {
+            if outage.from <= stored_by(self.log, at) {
                 at.max(outage.up)
             } else {
                 at
@@ -214,4 +214,17 @@ impl<'a> Evidence<'a> {
 /// Whether it was a clean stop, over so soon that it abandoned nothing.
 pub fn is_orderly(outage: &Outage) -> bool {
     outage.how == Stop::Clean && outage.down < outage.from + 2 * DISPATCH
+}
+
+/// By when something that the bot learnt at `at` is on its disk, if no stop comes between.
+pub fn stored_by(log: &Log, at: Millis) -> Millis {
+    let first = log.slow_commits.partition_point(|slow| slow.end <= at);
+    let mut stored = at + DISPATCH;
+    for slow in &log.slow_commits[first..] {
+        if stored < slow.start {
+            break;
+        }
+        stored = slow.end + DISPATCH;
+    }
+    stored
 }

@@ -6,7 +6,7 @@ use std::ops::Deref;
 use url::Url;
 
 use super::DISPATCH;
-use super::evidence::is_orderly;
+use super::evidence::{is_orderly, stored_by};
 use crate::log::{Body, Delivery, Exchange, Lane, Listing, Log, Response};
 use crate::time::{DAY, Millis, SECOND};
 use crate::web::{Place, Resource, Web};
@@ -115,7 +115,7 @@ impl<'a> Hop<'a> {
     pub fn is_sure(self, log: &Log) -> bool {
         let later = log.outages.partition_point(|outage| outage.up <= self.at);
         let outage = log.outages.get(later).filter(|outage| !is_orderly(outage));
-        self.end + DISPATCH < outage.map_or(log.end, |outage| outage.down)
+        stored_by(log, self.end) < outage.map_or(log.end, |outage| outage.down)
     }
 
     fn redirect(self, web: &Web) -> Option<Place> {
@@ -171,7 +171,7 @@ impl<'a> Fetch<'a> {
             // The refusal of a private address is a hop too, which even a clean stop puts off.
             let is_put_off = fetch.outcome() == Outcome::Astray
                 && (log.outages.iter())
-                    .any(|outage| hop.at < outage.up && outage.from < hop.end + DISPATCH);
+                    .any(|outage| hop.at < outage.up && outage.from < stored_by(log, hop.end));
             fetch.sure = hop.is_sure(log) && !is_put_off;
             // An icon's hop that an add gave up waiting for is sent again.
             let given_up = resource.is_icon()

@@ -35,7 +35,7 @@ use crate::web::Web;
 /// How much later than the bot a publisher may notice that a connection has ended.
 const TRANSIT: Millis = 60;
 /// The longest from the bot's last look at its rules until the request arrives, or from the end of
-/// a response until it is on disk.
+/// a response until it is on a disk that is not slow.
 const DISPATCH: Millis = SECOND;
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@
 //! a block lifts by itself (R3), and that no host delays another (H1).
 
 use super::availability::{Availability, jittered};
-use super::evidence::Evidence;
+use super::evidence::{Evidence, stored_by};
 use super::fetch::{Fetch, Outcome};
 use super::moves::Homes;
 use super::waits::{GONE, backoff};
@@ -126,7 +126,7 @@ impl Latest {
             self.pending.clone_from(&fetch.pending);
             self.may_have_failed(match fetch.outcome() {
                 // The last hop of a chain that leads nowhere leaves no trace, and may wait out stops.
-                Outcome::Astray => evidence.next_chance(end),
+                Outcome::Astray => stored_by(evidence.log, evidence.next_chance(end)),
                 _ => end,
             });
         }

@@ -4,6 +4,8 @@ mod client;
 mod process;
 mod rows;
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use serene_core::library::upkeep::Upkeep;
 use serene_core::time::{Now, Wall};
@@ -28,6 +30,7 @@ struct Surroundings {
     log: Log,
     publishers: Publishers,
     script: Script,
+    slow_disk: Vec<Range<Millis>>,
     rows: Rows,
 }
 
@@ -39,6 +42,7 @@ pub fn run(scenario: &Scenario) -> Log {
         publishers: Publishers::new(scenario.web.clone(), scenario.faults.clone()),
         script: Script::new(scenario),
         rows: Rows::new(Now::default()),
+        slow_disk: scenario.slow_disk.clone(),
     };
     let panics = panics::during(|| {
         let mut stored = Now {
@@ -112,6 +116,12 @@ impl Surroundings {
                     .min(limit),
             );
         }
+    }
+
+    /// How long one small thing takes.
+    fn latency(&mut self) -> Millis {
+        let most = if self.rng.u32(..8) == 0 { 50 } else { 4 };
+        self.rng.u64(..most)
     }
 
     fn wall_at(&self, at: Millis) -> Wall {

@@ -16,6 +16,7 @@ use serene_core::storage::{self, Transaction};
 use serene_core::time::{Now, Time};
 
 use super::{Surroundings, client};
+use crate::disk;
 use crate::log::{Body, Delivery, Exchange, FailedConnect, Response};
 use crate::publisher::DialFault;
 use crate::script::Request;
@@ -183,7 +184,10 @@ impl Process {
             assert!(self.polls.1 < MAX_POLLS, "the engine is spinning");
             match self.engine.poll(now) {
                 Some(Output::Load(keys)) => self.soon(world, Event::Load(keys)),
-                Some(Output::Commit(changes)) => self.soon(world, Event::Commit(changes)),
+                Some(Output::Commit(changes)) => {
+                    let delay = disk::commit_delay(&world.slow_disk, world.now, &mut world.log);
+                    self.plan(world.now + delay + world.latency(), Event::Commit(changes));
+                }
                 Some(Output::Fetch(permit)) => self.soon(world, Event::Arrive(permit)),
                 Some(Output::Parse(id, parse_as)) => self.soon(world, Event::Parse(id, parse_as)),
                 Some(Output::Discard(id)) => {
@@ -208,8 +212,7 @@ impl Process {
     }
 
     fn soon(&mut self, world: &mut Surroundings, event: Event) {
-        let most = if world.rng.u32(..8) == 0 { 50 } else { 4 };
-        self.plan(world.now + world.rng.u64(..most), event);
+        self.plan(world.now + world.latency(), event);
     }
 
     fn happen(&mut self, world: &mut Surroundings, event: Event) {

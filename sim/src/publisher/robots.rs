@@ -19,6 +19,8 @@ static HUGE: LazyLock<Arc<str>> = LazyLock::new(|| {
 });
 
 impl RobotsFile {
+    pub const CHANGED: &str = "robots.txt: changed for a minute";
+
     pub fn new(name: &'static str, text: impl Into<Arc<str>>) -> RobotsFile {
         RobotsFile {
             name,

@@ -4,14 +4,19 @@ mod generate;
 mod shrink;
 pub mod stories;
 
+use std::ops::Range;
+
 pub use self::generate::Shape;
 pub use self::shrink::shrink;
 use crate::publisher::Fault;
-use crate::time::Millis;
+use crate::time::{Millis, SECOND};
 use crate::web::Web;
 
 /// Every scenario has this many readers, numbered from 0.
 pub const READERS: usize = 2;
+
+/// How much longer a commit takes on a slow disk.
+pub const SLOW_COMMIT: Millis = 3 * SECOND;
 
 #[derive(Clone, Debug, Default)]
 pub struct Scenario {
@@ -21,6 +26,8 @@ pub struct Scenario {
     pub faults: Vec<Fault>,
     /// In order of time. One that comes while the bot is down waits for it.
     pub steps: Vec<(Millis, Step)>,
+    /// When the bot's disk is slow.
+    pub slow_disk: Vec<Range<Millis>>,
     pub end: Millis,
 }
 

@@ -1,11 +1,12 @@
 //! Makes a failing scenario as small as it can be while it still fails.
 
 use super::Scenario;
+use crate::time::Millis;
 
 /// Drops each step and fault that `fails` can do without, and shortens the run.
 pub fn shrink(mut scenario: Scenario, fails: impl Fn(&Scenario) -> bool) -> Scenario {
     loop {
-        let before = (scenario.steps.len(), scenario.faults.len(), scenario.end);
+        let before = size(&scenario);
         let mut attempt = |change: &dyn Fn(&mut Scenario)| {
             let mut smaller = scenario.clone();
             change(&mut smaller);
@@ -20,8 +21,22 @@ pub fn shrink(mut scenario: Scenario, fails: impl Fn(&Scenario) -> bool) -> Scen
         for fault in (0..before.1).rev() {
             attempt(&|scenario| drop(scenario.faults.remove(fault)));
         }
-        if before == (scenario.steps.len(), scenario.faults.len(), scenario.end) {
+        for span in (0..before.2).rev() {
+            attempt(&|scenario| _ = scenario.slow_disk.remove(span));
+        }
+        if before == size(&scenario) {
             return scenario;
         }
     }
+}
+
+fn size(scenario: &Scenario) -> (usize, usize, usize, Millis) {
+    let Scenario {
+        steps,
+        faults,
+        slow_disk,
+        end,
+        ..
+    } = scenario;
+    (steps.len(), faults.len(), slow_disk.len(), *end)
 }

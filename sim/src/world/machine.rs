@@ -8,7 +8,8 @@ use serene_transport::env::{BoxFuture, Dial, Offload, Pool, Stream};
 use tokio::io::AsyncWriteExt;
 use turmoil::net::TcpStream;
 
-use super::{Stage, certificates, server};
+use super::{Stage, State, certificates, server};
+use crate::disk;
 use crate::log::FailedConnect;
 use crate::publisher::{DialFault, PRIVATE_ADDRESS, PRIVATE_NAME};
 use crate::web::host_named;
@@ -129,9 +130,14 @@ impl Offload for Stage {
         let most = if state.rng.u32(..8) == 0 { 60 } else { 4 };
         let before = state.rng.u64(..most) * u64::from(pool == Pool::Write || state.rng.bool());
         let after = state.rng.u64(1..most);
+        let State { slow_disk, log, .. } = &mut *state;
+        let slowness = match pool {
+            Pool::Write => disk::commit_delay(slow_disk, self.clock.now(), log),
+            _ => 0,
+        };
         let clock = self.clock.clone();
         Box::pin(async move {
-            clock.sleep(before).await;
+            clock.sleep(before + slowness).await;
             work();
             clock.sleep(after).await;
         })

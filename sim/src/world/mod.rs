@@ -6,6 +6,7 @@ mod clock;
 mod machine;
 mod server;
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -45,6 +46,7 @@ struct State {
     log: Log,
     publishers: Publishers,
     script: Script,
+    slow_disk: Vec<Range<Millis>>,
     connections: Vec<Connection>,
     /// Counts the bot's small doings, by which a stop picks its moment.
     beats: u32,
@@ -77,6 +79,7 @@ pub fn run(scenario: &Scenario) -> Log {
             },
             publishers: Publishers::new(scenario.web.clone(), scenario.faults.clone()),
             script: Script::new(scenario),
+            slow_disk: scenario.slow_disk.clone(),
             connections: Vec::new(),
             beats: 0,
             orders: None,
@@ -105,7 +108,9 @@ impl Conductor<'_> {
             .epoch(system_time(wall(0, 0)))
             .tick_duration(tick)
             .min_message_latency(tick)
-            .max_message_latency(3 * tick)
+            // A crash closes sockets in the order of tokio's task ids, which all runs in a process
+            // share. With random latencies, that order would decide which connection ends first.
+            .max_message_latency(tick)
             .tcp_capacity(4096)
             .ephemeral_ports(1024..=u16::MAX)
             .build();

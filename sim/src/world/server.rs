@@ -122,7 +122,8 @@ async fn respond(
             SPACES.len() / 16
         },
     };
-    stage.clock.sleep(behaviour.delay).await;
+    let latency = stage.state().rng.u64(..12);
+    stage.clock.sleep(behaviour.delay + latency).await;
     let Some(response) = behaviour.response else {
         return pending().await;
     };

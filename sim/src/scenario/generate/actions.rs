@@ -6,7 +6,7 @@ use crate::scenario::{READERS, Step, UserAction};
 use crate::time::{MINUTE, Millis, SECOND};
 
 impl Draw {
-    fn ask(&mut self, at: Millis, action: UserAction) {
+    pub(super) fn ask(&mut self, at: Millis, action: UserAction) {
         self.scenario.steps.push((at, Step::Ask(action)));
     }
 
@@ -84,7 +84,12 @@ impl Draw {
         true
     }
 
-    fn add(&mut self, at: Millis, feed: usize) {
+    pub(super) fn import(&mut self, at: Millis, feed: usize) {
+        let (reader, feeds) = (self.rng.usize(..READERS), vec![feed]);
+        self.ask(at, UserAction::Import { reader, feeds });
+    }
+
+    pub(super) fn add(&mut self, at: Millis, feed: usize) {
         let by_page = !self.scenario.web.feeds[feed].private && self.one_in(5);
         let reader = self.rng.usize(..READERS);
         self.ask(
@@ -118,13 +123,7 @@ impl Draw {
             };
             match self.rng.u32(..12) {
                 0..3 => self.add(at, feed),
-                3..5 => self.ask(
-                    at,
-                    UserAction::Import {
-                        reader,
-                        feeds: vec![feed],
-                    },
-                ),
+                3..5 => self.import(at, feed),
                 5..7 => self.ask(at, UserAction::Remove { reader, feed }),
                 7..10 => {
                     let again = at + self.pick(&[0, 5 * SECOND, 10 * MINUTE, 16 * MINUTE]);

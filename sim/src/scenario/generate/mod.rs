@@ -1,6 +1,9 @@
 //! Draws a scenario from a seed. Each seed has its own mix of faults, and ends with a calm.
 
 mod actions;
+mod episodes;
+
+use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
@@ -58,9 +61,19 @@ impl Scenario {
             scenario,
         };
         draw.web();
-        draw.faults();
+        // Random faults that last for days would mask most of what an episode aims at.
+        let is_aimed = draw.rng.bool();
+        draw.faults(if is_aimed {
+            0..=shape.feeds / 2 + 1
+        } else {
+            shape.feeds..=2 * shape.feeds + 4
+        });
         let free = draw.subscriptions();
         draw.actions(&free);
+        let episodes = shape.feeds + 2 + (shape.storm / (5 * DAY)) as usize;
+        for _ in 0..if is_aimed { episodes } else { 1 } {
+            draw.episode(&free);
+        }
         draw.fate();
         draw.scenario.steps.sort_by_key(|(at, _)| *at);
         draw.scenario
@@ -132,14 +145,14 @@ impl Draw {
         self.scenario.web = web;
     }
 
-    fn faults(&mut self) {
+    fn faults(&mut self, count: RangeInclusive<usize>) {
         let Shape { feeds, storm } = self.shape;
         let sites = self.scenario.web.sites.len();
         // Positions in `FaultKind::families`. Those with more to show come more often.
         let mut mix = vec![0, 0, 0, 1, 2, 3, 3, 4, 4, 5, 6, 6];
         self.rng.shuffle(&mut mix);
         mix.truncate(self.rng.usize(3..=12).max(feeds.min(12)));
-        for _ in 0..self.rng.usize(feeds..=2 * feeds + 4) {
+        for _ in 0..self.rng.usize(count) {
             let families = FaultKind::families(&mut self.rng, sites);
             let family = self.pick(&mix);
             let kind = self.pick(&families[family]);
@@ -224,18 +237,25 @@ impl Draw {
         }
     }
 
+    fn stop(&mut self, at: Millis) {
+        use Stop::{Clean, DiskError, Kill, PowerCut};
+        let reach = self.pick(&[1, 8, 40, 40]);
+        let stop = Step::Stop {
+            how: self.pick(&[
+                Clean, Clean, Kill, Kill, Kill, PowerCut, PowerCut, DiskError,
+            ]),
+            after: self.rng.u32(..reach),
+            downtime: self.pick(&[100, 100, 3 * SECOND, 2 * MINUTE, 2 * HOUR]),
+        };
+        self.scenario.steps.push((at, stop));
+    }
+
     /// What befalls the bot itself.
     fn fate(&mut self) {
-        use Stop::{Clean, DiskError, Kill, PowerCut};
         let months = (self.shape.storm / (30 * DAY)) as u32;
         for _ in 0..self.pick(&[0, 1, 2, 3, 5]) + 4 * months {
-            let stop = Step::Stop {
-                how: self.pick(&[Clean, Kill, Kill, Kill, PowerCut, PowerCut, DiskError]),
-                after: self.rng.u32(..40),
-                downtime: self.pick(&[100, 100, 3 * SECOND, 2 * MINUTE, 2 * HOUR]),
-            };
             let at = self.moment();
-            self.scenario.steps.push((at, stop));
+            self.stop(at);
         }
         while self.one_in(4) {
             let size = self.pick(&[10 * MINUTE, 5 * HOUR, 400 * DAY]).cast_signed();

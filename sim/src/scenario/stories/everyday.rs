@@ -223,6 +223,17 @@ pub const STORIES: &[Story] = &[
         },
     },
     Story {
+        name: "a-preview-that-failed-is-not-repeated-at-once",
+        scenario: || {
+            let vetted = web(&[0], 25 * MINUTE).ask(0, UserAction::Vet(0));
+            let failing = vetted.fault(Scope::Feed(0), MINUTE..NEVER, Status(Fixed(500)));
+            [1, 5, 20].into_iter().fold(failing, |scenario, minutes| {
+                scenario.ask(minutes * MINUTE, UserAction::Preview(0))
+            })
+        },
+        moral: |run| run.times(FEED, MINUTE) == [0, 1, 20],
+    },
+    Story {
         name: "a-slow-icon-does-not-hold-up-an-add",
         scenario: || {
             web(&[0], MINUTE)

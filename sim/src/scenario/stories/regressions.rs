@@ -1,9 +1,9 @@
 //! Bugs that seeds have found, each cut down to what it needs.
 
 use super::{Story, imported, web};
-use crate::publisher::FaultKind::{Status, Wire};
+use crate::publisher::FaultKind::{Redirect as Redirected, Status, Wire};
 use crate::publisher::StatusFault::{Fixed, Throttle};
-use crate::publisher::{Landing, RetryAfter, Scope, WireFault};
+use crate::publisher::{Landing, Redirect, RetryAfter, Scope, WireFault};
 use crate::scenario::{Stop, UserAction};
 use crate::time::{DAY, HOUR, MINUTE, NEVER, SECOND};
 use crate::web::{Freshness, Post, Resource};
@@ -117,16 +117,20 @@ pub const STORIES: &[Story] = &[
     Story {
         name: "a-move-that-arrives-late-starts-the-wait-of-the-feed-it-joins",
         scenario: || {
-            imported(&[0, 1, 1, 1, 1], 3 * DAY)
+            let moved = Redirected(Redirect {
+                hops: vec![(301, None)],
+                landing: Landing::Feed(1),
+            });
+            imported(&[1, 1, 1, 1, 0], 3 * DAY)
                 .with(|web| {
                     for feed in &mut web.feeds {
                         feed.freshness = Some((Freshness::MaxAge, 3 * DAY));
                     }
                 })
                 .robots(1, 0..NEVER, CRAWL_DELAY)
-                .redirect(HOUR, &[(301, None)], Landing::Feed(2))
+                .fault(Scope::Feed(4), HOUR..NEVER, moved)
                 .ask(2 * HOUR, UserAction::RefreshAll)
         },
-        moral: |run| run.times(Resource::Feed(2), MINUTE)[1..3] == [121, 124],
+        moral: |run| run.times(Resource::Feed(1), MINUTE)[1..4] == [121, 124, 124 + DAY / MINUTE],
     },
 ];
