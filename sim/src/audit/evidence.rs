@@ -193,11 +193,6 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// S2: whether a feed may have been erased in a span.
-    pub fn may_be_erased(&self, feed: usize, span: Range<Millis>) -> bool {
-        self.web.feeds[feed].private && !self.readers.is_subscribed_throughout(feed, span)
-    }
-
     /// Whether the result of a feed's fetch must have been stored: it came in time, and was wanted.
     pub fn is_kept(&self, feed: usize, fetch: &Fetch) -> bool {
         let span = fetch.start().saturating_sub(DISPATCH)..fetch.end() + DISPATCH;

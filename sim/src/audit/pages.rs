@@ -12,6 +12,8 @@ use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
 use crate::web::{Post, Resource};
 
 const RETRIES: [Millis; 3] = [30 * SECOND, MINUTE, 2 * MINUTE];
+/// The longest that one request for a page can take.
+const ATTEMPT: Millis = 15 * SECOND;
 const MEMORY: Millis = 30 * DAY;
 const WEEK: Millis = 7 * DAY;
 
@@ -123,13 +125,18 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
     previews(evidence, findings);
 }
 
-/// A page that goes with a private feed ends its round early.
-fn may_be_erased(evidence: &Evidence, page: Resource, span: Range<Millis>) -> bool {
+/// The feeds that list a page's post.
+fn linking(evidence: &Evidence, page: Resource) -> impl Iterator<Item = usize> + Clone {
     let feeds = &evidence.web.feeds;
-    (0..feeds.len()).any(|feed| {
-        matches!(page, Resource::Article(post) if post.blog == feeds[feed].blog)
-            && evidence.may_be_erased(feed, span.clone())
-    })
+    (0..feeds.len()).filter(
+        move |&feed| matches!(page, Resource::Article(post) if post.blog == feeds[feed].blog),
+    )
+}
+
+/// A page that is left without a subscriber ends its round early.
+fn may_have_left_queue(evidence: &Evidence, page: Resource, span: Range<Millis>) -> bool {
+    let span = span.start.saturating_sub(ATTEMPT)..span.end;
+    linking(evidence, page).any(|feed| evidence.readers.left_during(feed, span.clone()))
 }
 
 /// Each attempt at a page and then the end of the run, with the attempt before and its demand.
@@ -155,7 +162,8 @@ fn walk<'a>(
             if let Some(fetch) = fetch {
                 let gap = previous.map_or(0, Fetch::wait_begins)..fetch.start();
                 page.blurred |= !fetch.sure || !evidence.mishaps(site, gap.clone()).is_empty();
-                page.blurred |= may_be_erased(evidence, resource, gap.clone());
+                page.blurred |=
+                    previous.is_some() && may_have_left_queue(evidence, resource, gap.clone());
                 page.blurred |= evidence
                     .robots
                     .during(site, gap.clone())
