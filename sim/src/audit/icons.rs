@@ -35,6 +35,8 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
                     .after(last.last())
                     .not_before(Check::IconRecheck, last.end() + wait);
             }
+            // An icon that no feed shows is deleted once its check is a day overdue.
+            is_stored &= previous.is_some_and(|last| hop.at < last.end() + 31 * DAY);
             if is_stored {
                 findings
                     .on(hop)

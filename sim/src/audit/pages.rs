@@ -276,6 +276,9 @@ pub fn on_time(evidence: &Evidence, availability: &Availability, findings: &mut 
                     .during(place.site, refresh.start()..deadline)
                     .any(|belief| !belief.allows(resource, &place))
                 || deadline > refresh.end() + WEEK
+                || evidence
+                    .readers
+                    .left_during(feed, refresh.start()..deadline)
                 || !evidence
                     .mishaps(place.site, refresh.start()..deadline)
                     .is_empty()

@@ -33,6 +33,9 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
         let mut standing = Standing::default();
         let mut previous = 0;
         for fetch in evidence.of(Resource::Feed(feed)) {
+            if evidence.readers.left_during(feed, previous..fetch.start()) {
+                standing.may_be_forgotten(fetch.start());
+            }
             if fetch.resource == Resource::Feed(feed) {
                 let asks = evidence.readers.asks(feed).filter(|ask| match ask.action {
                     UserAction::Preview(_) => ask.covers(fetch.start()),
@@ -67,6 +70,13 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
 }
 
 impl<'a> Standing<'a> {
+    /// A feed that nobody needs is erased, and its failures a day after the last wait is over.
+    fn may_be_forgotten(&mut self, at: Millis) {
+        if self.waits.iter().all(|(_, until, _)| until + DAY <= at) {
+            (self.failures, self.gone) = (0, false);
+        }
+    }
+
     /// `asks` are those that may have brought the fetch forward.
     fn judge(
         &mut self,
