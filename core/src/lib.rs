@@ -24,7 +24,7 @@
 //!
 //! let mut engine = Engine::new(Policy::default(), 7);
 //! let (mut now, mut disk, mut minutes) = (Now::default(), BTreeMap::new(), Vec::new());
-//! let feeds = vec![(Typed::parse("blog.example/feed")?.address, Claim(Vec::new()))];
+//! let feeds = vec![(Typed::parse("blog.example/feed")?, Claim(Vec::new()))];
 //! engine.handle(now, Input::Restored(Restored::Done));
 //! engine.handle(now, Input::Asked(Ticket(1), Command::Import(feeds)));
 //!

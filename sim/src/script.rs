@@ -149,8 +149,7 @@ impl Script {
                 offer_choices: false,
             },
             UserAction::Import { reader, feeds } => {
-                let outline =
-                    |&feed| Some((self.typed(Resource::Feed(feed)).address, claim(*reader)?));
+                let outline = |&feed| Some((self.typed(Resource::Feed(feed)), claim(*reader)?));
                 Command::Import(feeds.iter().map(outline).collect::<Option<_>>()?)
             }
             UserAction::Remove { reader, feed } => {

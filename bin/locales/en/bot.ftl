@@ -10,6 +10,7 @@ reason-blocked = the site’s robots.txt blocks SereneReader
 reason-asked = a refresh was asked for
 reason-asked-lately = the feed was asked for a short while ago
 reason-redirected = a redirect waits for its turn at the next host
+reason-alternative = the address gave no feed, so the one that it leads to is tried
 reason-no-subscriber = nobody subscribes to the feed
 reason-crawl-delay = the site’s robots.txt sets a Crawl-delay
 reason-hold = the site asked us to wait, so its host is on hold

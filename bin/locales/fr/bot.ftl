@@ -10,6 +10,7 @@ reason-blocked = le robots.txt du site bloque SereneReader
 reason-asked = une actualisation a été demandée
 reason-asked-lately = le flux a été demandé il y a peu
 reason-redirected = une redirection attend son tour chez l’hôte suivant
+reason-alternative = l’adresse n’a pas donné de flux, nous essayons donc celui auquel elle mène
 reason-no-subscriber = personne n’est abonné à ce flux
 reason-crawl-delay = le robots.txt du site fixe un Crawl-delay
 reason-hold = le site nous a demandé d’attendre, donc son hôte est en attente

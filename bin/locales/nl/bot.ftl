@@ -10,6 +10,7 @@ reason-blocked = de robots.txt van de site blokkeert SereneReader
 reason-asked = er is om verversen gevraagd
 reason-asked-lately = de feed is kort geleden al opgevraagd
 reason-redirected = een doorverwijzing wacht op haar beurt bij de volgende host
+reason-alternative = het adres gaf geen feed, dus we proberen de feed waar het naartoe leidt
 reason-no-subscriber = niemand is op de feed geabonneerd
 reason-crawl-delay = de robots.txt van de site stelt een Crawl-delay in
 reason-hold = de site vroeg ons te wachten, dus de host staat in de wacht

@@ -10,6 +10,7 @@ reason-blocked = 网站的 robots.txt 屏蔽了 SereneReader
 reason-asked = 有人请求了刷新
 reason-asked-lately = 刚刚已经请求过此订阅源
 reason-redirected = 重定向正在下一个主机处排队
+reason-alternative = 该地址不是订阅源，因此尝试它所指向的订阅源
 reason-no-subscriber = 没有人订阅此订阅源
 reason-crawl-delay = 网站的 robots.txt 设置了 Crawl-delay
 reason-hold = 网站要求我们等待，因此暂缓访问该主机

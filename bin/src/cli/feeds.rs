@@ -110,6 +110,7 @@ impl Row<7> for Subscription {
             "failures": self.failures,
             "next_fetch": self.next_fetch.to_string(),
             "last_error": self.last_error,
+            "warnings": Vec::from_iter(self.warnings.iter().map(ToString::to_string)),
             "has_icon": self.icon.is_some(),
             "entries": self.entries,
             "unread": self.unread,

@@ -4,6 +4,7 @@ use crate::app::{Added, SubscriptionEdit};
 use anyhow::Result;
 use clap::{ArgGroup, Args};
 use serde::{Deserialize, Serialize};
+use serene_core::address::Typed;
 use serene_core::library::SubscriptionSettings;
 
 use super::{Context, Who, show};
@@ -58,8 +59,12 @@ impl Add {
                 .await
             }
             Added::Choices(links) => {
-                cx.note("The page declares these feeds; add the one you want:")
-                    .await?;
+                let has_password = Typed::parse(&self.url)?.address.has_credentials();
+                cx.note(match has_password {
+                    true => "The page offers these feeds; add the one you want, with your name and password in its address:",
+                    false => "The page offers these feeds; add the one you want:",
+                })
+                .await?;
                 for link in links {
                     let title = link.title.unwrap_or_default();
                     cx.line(format!("{}  {title}", link.url).trim_end()).await?;

@@ -56,6 +56,7 @@ async fn file(service: &Service, site: &Site) -> Result<()> {
         // Adding it would be refused. An import learns of the block at its first refresh.
         let outline = Outline {
             address: Typed::parse(&url)?.address,
+            fallback: None,
             title: Some(publication.title.clone()),
             folder,
             site_url: None,

@@ -90,7 +90,7 @@ impl Address {
     }
 
     /// This feed's address after a move to `target`. Credentials never move to another origin.
-    pub(crate) fn moved_to(&self, target: &Url) -> Option<Address> {
+    pub fn moved_to(&self, target: &Url) -> Option<Address> {
         if self.has_credentials() && self.0.origin() != target.origin() {
             return None;
         }

@@ -15,6 +15,15 @@ pub struct Typed {
     pub fallback: Option<Address>,
 }
 
+impl From<Address> for Typed {
+    fn from(address: Address) -> Typed {
+        Typed {
+            address,
+            fallback: None,
+        }
+    }
+}
+
 impl Typed {
     /// Reads a full address, a `feed:` address, a bare `blog.example/feed` or `@ann@social.example`.
     pub fn parse(text: &str) -> Result<Typed, BadAddress> {
@@ -25,10 +34,7 @@ impl Typed {
         }
         let exact = |text: &str| {
             let address = Address::new(parse_url(text).map_err(BadAddress::Malformed)?)?;
-            Ok(Typed {
-                address,
-                fallback: None,
-            })
+            Ok(Typed::from(address))
         };
         match scheme_of(text) {
             Some((scheme, rest)) if scheme.eq_ignore_ascii_case("feed") => {

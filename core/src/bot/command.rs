@@ -25,7 +25,7 @@ pub enum Command {
     },
     /// Makes feeds wanted without a request (F9), in one commit; a few thousand at a time is a
     /// good size. Answers [`Reply::Subscribed`], in the same order.
-    Import(Vec<(Address, Claim)>),
+    Import(Vec<(Typed, Claim)>),
     /// Stops refreshing the feeds whose [`Releases`](super::records::Releases) are stored.
     Release,
     /// Erases those of these feeds that are still neither wanted nor listed, but not their waits.
@@ -129,7 +129,7 @@ pub enum Reply {
     Status(BotStatus),
 }
 
-/// A feed that a web page declares.
+/// A feed that a web page declares or links to.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FeedLink {
     pub url: Url,

@@ -63,6 +63,9 @@ pub const PAGE_QUEUE_PATIENCE: Duration = days(7);
 /// H2: the least time between page requests to one host.
 pub const PAGE_SPACING: Duration = Duration::from_secs(1);
 
+/// How many of the feeds that a web page leads to are tried (I5).
+pub const FEEDS_TRIED_PER_PAGE: usize = 3;
+
 /// C1: where to look when a feed declares no icon that works, in order.
 pub const ICON_PATHS: [&str; 3] = [
     "/favicon.ico",

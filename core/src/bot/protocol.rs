@@ -8,6 +8,7 @@ use crate::bot::command::{Answer, Command, FeedLink};
 use crate::bot::http::{Failure, FetchId, Head, Permit};
 use crate::bot::records::{Change, FeedId, HostKey, Intent, IntentId, Key, Row, Slot};
 use crate::bot::robots::Rules;
+use crate::content::Warning;
 use crate::time::Time;
 
 /// Pairs a [`Command`] with its [`Answer`]. The driver chooses it.
@@ -100,6 +101,7 @@ pub struct FeedSummary {
     pub ttl: Option<Duration>,
     /// False if the document was cut short.
     pub complete: bool,
+    pub warnings: Vec<Warning>,
     pub body_hash: u64,
     /// Entries that were not stored before.
     pub new_entries: u32,

@@ -37,6 +37,7 @@ pub enum Reason {
     PreviewsOff,
     IconKept,
     IconMissing,
+    Alternative,
 }
 
 impl Reason {
@@ -57,6 +58,10 @@ impl Reason {
             Reason::Asked => ("F10", "a refresh was asked for"),
             Reason::AskedLately => ("F10", "the feed was asked for a short while ago"),
             Reason::Redirected => ("R6", "a redirect waits for its turn at the next host"),
+            Reason::Alternative => (
+                "I5",
+                "the address gave no feed, so the one that it leads to is tried",
+            ),
             Reason::NoSubscriber => ("F1", "nobody subscribes to the feed"),
             Reason::CrawlDelay => ("R4", "the site's robots.txt sets a Crawl-delay"),
             Reason::Hold => ("H3", "the site asked us to wait, so its host is on hold"),

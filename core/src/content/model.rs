@@ -72,7 +72,7 @@ pub struct Enclosure {
 }
 
 /// Damage that did not stop a document from being read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Warning {
     Encoding,
     Junk,

@@ -20,6 +20,8 @@ const FOLDER_MAX_BYTES: usize = 512;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outline {
     pub address: Address,
+    /// As [`Typed::fallback`].
+    pub fallback: Option<Address>,
     pub title: Option<String>,
     /// Nested folders are joined, as in `Science / Oceans`.
     pub folder: Option<String>,
@@ -183,12 +185,13 @@ impl<'a> Walk<'a> {
             return self.folder(xml, outline, path.as_deref().or(folder));
         };
         match feed_address(address) {
-            Ok(address) => {
+            Ok(Typed { address, fallback }) => {
                 // OPML's own way to file a feed is a list of paths, such as `/News,/Local`.
                 let filed =
                     || text::line(category?.split(',').next()?.trim().trim_start_matches('/'));
                 let feed = Outline {
                     address,
+                    fallback,
                     title,
                     folder: folder.map(str::to_owned).or_else(filed),
                     site_url: site.and_then(|site| web_url(None, &site)),
@@ -250,7 +253,7 @@ impl<'a> Walk<'a> {
     }
 }
 
-fn feed_address(text: &str) -> Result<Address, BadAddress> {
+fn feed_address(text: &str) -> Result<Typed, BadAddress> {
     if !has_plausible_host(text) {
         return Err(BadAddress::TooLong);
     }
@@ -266,10 +269,10 @@ fn feed_address(text: &str) -> Result<Address, BadAddress> {
         ));
     }
     // Some exporters escape twice.
-    let address = Typed::parse(&text.replace("&amp;", "&"))?.address;
+    let typed = Typed::parse(&text.replace("&amp;", "&"))?;
     // What is imported must import again once it is exported.
-    has_plausible_host(address.expose().as_str())
-        .then_some(address)
+    has_plausible_host(typed.address.expose().as_str())
+        .then_some(typed)
         .ok_or(BadAddress::TooLong)
 }
 

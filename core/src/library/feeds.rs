@@ -98,6 +98,7 @@ fn describe(
             state: feed.slot.state,
             failures: feed.failures,
             last_error: feed.last_error,
+            warnings: feed.warnings,
             next_fetch: tx.now().wall_at(feed.next_fetch),
             reason: feed.reason,
             icon: feed.icon.shown,
@@ -142,6 +143,7 @@ pub fn outlines(tx: &Transaction, account: AccountId) -> Result<Vec<Outline>> {
         let feed = tx.need(FEEDS, feed)?;
         Ok(Outline {
             address: feed.address,
+            fallback: None,
             title: settings.title.or(feed.title),
             folder: settings.folder,
             site_url: feed.site_url,

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::bot::command::BotStatus;
 use crate::bot::reason::Reason;
 use crate::bot::records::{FeedId, FeedState, UrlKey};
-use crate::content::{Direction, Enclosure, SafeHtml};
+use crate::content::{Direction, Enclosure, SafeHtml, Warning};
 use crate::time::Wall;
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -118,6 +118,8 @@ pub struct Subscription {
     /// Failures in a row.
     pub failures: u32,
     pub last_error: Option<String>,
+    /// What had to be repaired when it was last read.
+    pub warnings: Vec<Warning>,
     pub next_fetch: Wall,
     /// The rule that set `next_fetch`.
     pub reason: Reason,

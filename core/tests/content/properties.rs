@@ -80,6 +80,7 @@ proptest! {
     fn opml_round_trips(names in prop::collection::vec((prop::option::of(WORDS), prop::option::of(WORDS)), 0..6)) {
         let outline = |(n, (title, folder))| Outline {
             address: Typed::parse(&format!("https://ann:s%40@a.example/{n}?a&copy=1")).unwrap().address,
+            fallback: None,
             title,
             folder,
             site_url: FEED_URL.parse().ok(),

@@ -86,14 +86,6 @@ fn i5_a_page_leads_to_its_first_feed_or_to_a_choice() {
     };
     assert_eq!(choose(&mut world), Ok(Reply::Choices(links.to_vec())));
 
-    world.serve(FEED, body(Parsed::WebPage(links[1..].to_vec())));
-    world.add_as(ANN, HOME).unwrap_err();
-    assert_eq!(
-        world.count("https://blog.example/comments"),
-        0,
-        "only one page is read"
-    );
-
     world.serve(FEED, feed());
     world.serve(HOME, body(Parsed::WebPage(links[..1].to_vec())));
     let id = first_feed(choose(&mut world));

@@ -1,6 +1,7 @@
 //! The rules of `docs/bot.md`, on the engine alone, in injected time.
 
 mod adding;
+mod alternatives;
 mod calls;
 mod discover;
 mod erasing;

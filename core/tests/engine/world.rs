@@ -325,7 +325,7 @@ impl World {
     }
 
     pub fn import(&mut self, urls: &[impl AsRef<str>]) -> FeedId {
-        let feed = |url: &str| (Typed::parse(url).unwrap().address, Claim(vec![ANN]));
+        let feed = |url: &str| (Typed::parse(url).unwrap(), Claim(vec![ANN]));
         let feeds = urls.iter().map(|url| feed(url.as_ref())).collect();
         first_feed(self.ask(Command::Import(feeds)))
     }

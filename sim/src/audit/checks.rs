@@ -44,7 +44,7 @@ checks! {
     F7 Gone: "a feed that is gone is tried once in 30 days",
     F8 StoredOnce: "an entry is shown once, to the subscribers of a feed that had it",
     F8 NothingLost: "an entry that was delivered or shown stays",
-    F9 FirstAdd: "an add sends one check, and none if the feed has a subscriber",
+    F9 FirstAdd: "an add sends one check, and none if the feed has a subscriber and has been read",
     F9 Subscription: "a subscription lasts from its acknowledgement until its removal",
     F10 AskedRarely: "readers cause at most one refresh of a feed in 15 minutes",
     F10 StateShown: "subscribers see whether a feed is well, failing or gone",

@@ -5,7 +5,7 @@ use super::fetch::{Fetch, Hop};
 use super::{Check, DISPATCH, Findings};
 use crate::log::{Ask, Lane, SCHEDULED_SOURCES};
 use crate::scenario::UserAction;
-use crate::time::{DAY, MINUTE};
+use crate::time::{DAY, MINUTE, Millis};
 use crate::web::Resource;
 
 pub fn audit(evidence: &Evidence, findings: &mut Findings) {
@@ -92,13 +92,25 @@ fn scheduled(evidence: &Evidence, feed: usize, findings: &mut Findings) {
     }
 }
 
+/// Whether a feed was surely read before `at`, and has had a subscriber ever since.
+fn was_read(evidence: &Evidence, feed: usize, at: Millis) -> bool {
+    evidence.of(Resource::Feed(feed)).any(|fetch| {
+        let stored = fetch.end() + DISPATCH;
+        fetch.succeeded()
+            && evidence.is_kept(feed, fetch)
+            && stored < at
+            && evidence.readers.is_subscribed_throughout(feed, stored..at)
+    })
+}
+
 /// Each fetch outside the scheduled lane has an add or a vetting of its own.
 fn asked(evidence: &Evidence, feed: usize, findings: &mut Findings) {
     let readers = &evidence.readers;
     let fetches = evidence.of(Resource::Feed(feed));
     let needs_check = |ask: &&Ask| {
         matches!(ask.action, UserAction::Add { .. })
-            && !readers.is_subscribed_throughout(feed, ask.at.saturating_sub(1)..ask.end)
+            && !(readers.is_subscribed_throughout(feed, ask.at.saturating_sub(1)..ask.end)
+                && was_read(evidence, feed, ask.at))
     };
     let adds: Vec<_> = readers.asks(feed).filter(needs_check).collect();
     let vets: Vec<_> = readers

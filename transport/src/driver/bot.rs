@@ -1,6 +1,6 @@
 //! The handle through which any thread asks things of the engine.
 
-use serene_core::address::{Address, Typed};
+use serene_core::address::Typed;
 use serene_core::bot::command::{
     Answer, BotStatus, Command, Explanation, FeedLink, Pass, PassReport, Refusal, Reply,
 };
@@ -66,7 +66,7 @@ questions! {
         Reply::Subscribed(feeds) => Added::Feed(feeds[0]),
         Reply::Choices(links) => Added::Choices(links)
     }
-    fn import(feeds: Vec<(Address, Claim)>) -> Vec<FeedId> {
+    fn import(feeds: Vec<(Typed, Claim)>) -> Vec<FeedId> {
         Command::Import(feeds), Reply::Subscribed(feeds) => feeds
     }
     fn release() -> () {

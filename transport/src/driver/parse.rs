@@ -35,6 +35,7 @@ pub(crate) fn parse(
                         icon_url: feed.icon_url.clone(),
                         ttl: feed.ttl,
                         complete: feed.complete,
+                        warnings: feed.warnings.iter().copied().collect(),
                         body_hash: xxh3_64(&bytes),
                         ..FeedSummary::default()
                     });

@@ -73,21 +73,11 @@ impl Service {
                 .or_default()
                 .push(feed);
         }
-        let vet = |Outline {
-                       address, folder, ..
-                   }| async move {
+        let vet = |outline: Outline| async move {
+            let (address, fallback) = (outline.address, outline.fallback);
             let what = address.to_string();
-            (
-                what,
-                self.vet(
-                    Typed {
-                        address,
-                        fallback: None,
-                    },
-                    folder.as_deref(),
-                )
-                .await,
-            )
+            let typed = Typed { address, fallback };
+            (what, self.vet(typed, outline.folder.as_deref()).await)
         };
         let hosts: Vec<_> = by_host
             .into_values()

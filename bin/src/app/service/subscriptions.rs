@@ -16,6 +16,7 @@ use url::Url;
 use super::{
     Added, ImportReport, Missing, Progress, Result, Service, ServiceError, Skipped, one_line,
 };
+use crate::app::limit::lock;
 
 /// Large enough to be quick, and small enough to keep no refresh waiting long.
 const FEEDS_PER_COMMIT: usize = 5_000;
@@ -34,8 +35,22 @@ impl Service {
         offer_choices: bool,
     ) -> Result<Added> {
         let (typed, settings) = (Typed::parse(address)?, tidy(settings)?);
-        self.subscribe(account, typed, settings, offer_choices)
-            .await
+        // Choices are shown without the page's password, so the one that is picked gets it back.
+        let choices = self.share(account).choices;
+        let is_picked = |choice: &&Address| choice.public() == *typed.address.expose();
+        let picked = lock(&choices).iter().find(is_picked).cloned();
+        let typed = picked.map_or(typed, Typed::from);
+        let page = typed.address.clone();
+        let added = self
+            .subscribe(account, typed, settings, offer_choices)
+            .await?;
+        *lock(&choices) = match &added {
+            Added::Choices(links) if page.has_credentials() => {
+                Vec::from_iter(links.iter().filter_map(|link| page.moved_to(&link.url)))
+            }
+            _ => Vec::new(),
+        };
+        Ok(added)
     }
 
     /// Subscribes to the feeds of an OPML file, without a request. `progress` hears of each commit.
@@ -56,12 +71,12 @@ impl Service {
     pub(super) async fn subscribe_all(
         &self,
         account: AccountId,
-        feeds: Vec<(Address, SubscriptionSettings)>,
+        feeds: Vec<(Typed, SubscriptionSettings)>,
         mut progress: impl FnMut(Progress) + Send,
     ) -> Result<(u64, u64)> {
         let _alone = self.share(account).importing.lock_owned().await;
         if self.ensure_room(account, feeds.len()).await.is_err() {
-            let addresses = Vec::from_iter(feeds.iter().map(|(address, _)| address.clone()));
+            let addresses = Vec::from_iter(feeds.iter().map(|(typed, _)| typed.address.clone()));
             let count_new = move |tx: &Transaction| -> Result<usize> {
                 let is_new = |address| {
                     Ok(usize::from(
@@ -266,15 +281,19 @@ impl Service {
 
 /// Exporters give a feed's address for a title that they lack. Kept, it would hide the feed's own
 /// title for good, and show any password in it wherever the feed is named.
-fn filed(outline: Outline) -> (Address, SubscriptionSettings) {
+fn filed(outline: Outline) -> (Typed, SubscriptionSettings) {
     let Outline {
         address,
+        fallback,
         title,
         folder,
         ..
     } = outline;
     let title = title.filter(|title| Url::parse(title).ok().as_ref() != Some(address.expose()));
-    (address, SubscriptionSettings { title, folder })
+    (
+        Typed { address, fallback },
+        SubscriptionSettings { title, folder },
+    )
 }
 
 fn title(text: &str) -> Result<String> {

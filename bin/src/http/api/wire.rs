@@ -60,6 +60,8 @@ pub struct Feed {
     /// Failures in a row.
     failures: u32,
     last_error: Option<String>,
+    /// What had to be repaired when it was last read.
+    warnings: Vec<String>,
     next_fetch: Time,
     /// Why `next_fetch` is what it is.
     reason: String,
@@ -79,6 +81,7 @@ impl From<Subscription> for Feed {
             state: feed.state.name(),
             failures: feed.failures,
             last_error: feed.last_error,
+            warnings: feed.warnings.iter().map(ToString::to_string).collect(),
             next_fetch: Time(feed.next_fetch),
             reason: feed.reason.to_string(),
             has_icon: feed.icon.is_some(),

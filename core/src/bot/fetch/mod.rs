@@ -61,6 +61,8 @@ pub struct Fetch {
     pub redirects: Redirects,
     /// Whether any request went out, robots.txt aside.
     pub sent: bool,
+    /// The feed's own address, if this fetch tries another in its place.
+    pub in_place_of: Option<Address>,
     intent: Option<IntentId>,
     last_exchange: Duration,
 }
@@ -109,6 +111,7 @@ impl Fetch {
             spec,
             redirects,
             sent: false,
+            in_place_of: None,
             intent: None,
             last_exchange: Duration::ZERO,
         }
@@ -251,9 +254,9 @@ impl Fetch {
     pub fn new_address(&self) -> Option<Address> {
         let old = self.spec.address.as_ref()?;
         let has_moved = self.redirects.hops > 0 && self.redirects.permanent;
-        has_moved
-            .then(|| old.moved_to(&self.redirects.url))?
-            .filter(|new| new != old)
+        let moved = has_moved.then(|| old.moved_to(&self.redirects.url));
+        let new = moved.flatten().unwrap_or_else(|| old.clone());
+        (new != *self.in_place_of.as_ref().unwrap_or(old)).then_some(new)
     }
 
     /// What to store so that a deferred fetch goes on where it stopped.

@@ -13,9 +13,9 @@ impl Fetch {
         Some(self.cx.load(key).or_default().await)
     }
 
-    /// For redirects only: a feed's own wait is in its row, and in its due time.
+    /// For redirects and alternatives only: a feed's own wait is in its row, and in its due time.
     pub(super) async fn heed_retry_after(&self) -> Result<(), FetchError> {
-        if self.redirects.hops > 0
+        if (self.redirects.hops > 0 || self.in_place_of.is_some())
             && let Some(row) = self.address_row().await
             && row.get().retry_after > Some(self.cx.time())
         {

@@ -1,11 +1,11 @@
-//! Adding one feed, by its own address or by that of a page that declares it (F9, I5).
+//! Adding one feed, by its own address or by that of a page that leads to it (F9, I5).
 
 use super::candidate::{self, Candidate, Quota, Rejection};
 use super::deliver::{Source, deliver};
 use super::feed::Feed;
-use super::{demand, icon};
-use crate::address::{self, Address, Typed};
-use crate::bot::command::{Answer, FeedLink, Refusal, Reply};
+use super::{alternatives, demand, icon};
+use crate::address::{Address, Typed};
+use crate::bot::command::{Answer, Refusal, Reply};
 use crate::bot::lane::Lane;
 use crate::bot::reason::Outcome;
 use crate::bot::records::{Claim, FeedId, FeedState};
@@ -23,15 +23,12 @@ pub async fn add(cx: &Cx, typed: Typed, claim: Claim, offer_choices: bool) -> An
         result = add_address(cx, &address, &claim).await;
     }
     if let Err(Rejection::Fault(fault)) = &mut result {
-        if offer_choices && fault.declared.len() > 1 {
-            return Ok(Reply::Choices(std::mem::take(&mut fault.declared)));
+        if offer_choices && fault.links.len() > 1 {
+            return Ok(Reply::Choices(std::mem::take(&mut fault.links)));
         }
-        if let Some(feed) = fault
-            .declared
-            .first()
-            .and_then(|link| declared_by(&address, link))
-        {
-            result = add_address(cx, &feed, &claim).await;
+        let feeds = alternatives::of_page(&address, fault);
+        if let Some(added) = add_first(cx, &feeds, &claim).await {
+            return Ok(Reply::Subscribed(vec![added?]));
         }
     }
     if let Err(Rejection::Fault(fault)) = &mut result
@@ -42,22 +39,40 @@ pub async fn add(cx: &Cx, typed: Typed, claim: Claim, offer_choices: bool) -> An
     Ok(Reply::Subscribed(vec![result?]))
 }
 
-/// The page's credentials go with a feed on its own origin. A page cannot supply any.
-fn declared_by(page: &Address, link: &FeedLink) -> Option<Address> {
-    let url = address::fetchable(link.url.clone())?;
-    page.moved_to(&url).or_else(|| Address::new(url).ok())
+/// Adds the first of a page's feeds that works. If none does, the first one's failure is the answer.
+async fn add_first(cx: &Cx, feeds: &[Address], claim: &Claim) -> Option<Result<FeedId, Refusal>> {
+    let mut first_failure = None;
+    for feed in feeds {
+        let (fault, gives_way) = match add_address(cx, feed, claim).await {
+            Ok(id) => return Some(Ok(id)),
+            Err(Rejection::Fault(fault) | Rejection::Unreachable(fault)) => {
+                let message = format!("the page leads to {feed}, which failed: {}", fault.message);
+                (Refusal::Failed(message), !fault.asks_to_wait())
+            }
+            Err(Rejection::Refused(Refusal::Blocked)) => (Refusal::Blocked, true),
+            Err(Rejection::Refused(refusal)) => (refusal, false),
+        };
+        // A feed that is only busy must not be passed over for, say, the feed of comments.
+        if !gives_way {
+            return Some(Err(fault));
+        }
+        first_failure.get_or_insert(fault);
+    }
+    first_failure.map(Err)
 }
 
 async fn add_address(cx: &Cx, address: &Address, claim: &Claim) -> Result<FeedId, Rejection> {
     let mut candidate = Candidate::reserve(cx, address.clone()).await;
-    let has_subscriber =
-        |candidate: &Candidate| candidate.feed.as_ref().is_some_and(Feed::is_subscribed);
-    let lock = if has_subscriber(&candidate) {
-        None
-    } else {
-        candidate.lock_feed(cx).await
+    // An import may have subscribed to an address that has never been a feed.
+    let needs_no_check = |feed: &&Feed| {
+        feed.is_established()
+            || (feed.is_subscribed() && feed.get().slot.state == FeedState::Blocked)
     };
-    if let Some(feed) = candidate.feed.as_ref().filter(|feed| feed.is_subscribed()) {
+    let lock = match candidate.feed.as_ref().filter(needs_no_check) {
+        Some(_) => None,
+        None => candidate.lock_feed(cx).await,
+    };
+    if let Some(feed) = candidate.feed.as_ref().filter(needs_no_check) {
         if feed.get().slot.state == FeedState::Blocked {
             return Err(Rejection::Refused(Refusal::Blocked));
         }

@@ -71,7 +71,7 @@ pub async fn prefer_known(cx: &Cx, typed: Typed) -> Typed {
         let row = cx.load::<AddressRecord>(address.key()).or_default().await;
         Feed::at(cx, &row)
             .await
-            .is_some_and(|feed| feed.is_subscribed())
+            .is_some_and(|feed| feed.is_established())
     };
     if is_known(&plain).await && !is_known(&typed.address).await {
         return Typed {

@@ -21,7 +21,7 @@ pub async fn vet(cx: &Cx, typed: Typed, category: String) -> Answer {
         result = list_if_sound(cx, plain, &category).await;
     }
     if let Err(Rejection::Fault(fault)) = &mut result
-        && let Some(link) = fault.declared.first()
+        && let Some(link) = fault.links.first()
     {
         fault.message = format!(
             "{}; list the feed that it declares, {}",

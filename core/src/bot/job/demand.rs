@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 use super::feed::Feed;
-use crate::address::Address;
+use crate::address::{Address, Typed};
 use crate::bot::command::{Answer, Reply};
 use crate::bot::reason::Reason;
 use crate::bot::records::{AddressRecord, Change, Claim, FeedRecord, Key, Releases};
@@ -19,10 +19,10 @@ pub fn claim(cx: &Cx, feed: &Feed, claim: Claim) {
     cx.record(Change::Claimed { feed, claim });
 }
 
-pub async fn import(cx: &Cx, feeds: Vec<(Address, Claim)>) -> Answer {
+pub async fn import(cx: &Cx, feeds: Vec<(Typed, Claim)>) -> Answer {
     let loads: Vec<_> = feeds
         .iter()
-        .map(|(address, _)| cx.load(address.key()))
+        .map(|(typed, _)| cx.load(typed.address.key()))
         .collect();
     let mut rows: Vec<Held<AddressRecord>> = Vec::with_capacity(loads.len());
     for load in loads {
@@ -33,7 +33,7 @@ pub async fn import(cx: &Cx, feeds: Vec<(Address, Claim)>) -> Answer {
         known.map(|id| (id, cx.load::<FeedRecord>(id))).collect();
 
     let mut claimed = Vec::with_capacity(feeds.len());
-    for ((address, new_claim), row) in feeds.into_iter().zip(&rows) {
+    for ((Typed { address, fallback }, new_claim), row) in feeds.into_iter().zip(&rows) {
         let feed = Feed::at_or_create(cx, address, row).await;
         let (is_idle, is_healthy) = (!feed.is_subscribed(), feed.get().slot.state.is_healthy());
         // A feed that was failing when its last subscriber left still has its wait to sit out.
@@ -44,6 +44,10 @@ pub async fn import(cx: &Cx, feeds: Vec<(Address, Claim)>) -> Answer {
             });
         }
         claim(cx, &feed, new_claim);
+        // A reader who wrote `https` is never moved to `http` by another who wrote no scheme.
+        if is_idle || fallback.is_none() {
+            feed.edit(|record| record.set_fallback(fallback));
+        }
         claimed.push(feed.id);
     }
     Ok(Reply::Subscribed(claimed))
@@ -78,6 +82,13 @@ impl FeedRecord {
     pub(super) fn claim(&mut self) {
         self.slot.subscribed = true;
         self.claims += 1;
+    }
+
+    fn set_fallback(&mut self, fallback: Option<Address>) {
+        if self.fallback.is_some() && self.alternatives.first() == self.fallback.as_ref() {
+            (self.alternatives, self.redirects) = (Vec::new(), None);
+        }
+        self.fallback = fallback;
     }
 
     fn release(&mut self) {

@@ -87,6 +87,11 @@ impl Feed {
         self.get().slot.subscribed
     }
 
+    /// Whether it has a subscriber and has been read.
+    pub fn is_established(&self) -> bool {
+        self.is_subscribed() && self.get().last_success.is_some()
+    }
+
     pub fn is_erased(&self) -> bool {
         self.get().address.is_erased()
     }
@@ -104,6 +109,7 @@ impl Feed {
         self.edit(|record| {
             record.history.push(attempt);
             record.redirects = None;
+            record.alternatives.clear();
             change(record);
         });
         self.cx.settle(self.id, attempt.outcome);
@@ -150,6 +156,9 @@ impl FeedRecord {
             redirects: None,
             merged_into: None,
             history: History::default(),
+            fallback: None,
+            alternatives: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 
@@ -162,13 +171,21 @@ impl FeedRecord {
             (self.redirects, self.slot.icon_host) = (None, None);
             self.slot.due = self.preview_expires;
         }
+        if !self.slot.subscribed || self.last_success.is_some() {
+            (self.fallback, self.alternatives) = (None, Vec::new());
+        }
         let hop = self.redirects.as_ref().map(|redirects| &redirects.url);
-        self.slot.host = HostKey::of(hop.unwrap_or(self.address.expose()));
+        self.slot.host = HostKey::of(hop.unwrap_or(self.next_address().expose()));
+    }
+
+    /// Where its next fetch begins.
+    pub(super) fn next_address(&self) -> &Address {
+        self.alternatives.first().unwrap_or(&self.address)
     }
 
     /// Where its next request goes.
     pub(crate) fn next_hop(&self) -> Redirects {
-        (self.redirects.clone()).unwrap_or_else(|| Redirects::start(self.address.public()))
+        (self.redirects.clone()).unwrap_or_else(|| Redirects::start(self.next_address().public()))
     }
 
     /// F5: a wait that nothing may skip.

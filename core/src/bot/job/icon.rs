@@ -211,6 +211,7 @@ impl FeedRecord {
         }
         self.icon.declared = declared;
         self.site_url = summary.site_url.and_then(address::fetchable);
+        self.warnings = summary.warnings;
         self.title = summary.title.or(self.title.take());
     }
 }

@@ -1,6 +1,7 @@
 //! The bot's jobs, one life cycle to a file.
 
 mod add;
+mod alternatives;
 mod article;
 mod asked;
 mod call;

@@ -28,17 +28,22 @@ pub struct Fault {
     pub outcome: Outcome,
     pub message: String,
     pub retry_after: Option<Time>,
-    /// If a web page came, the feeds that it declares.
-    pub declared: Vec<FeedLink>,
+    /// If a web page came, the feeds that it leads to.
+    pub links: Vec<FeedLink>,
 }
 
 impl Fault {
+    /// Whether the host is too busy for us, so that trying its other addresses would be rude.
+    pub fn asks_to_wait(&self) -> bool {
+        self.retry_after.is_some() || matches!(self.outcome, Outcome::Status(429 | 503))
+    }
+
     pub fn new(outcome: Outcome, message: impl ToString) -> Fault {
         Fault {
             outcome,
             message: message.to_string(),
             retry_after: None,
-            declared: Vec::new(),
+            links: Vec::new(),
         }
     }
 }
@@ -111,8 +116,8 @@ impl FeedOutcome {
         let outcome = Outcome::NotAFeed;
         FeedOutcome::Fault(match parsed {
             Parsed::Failed(failure) => return failure.into(),
-            Parsed::WebPage(declared) => Fault {
-                declared,
+            Parsed::WebPage(links) => Fault {
+                links,
                 ..Fault::new(outcome, "the site sent a web page, not a feed")
             },
             Parsed::Unreadable(why) => Fault::new(outcome, why),

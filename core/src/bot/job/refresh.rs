@@ -1,5 +1,6 @@
 //! Refreshing a feed in the scheduled lane.
 
+use super::alternatives;
 use super::deliver::{Source, deliver};
 use super::feed::Feed;
 use super::outcome::FeedOutcome;
@@ -56,9 +57,11 @@ pub fn begin(cx: &Cx, feed: &Feed, wait_policy: WaitPolicy) -> Fetch {
         lane: Lane::Scheduled,
         wait_policy,
         validators: record.validators.clone(),
-        address: Some(record.address.clone()),
+        address: Some(record.next_address().clone()),
     };
-    Fetch::new(cx, spec, record.next_hop())
+    let mut fetch = Fetch::new(cx, spec, record.next_hop());
+    fetch.in_place_of = (!record.alternatives.is_empty()).then(|| record.address.clone());
+    fetch
 }
 
 /// Queues the rest of a chain of redirects that had to wait, so that no hop is sent twice.
@@ -80,7 +83,11 @@ pub async fn finish(
     fetch: &Fetch,
     result: Result<Response, FetchError>,
 ) -> (Feed, Result<Attempt, Wait>) {
-    let attempt = match FeedOutcome::of(cx, fetch, result, Some(feed.id)).await {
+    let outcome = FeedOutcome::of(cx, fetch, result, Some(feed.id)).await;
+    if let Some(outcome) = alternatives::try_next(cx, &feed, fetch, &outcome) {
+        return (feed, Ok(fetch.attempt(outcome)));
+    }
+    let attempt = match outcome {
         FeedOutcome::Deferred(wait) => {
             queue_next_hop(cx, &feed, fetch);
             return (feed, Err(wait));
@@ -100,7 +107,7 @@ pub async fn finish(
             attempt
         }
         FeedOutcome::Blocked(mut until) => {
-            if fetch.redirects.hops > 0 {
+            if fetch.redirects.hops > 0 || fetch.in_place_of.is_some() {
                 // The next try repeats the requests that led here.
                 until = until.max(cx.time() + policy::FEED_MIN_INTERVAL);
             }

@@ -9,6 +9,7 @@ use super::{FeedId, History, HostKey, Redirects, UrlKey};
 use crate::address::Address;
 use crate::bot::policy;
 use crate::bot::reason::Reason;
+use crate::content::Warning;
 use crate::time::Time;
 
 /// A feed's row. It may be erased but is never deleted, so an id always means the same feed.
@@ -52,6 +53,15 @@ pub struct FeedRecord {
     /// F6: the feed that took over its subscribers.
     pub merged_into: Option<FeedId>,
     pub history: History,
+    /// Until it has been read: the `http` twin of an address that was imported without a scheme.
+    #[serde(default)]
+    pub fallback: Option<Address>,
+    /// Until it has been read: the addresses that are being tried in place of its own, next first.
+    #[serde(default)]
+    pub alternatives: Vec<Address>,
+    /// What had to be repaired in the last body that was read.
+    #[serde(default)]
+    pub warnings: Vec<Warning>,
 }
 
 impl FeedRecord {

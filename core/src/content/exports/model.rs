@@ -28,6 +28,8 @@ pub struct Export {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Subscription {
     pub address: Address,
+    /// The `http` twin of an address that was written without a scheme.
+    pub fallback: Option<Address>,
     pub title: Option<String>,
     pub folder: Option<String>,
     pub site_url: Option<Url>,
@@ -42,6 +44,7 @@ impl Subscription {
     pub(super) fn new(address: Address) -> Subscription {
         Subscription {
             address,
+            fallback: None,
             title: None,
             folder: None,
             site_url: None,

@@ -22,6 +22,7 @@ pub(super) fn read(importer: &mut Importer, list: List) {
             title: outline.title,
             folder: outline.folder,
             site_url: outline.site_url,
+            fallback: outline.fallback,
             ..Subscription::new(outline.address)
         })
     }));

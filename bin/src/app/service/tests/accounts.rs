@@ -170,7 +170,7 @@ async fn a_removal_that_is_cut_short_has_revoked_everything_and_is_finished_late
     assert_eq!(service.token(&token.secret).await, Ok(None));
 
     let late = vec![(
-        Address::new(url(&feed_url(B))).unwrap(),
+        Address::new(url(&feed_url(B))).unwrap().into(),
         SubscriptionSettings::default(),
     )];
     assert_eq!(service.subscribe_all(ann, late, drop).await.unwrap().0, 0);
@@ -190,7 +190,7 @@ async fn an_import_past_the_limit_on_feeds_adds_none_and_the_owner_has_no_limit(
     let import = async |account, count| {
         let feed = |n| {
             (
-                Address::new(url(&feed_url(FeedId(n)))).unwrap(),
+                Address::new(url(&feed_url(FeedId(n)))).unwrap().into(),
                 SubscriptionSettings::default(),
             )
         };

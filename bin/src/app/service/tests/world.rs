@@ -223,7 +223,7 @@ impl World {
             folder: folder.map(str::to_owned),
             ..Default::default()
         };
-        let feeds = vec![(Address::new(url(at)).unwrap(), settings)];
+        let feeds = vec![(Address::new(url(at)).unwrap().into(), settings)];
         self.service
             .subscribe_all(account, feeds, drop)
             .await

@@ -36,6 +36,7 @@ impl Words for Reason {
             Reason::Asked => t("reason-asked"),
             Reason::AskedLately => t("reason-asked-lately"),
             Reason::Redirected => t("reason-redirected"),
+            Reason::Alternative => t("reason-alternative"),
             Reason::NoSubscriber => t("reason-no-subscriber"),
             Reason::CrawlDelay => t("reason-crawl-delay"),
             Reason::Hold => t("reason-hold"),

@@ -22,7 +22,7 @@ macro_rules! areas {
 const AREAS: &[[&str; 4]] = areas![
     // One to a line, by the alphabet.
     "accounts", "bot", "common", "discover", "feeds", "health", "import", "problems", "reading",
-    "status", "time",
+    "repairs", "status", "time",
 ];
 
 static BUNDLES: LazyLock<[FluentBundle<FluentResource>; 4]> =

@@ -6,6 +6,7 @@
 pub mod bot;
 mod catalog;
 mod message;
+mod warnings;
 
 use axum::extract::Request;
 use axum::http::HeaderMap;

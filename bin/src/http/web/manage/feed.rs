@@ -6,6 +6,7 @@ use axum::extract::{Form, Path};
 use serene_core::bot::records::FeedId;
 
 use super::health::Checkup;
+use crate::http::web::language::bot::Words;
 use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;

@@ -1,0 +1,10 @@
+repairs = Faults in this feed
+repairs-lead = We read it as well as we could. Only its publisher can put these right.
+repair-encoding = The feed says that it uses one character encoding, but is written in another. Some letters may be wrong, or show as �.
+repair-junk = There is stray text before or after the feed, often a server’s error message. It was skipped.
+repair-control-characters = The feed holds invisible characters that are not allowed. They were removed.
+repair-entities = Some & signs or special characters are written wrongly. They were read as they were probably meant.
+repair-prefix = The feed uses an extension without declaring it. It was given its usual meaning.
+repair-markup = Some tags are unclosed or out of place, so an entry may look wrong or lack a part.
+repair-date = A date could not be read. That entry is sorted by when we first saw it.
+repair-cut-short = The feed breaks off before its end, so some entries may be missing.

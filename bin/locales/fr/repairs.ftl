@@ -1,0 +1,10 @@
+repairs = Défauts de ce flux
+repairs-lead = Nous l’avons lu de notre mieux. Seul son éditeur peut les corriger.
+repair-encoding = Le flux annonce un encodage de caractères, mais il est écrit dans un autre. Certaines lettres peuvent être fausses ou s’afficher comme �.
+repair-junk = Du texte parasite précède ou suit le flux, souvent un message d’erreur du serveur. Il a été ignoré.
+repair-control-characters = Le flux contient des caractères invisibles interdits. Ils ont été retirés.
+repair-entities = Des signes & ou des caractères spéciaux sont mal écrits. Ils ont été lus dans leur sens probable.
+repair-prefix = Le flux utilise une extension sans la déclarer. Elle a reçu son sens habituel.
+repair-markup = Des balises sont mal fermées ou mal placées, si bien qu’un article peut être mal affiché ou incomplet.
+repair-date = Une date est illisible. Cet article est classé selon le moment où nous l’avons vu pour la première fois.
+repair-cut-short = Le flux s’interrompt avant sa fin, et des articles peuvent donc manquer.

@@ -1,0 +1,10 @@
+repairs = Fouten in deze feed
+repairs-lead = We hebben hem zo goed mogelijk gelezen. Alleen de uitgever kan dit verhelpen.
+repair-encoding = De feed noemt de ene tekencodering, maar is in een andere geschreven. Sommige letters kunnen verkeerd zijn of als � verschijnen.
+repair-junk = Er staat losse tekst voor of na de feed, vaak een foutmelding van de server. Die is overgeslagen.
+repair-control-characters = De feed bevat onzichtbare tekens die niet zijn toegestaan. Ze zijn verwijderd.
+repair-entities = Sommige &-tekens of speciale tekens zijn verkeerd geschreven. Ze zijn gelezen zoals ze waarschijnlijk bedoeld waren.
+repair-prefix = De feed gebruikt een uitbreiding zonder die te vermelden. Ze heeft haar gebruikelijke betekenis gekregen.
+repair-markup = Sommige tags zijn niet gesloten of staan verkeerd, zodat een artikel er vreemd kan uitzien of een deel kan missen.
+repair-date = Een datum was onleesbaar. Dat artikel is gesorteerd op het moment waarop we het voor het eerst zagen.
+repair-cut-short = De feed breekt voor het einde af, dus er kunnen artikelen ontbreken.

@@ -1,0 +1,10 @@
+repairs = 此订阅源的问题
+repairs-lead = 我们已尽力读取。这些问题只有发布者才能修正。
+repair-encoding = 订阅源声明的字符编码与实际使用的不一致。部分文字可能有误，或显示为 �。
+repair-junk = 订阅源前后有多余的文字，通常是服务器的错误信息，已跳过。
+repair-control-characters = 订阅源含有不允许的不可见字符，已移除。
+repair-entities = 部分 & 符号或特殊字符写法有误，已按最可能的本意读取。
+repair-prefix = 订阅源使用了未声明的扩展，已按通常的含义处理。
+repair-markup = 部分标签未闭合或位置有误，文章可能显示异常或缺少内容。
+repair-date = 有日期无法识别，该文章按我们首次发现它的时间排序。
+repair-cut-short = 订阅源在结束前中断，可能缺少部分文章。
