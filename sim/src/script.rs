@@ -152,6 +152,9 @@ impl Script {
                 let outline = |&feed| Some((self.typed(Resource::Feed(feed)), claim(*reader)?));
                 Command::Import(feeds.iter().map(outline).collect::<Option<_>>()?)
             }
+            &UserAction::ImportPage { reader, feed } => {
+                Command::Import(vec![(self.typed(Resource::Home(feed)), claim(reader)?)])
+            }
             UserAction::Remove { reader, feed } => {
                 return Some(Request::Unsubscribe(account(*reader), id(feed)?));
             }
@@ -198,7 +201,7 @@ impl Script {
                 .web
                 .locate(&shown.url)
                 .and_then(|url| self.web.resource(&url));
-            let Some(Resource::Feed(feed)) = resource else {
+            let Some(Resource::Feed(feed) | Resource::Home(feed)) = resource else {
                 panic!("nobody subscribed to {}", shown.url);
             };
             self.ids.insert(feed, shown.id);

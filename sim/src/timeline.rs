@@ -180,6 +180,9 @@ fn describe_wish(action: &UserAction) -> String {
             format!("reader {reader} adds the blog of feed {feed}")
         }
         UserAction::Import { reader, feeds } => format!("reader {reader} imports feeds {feeds:?}"),
+        UserAction::ImportPage { reader, feed } => {
+            format!("reader {reader} imports the page of feed {feed}")
+        }
         UserAction::Remove { reader, feed } => format!("reader {reader} removes feed {feed}"),
         UserAction::Retry(feed) => format!("a reader asks for feed {feed} now"),
         UserAction::RefreshAll => "the operator refreshes all feeds".to_owned(),

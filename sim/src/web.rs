@@ -84,8 +84,10 @@ pub struct Post {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Resource {
     Feed(usize),
-    /// The web page that declares this feed.
+    /// The web page that declares this feed, after an old one.
     Home(usize),
+    /// An address that this feed's page still declares, and that answers 404.
+    OldFeed(usize),
     Article(Post),
     /// The icon that this blog's feeds declare.
     DeclaredIcon(usize),
@@ -168,7 +170,10 @@ impl fmt::Display for Post {
 
 impl Resource {
     pub fn is_feed(self) -> bool {
-        matches!(self, Resource::Feed(_) | Resource::Home(_))
+        matches!(
+            self,
+            Resource::Feed(_) | Resource::Home(_) | Resource::OldFeed(_)
+        )
     }
 
     pub fn is_page(self) -> bool {
@@ -258,6 +263,7 @@ impl Web {
         let (site, target) = match resource {
             Resource::Feed(feed) => (self.feeds[feed].site, format!("/feeds/{feed}")),
             Resource::Home(feed) => (self.feeds[feed].site, format!("/blogs/{feed}")),
+            Resource::OldFeed(feed) => (self.feeds[feed].site, format!("/old/{feed}")),
             Resource::Article(Post { blog, number }) => {
                 let feed = &self.feeds[blog];
                 let site = feed.articles.unwrap_or(feed.site);
@@ -288,6 +294,7 @@ impl Web {
             _ if segments.next().is_some() => None,
             ("feeds", None) => Some(Resource::Feed(feed)),
             ("blogs", None) => Some(Resource::Home(feed)),
+            ("old", None) => Some(Resource::OldFeed(feed)),
             ("icons", None) => Some(Resource::DeclaredIcon(feed)),
             ("posts", Some(number)) => Some(Resource::Article(Post {
                 blog: feed,

@@ -32,6 +32,8 @@ checks! {
     I3 KeyPublished: "the key in use is in every copy of the directory that is under a day old",
     I4 Source: "a request leaves from the addresses of its lane",
     I5 NothingElse: "only feeds, pages, icons and robots.txt are requested",
+    I5 LinkOnce: "a feed that a page leads to is tried once for each reading of the page",
+    I5 ImportedPage: "an imported page is read only until its feed works, and 15 minutes apart",
     F1 Subscribed: "a feed is refreshed only while it has a subscriber",
     F2 Validators: "a refresh sends the validators that came with the stored entries",
     F3 Interval: "a healthy feed is left alone for 15 minutes, and an hour at first",

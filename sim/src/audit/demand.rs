@@ -41,7 +41,7 @@ fn is_in_its_lane(evidence: &Evidence, fetch: &Fetch, hop: Hop) -> bool {
         | (UserAction::Vet(_), Lane::Admin, Resource::Robots(_)) => true,
         (UserAction::Add { feed, by_page, .. }, Lane::FirstAdd, resource) => {
             resource == Resource::Feed(*feed)
-                || *by_page && resource == Resource::Home(*feed)
+                || *by_page && [Resource::Home(*feed), Resource::OldFeed(*feed)].contains(&resource)
                 || evidence.web.icons(*feed).any(|icon| icon == resource)
         }
         (UserAction::Vet(feed), Lane::Admin, resource) => resource == Resource::Feed(*feed),
@@ -50,7 +50,12 @@ fn is_in_its_lane(evidence: &Evidence, fetch: &Fetch, hop: Hop) -> bool {
     match hop.lane() {
         Lane::Scheduled => {
             SCHEDULED_SOURCES.contains(&hop.request.source)
-                && !matches!(fetch.resource, Resource::Home(_))
+                && match fetch.resource {
+                    Resource::Home(feed) | Resource::OldFeed(feed) => {
+                        evidence.readers.page_was_imported(feed)
+                    }
+                    _ => true,
+                }
         }
         // An add does not wait for a slow icon, whose request may then be on its way.
         _ => (evidence.log.asks.iter())

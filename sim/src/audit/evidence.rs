@@ -96,7 +96,10 @@ impl<'a> Evidence<'a> {
 
     /// The feeds whose fetches can be audited one by one.
     pub fn feeds(&self) -> impl Iterator<Item = usize> {
-        (0..self.web.feeds.len()).filter(|feed| !self.tangled.contains(feed))
+        // The feed of an imported page has the page's waits at first.
+        let is_plain =
+            |&feed: &usize| !self.tangled.contains(&feed) && !self.readers.page_was_imported(feed);
+        (0..self.web.feeds.len()).filter(is_plain)
     }
 
     /// In order of arrival. For a feed, this includes the fetches of others that were redirected to it.

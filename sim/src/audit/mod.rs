@@ -3,6 +3,7 @@
 //! It shares no code or numbers with the bot. Where the log cannot say what the bot knew, as when
 //! a crash follows a response at once, a check allows every possibility and no more.
 
+mod alternatives;
 mod availability;
 mod checks;
 mod demand;
@@ -68,6 +69,7 @@ pub fn audit(web: &Web, log: &Log) -> Findings {
         ..Findings::default()
     };
     let audits = [
+        alternatives::audit,
         identity::audit,
         safety::audit,
         demand::audit,

@@ -88,6 +88,11 @@ impl<'a> Readers<'a> {
             && !self.is_subscribed_throughout(feed, span)
     }
 
+    pub fn page_was_imported(&self, feed: usize) -> bool {
+        self.asks(feed)
+            .any(|ask| matches!(ask.action, UserAction::ImportPage { .. }))
+    }
+
     /// Whether an add that was open at `at` succeeded.
     pub fn was_added(&self, feed: usize, at: Millis) -> bool {
         self.asks(feed).any(|ask| {
@@ -111,7 +116,8 @@ fn spell(join: &Ask, asks: &[&Ask]) -> Option<Spell> {
     Some(Spell {
         reader,
         possible: join.at..surely_left.map(|ask| ask.end).min().unwrap_or(NEVER),
-        certain: if join.was_granted() {
+        // Until an imported page has led to its feed, the subscription is not to that feed.
+        certain: if join.was_granted() && !matches!(join.action, UserAction::ImportPage { .. }) {
             join.end..perhaps_left.unwrap_or(NEVER)
         } else {
             NEVER..NEVER

@@ -130,11 +130,14 @@ pub fn parse(
             ));
         }
         (ParseAs::Feed { .. }, Body::WebPage(feed)) => {
-            let link = |&feed| FeedLink {
-                url: url(web, Resource::Feed(feed)),
+            let link = |feed| FeedLink {
+                url: url(web, feed),
                 title: None,
             };
-            Parsed::WebPage(feed.iter().map(link).collect())
+            let feeds = feed
+                .iter()
+                .flat_map(|&feed| [Resource::OldFeed(feed), Resource::Feed(feed)]);
+            Parsed::WebPage(feeds.map(link).collect())
         }
         (_, Body::Bomb) => Parsed::Failed(failure(FailureKind::TooLarge)),
         _ => Parsed::Unreadable("not what was asked for".to_owned()),

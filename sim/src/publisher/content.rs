@@ -49,7 +49,9 @@ pub(super) fn serve(visit: &Visit) -> Response {
         Resource::SiteIcon { site, rank } if visit.web.sites[site].icon == Some(rank) => {
             Body::Image
         }
-        Resource::SiteIcon { .. } | Resource::Robots(_) => return Response::bare(404),
+        Resource::OldFeed(_) | Resource::SiteIcon { .. } | Resource::Robots(_) => {
+            return Response::bare(404);
+        }
     };
     Response::new(200, body)
 }

@@ -148,7 +148,9 @@ impl Publishers {
             return behaviour;
         };
         let narrow = match resource {
-            Resource::Feed(feed) | Resource::Home(feed) => Scope::Feed(feed),
+            Resource::Feed(feed) | Resource::Home(feed) | Resource::OldFeed(feed) => {
+                Scope::Feed(feed)
+            }
             Resource::Article(_) => Scope::Pages(site),
             Resource::DeclaredIcon(_) | Resource::SiteIcon { .. } => Scope::Icons(site),
             Resource::Robots(_) => Scope::Robots(site),

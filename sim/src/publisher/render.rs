@@ -34,8 +34,11 @@ pub fn render(web: &Web, body: &Body) -> Bytes {
         Body::Empty => Bytes::new(),
         Body::Feed(listing) => rss(web, listing).into(),
         Body::WebPage(feed) => html(feed.map(|feed| {
-            let href = link(web, Resource::Feed(feed));
-            format!(r#"<link rel="alternate" type="application/rss+xml" href="{href}">"#)
+            let declare = |feed| {
+                let href = link(web, feed);
+                format!(r#"<link rel="alternate" type="application/rss+xml" href="{href}">"#)
+            };
+            declare(Resource::OldFeed(feed)) + &declare(Resource::Feed(feed))
         })),
         Body::Article(post) => html(
             preview_image(web, *post)

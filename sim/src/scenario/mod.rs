@@ -57,6 +57,11 @@ pub enum UserAction {
         reader: usize,
         feeds: Vec<usize>,
     },
+    /// The reader imports the address of the blog in place of its feed.
+    ImportPage {
+        reader: usize,
+        feed: usize,
+    },
     Remove {
         reader: usize,
         feed: usize,
@@ -101,6 +106,7 @@ impl UserAction {
     pub fn feeds(&self) -> &[usize] {
         match self {
             UserAction::Add { feed, .. }
+            | UserAction::ImportPage { feed, .. }
             | UserAction::Remove { feed, .. }
             | UserAction::Retry(feed)
             | UserAction::Vet(feed)
@@ -113,7 +119,9 @@ impl UserAction {
     /// The reader whom it subscribes.
     pub fn joiner(&self) -> Option<usize> {
         match self {
-            UserAction::Add { reader, .. } | UserAction::Import { reader, .. } => Some(*reader),
+            UserAction::Add { reader, .. }
+            | UserAction::ImportPage { reader, .. }
+            | UserAction::Import { reader, .. } => Some(*reader),
             _ => None,
         }
     }

@@ -44,6 +44,16 @@ fn unending(sketch: &mut Sketch, resource: Resource, delivery: Delivery) -> &mut
     exchange
 }
 
+/// Imports the page of feed 1, which is read at once.
+fn import_page(sketch: &mut Sketch) {
+    sketch.ask(0, UserAction::ImportPage { reader: 0, feed: 1 });
+    sketch.get(
+        0,
+        Resource::Home(1),
+        Response::new(200, Body::WebPage(Some(1))),
+    );
+}
+
 pub const CASES: &[Case] = &[
     (Check::UserAgent, |sketch, bad| {
         sketch.log.wired = true;
@@ -103,6 +113,29 @@ pub const CASES: &[Case] = &[
             SCHEDULED_SOURCES[2]
         };
         sketch.get(0, FEED, status(404)).request.source = source;
+    }),
+    (Check::LinkOnce, |sketch, bad| {
+        import_page(sketch);
+        for at in [SECOND, HOUR].into_iter().take(1 + usize::from(bad)) {
+            sketch.get(at, Resource::OldFeed(1), status(404));
+        }
+    }),
+    (Check::ImportedPage, |sketch, bad| {
+        import_page(sketch);
+        sketch.get(
+            early(bad, 15 * MINUTE + SECOND),
+            Resource::Home(1),
+            status(404),
+        );
+    }),
+    (Check::ImportedPage, |sketch, bad| {
+        import_page(sketch);
+        sketch.get(
+            SECOND,
+            Resource::Feed(1),
+            if bad { posts(0..1) } else { status(404) },
+        );
+        sketch.get(HOUR, Resource::Home(1), status(404));
     }),
     (Check::NothingElse, |sketch, bad| {
         let target = if bad {

@@ -28,6 +28,10 @@ impl Draw {
             let moves = self
                 .faults_of(feed)
                 .any(|kind| matches!(kind, FaultKind::Redirect(to) if to.moves()));
+            if !self.scenario.web.feeds[feed].private && self.one_in(12) {
+                self.ask(0, UserAction::ImportPage { reader, feed });
+                continue;
+            }
             if !moves {
                 free.push(feed);
             }

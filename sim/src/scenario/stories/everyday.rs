@@ -20,6 +20,15 @@ fn keep_linking(web: &mut Web) {
 
 pub const STORIES: &[Story] = &[
     Story {
+        name: "an-imported-page-leads-past-a-dead-feed-to-a-live-one",
+        scenario: || web(&[0], 10 * MINUTE).ask(0, UserAction::ImportPage { reader: 0, feed: 0 }),
+        moral: |run| {
+            let asked = [Resource::Home(0), Resource::OldFeed(0), Resource::Feed(0)];
+            asked.map(|resource| run.statuses(resource)) == [[200], [404], [200]]
+                && run.shown() == [("ok", 3)]
+        },
+    },
+    Story {
         name: "a-rate-limited-host-recovers",
         scenario: || {
             imported(&[0, 0, 0], 2 * HOUR).fault(
