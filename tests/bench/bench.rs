@@ -10,6 +10,7 @@ mod scaling;
 mod serene;
 mod side_by_side;
 mod soak;
+mod upgrade;
 
 use std::path::PathBuf;
 
@@ -46,6 +47,8 @@ enum Scenario {
     Reader(reader::Options),
     /// Reading one large feed, and one ten times as large
     Parse(parse::Options),
+    /// Opening a million entries that an earlier release stored
+    Upgrade(upgrade::Options),
 }
 
 fn main() -> Result<()> {
@@ -62,6 +65,7 @@ fn main() -> Result<()> {
         Scenario::Soak(options) => soak::run(&serene, options),
         Scenario::Reader(options) => reader::run(&serene, options),
         Scenario::Parse(options) => parse::run(&serene, options),
+        Scenario::Upgrade(options) => upgrade::run(&serene, options),
     }
 }
 

@@ -40,6 +40,12 @@ impl Serene {
         })
     }
 
+    /// The same data, for another binary.
+    pub fn run_by(self, binary: &Path) -> Result<Serene> {
+        let binary = binary.canonicalize()?;
+        Ok(Serene { binary, ..self })
+    }
+
     /// Any program, in surroundings that hold our settings and none of the user's.
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
