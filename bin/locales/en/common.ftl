@@ -49,3 +49,18 @@ toggle-read = Mark as read or unread
 toggle-star = Star or unstar
 view-original = View the original
 key-help = Show or hide this list
+key-above = Mark those above as read
+key-news = Show new entries
+
+## Undoing
+
+undo = Undo
+undone = Undone.
+undo-too-late = That can no longer be undone.
+
+## When the server cannot be asked
+
+unreachable = The server cannot be reached. Your marks are kept, and will be saved when it is back.
+signed-out = Your session has ended. Your marks are kept, and will be saved once you <a href="/sign-in">sign in again</a>.
+copied = Copied.
+recent = Recently read

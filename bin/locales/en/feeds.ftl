@@ -25,7 +25,7 @@ feeds-find-label = Find a feed by name, folder or address
 feeds-not-found = No feed has that in its name, folder or address.
 feeds-latest = latest { $when }
 no-folder = Not in a folder
-rename = Rename
+rename = Rename or remove
 
 ## One feed
 
@@ -38,12 +38,30 @@ feed-filing = Name and folder
 feed-filing-lead = Leave the name empty to use the feed’s own.
 unsubscribe = Unsubscribe
 unsubscribe-question = Unsubscribe from this feed?
-unsubscribe-lead = Its entries leave your lists. Those that you starred stay. If its address has a password and nobody else reads it, the rest are erased for good.
 unsubscribed = Unsubscribed from “{ $title }”.
 
 ## Folders
 
 folder-title = Rename a folder
 folder-rename = Rename <bdi>{ $name }</bdi>
-folder-lead = Give another folder’s name to merge the two, or none to take the feeds out of this folder.
 folder-name = Name of the folder
+unsubscribe-lead = This cannot be undone: its address has a password, or had one, so unless somebody else reads it, it is erased at once. The entries that you starred stay.
+folder-lead = Its subfolders go along. Give another folder’s name to merge the two.
+folder-remove = Remove this folder
+folder-remove-lead = Its feeds and subfolders stay.
+folder-removed = The folder is removed.
+
+## Many feeds at once
+
+feeds-silent = Silent for a year
+feeds-unopened = Never read
+feeds-none-such = None of your feeds is like that.
+select = Select { $name }
+select-all = Select all on this page
+selection = With the selected feeds
+selection-empty = Select some feeds first.
+selection-move = Move
+selection-moved = Moved { feed-count }.
+selection-retried = Fetched: { $fetched }. Failed: { $failed }. Waiting for their turn: { $waiting }.
+selection-left = Unsubscribed from { feed-count }.
+selection-left-some = { selection-left } Not from { $private } with a password, which would be erased for good: each has its own page for that.

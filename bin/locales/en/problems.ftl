@@ -32,3 +32,4 @@ missing-folder = You have no folder of that name.
 missing-entry = You have no such entry. It may have been removed.
 missing-credential = That session or token has already ended.
 missing-setup-link = This set-up link is wrong or has been used. If the owner has a password, sign in, or replace it on the server with “serene user passwd owner”. If not, restart the server for a new link.
+technical = { $detail }

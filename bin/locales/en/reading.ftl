@@ -3,11 +3,10 @@
 show = Show
 show-all = All
 mark-all = Mark all read
-mark-all-question = Mark all as read?
 mark-all-spares = Entries that arrived after you opened this page stay unread.
 marked-read = Marked { entry-count } as read.
 manage-feed = Manage this feed
-manage-folder = Rename this folder
+manage-folder = Rename or remove this folder
 see-why = See why
 no-stars = Nothing starred yet
 no-stars-lead = Star an entry to keep it here, even after you leave its feed.
@@ -49,3 +48,29 @@ start-import = Import your feeds
 start-import-lead = Bring an OPML file from another reader, folders and all.
 start-discover = Browse Discover
 start-discover-lead = Look through the feeds that were picked for this server.
+
+## Keeping up
+
+news = { $count } new
+news-many = Many new entries
+newer-entries = Newer entries
+first-entry = That was the first entry.
+mark-question = Mark as read
+mark-everything = Everything in this list
+mark-older = Older than { span-days }
+marked-above = Marked those above as read.
+
+## Around an article
+
+loading = Loading…
+article-unreachable = This entry could not be loaded.
+try-again = Try again
+show-images = Show the images
+missing-image = Image:
+play-video = Play the video
+play-video-hint = Nothing loads from YouTube until you do.
+player = Now playing
+player-close = Close the player
+no-recent = Nothing read yet
+no-recent-lead = The entries that you read last appear here, the latest first.
+comments = Comments

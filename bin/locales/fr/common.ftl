@@ -45,3 +45,18 @@ toggle-read = Marquer comme lu ou non lu
 toggle-star = Ajouter aux favoris ou en retirer
 view-original = Voir l’original
 key-help = Afficher ou masquer cette liste
+key-above = Marquer comme lus ceux du dessus
+key-news = Afficher les nouveaux articles
+
+## Undoing
+
+undo = Annuler
+undone = C’est annulé.
+undo-too-late = Il n’est plus possible d’annuler.
+
+## When the server cannot be asked
+
+unreachable = Le serveur est injoignable. Vos marques sont conservées et seront enregistrées à son retour.
+signed-out = Votre session a pris fin. Vos marques sont conservées et seront enregistrées après votre <a href="/sign-in">reconnexion</a>.
+copied = Copié.
+recent = Lus récemment

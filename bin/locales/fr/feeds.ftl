@@ -25,7 +25,7 @@ feeds-find-label = Chercher un flux par nom, dossier ou adresse
 feeds-not-found = Aucun flux n’a cela dans son nom, son dossier ou son adresse.
 feeds-latest = dernier : { $when }
 no-folder = Sans dossier
-rename = Renommer
+rename = Renommer ou supprimer
 
 ## One feed
 
@@ -42,12 +42,34 @@ feed-filing = Nom et dossier
 feed-filing-lead = Laissez le nom vide pour garder celui du flux.
 unsubscribe = Se désabonner
 unsubscribe-question = Se désabonner de ce flux ?
-unsubscribe-lead = Ses articles quittent vos listes, sauf vos favoris. Si son adresse contient un mot de passe et que personne d’autre ne le lit, les autres sont effacés pour de bon.
 unsubscribed = Vous ne suivez plus « { $title } ».
 
 ## Folders
 
 folder-title = Renommer un dossier
 folder-rename = Renommer <bdi>{ $name }</bdi>
-folder-lead = Donnez le nom d’un autre dossier pour les fusionner, ou aucun pour sortir les flux de ce dossier.
 folder-name = Nom du dossier
+unsubscribe-lead = C’est irréversible : son adresse contient ou contenait un mot de passe, donc il est effacé aussitôt si personne d’autre ne le lit. Vos favoris restent.
+folder-lead = Ses sous-dossiers suivent. Donnez le nom d’un autre dossier pour les fusionner.
+folder-remove = Supprimer ce dossier
+folder-remove-lead = Ses flux et ses sous-dossiers restent.
+folder-removed = Le dossier est supprimé.
+
+## Many feeds at once
+
+feeds-silent = Muets depuis un an
+feeds-unopened = Jamais lus
+feeds-none-such = Aucun de vos flux n’est dans ce cas.
+select = Sélectionner { $name }
+select-all = Tout sélectionner sur cette page
+selection = Avec les flux sélectionnés
+selection-empty = Sélectionnez d’abord des flux.
+selection-move = Déplacer
+selection-moved =
+    { $count ->
+        [one] { $count } flux déplacé.
+       *[other] { $count } flux déplacés.
+    }
+selection-retried = Récupérés : { $fetched }. En échec : { $failed }. En attente de leur tour : { $waiting }.
+selection-left = Vous ne suivez plus { feed-count }.
+selection-left-some = { selection-left } Il en reste { $private } avec mot de passe, dont l’effacement serait définitif : passez par la page de chacun.

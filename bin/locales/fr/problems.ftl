@@ -32,3 +32,4 @@ missing-folder = Vous n’avez aucun dossier de ce nom.
 missing-entry = Vous n’avez pas cet article. Il a peut-être été supprimé.
 missing-credential = Cette session ou ce jeton a déjà pris fin.
 missing-setup-link = Ce lien de configuration est incorrect ou a déjà servi. Si le propriétaire a un mot de passe, connectez-vous, ou remplacez-le sur le serveur avec « serene user passwd owner ». Sinon, redémarrez le serveur pour obtenir un autre lien.
+technical = Cela n’a pas fonctionné. La cause, en anglais : { $detail }

@@ -3,7 +3,6 @@
 show = Afficher
 show-all = Tous
 mark-all = Tout marquer comme lu
-mark-all-question = Tout marquer comme lu ?
 mark-all-spares = Les articles arrivés depuis l’ouverture de cette page restent non lus.
 marked-read =
     { $count ->
@@ -11,7 +10,7 @@ marked-read =
        *[other] { $count } articles marqués comme lus.
     }
 manage-feed = Gérer ce flux
-manage-folder = Renommer ce dossier
+manage-folder = Renommer ou supprimer ce dossier
 see-why = Voir pourquoi
 no-stars = Pas encore de favori
 no-stars-lead = Ajoutez un article aux favoris pour le garder ici, même après avoir quitté son flux.
@@ -53,3 +52,33 @@ start-import = Importez vos flux
 start-import-lead = Apportez un fichier OPML d’un autre lecteur, dossiers compris.
 start-discover = Parcourez Découvrir
 start-discover-lead = Feuilletez les flux choisis pour ce serveur.
+
+## Keeping up
+
+news =
+    { $count ->
+        [one] { $count } nouveau
+       *[other] { $count } nouveaux
+    }
+news-many = Beaucoup de nouveaux articles
+newer-entries = Articles plus récents
+first-entry = C’était le premier article.
+mark-question = Marquer comme lus
+mark-everything = Toute cette liste
+mark-older = Datant de plus de { span-days }
+marked-above = Les articles du dessus sont marqués comme lus.
+
+## Around an article
+
+loading = Chargement…
+article-unreachable = Cet article n’a pas pu être chargé.
+try-again = Réessayer
+show-images = Afficher les images
+missing-image = Image :
+play-video = Lire la vidéo
+play-video-hint = Rien n’est chargé depuis YouTube avant cela.
+player = En cours de lecture
+player-close = Fermer le lecteur
+no-recent = Rien de lu pour l’instant
+no-recent-lead = Vos dernières lectures s’affichent ici, la plus récente en premier.
+comments = Commentaires

@@ -49,3 +49,18 @@ toggle-read = Markeren als gelezen of ongelezen
 toggle-star = Ster geven of weghalen
 view-original = Origineel bekijken
 key-help = Deze lijst tonen of verbergen
+key-above = Alles hierboven als gelezen markeren
+key-news = Nieuwe berichten tonen
+
+## Undoing
+
+undo = Ongedaan maken
+undone = Ongedaan gemaakt.
+undo-too-late = Dat kan niet meer ongedaan worden gemaakt.
+
+## When the server cannot be asked
+
+unreachable = De server is onbereikbaar. Je markeringen blijven bewaard en worden opgeslagen zodra hij terug is.
+signed-out = Je sessie is verlopen. Je markeringen blijven bewaard en worden opgeslagen zodra je <a href="/sign-in">opnieuw inlogt</a>.
+copied = Gekopieerd.
+recent = Onlangs gelezen

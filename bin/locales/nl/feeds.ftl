@@ -25,7 +25,7 @@ feeds-find-label = Zoek een feed op naam, map of adres
 feeds-not-found = Geen enkele feed heeft dat in zijn naam, map of adres.
 feeds-latest = laatste { $when }
 no-folder = Niet in een map
-rename = Hernoemen
+rename = Hernoemen of verwijderen
 
 ## One feed
 
@@ -38,12 +38,30 @@ feed-filing = Naam en map
 feed-filing-lead = Laat de naam leeg om die van de feed zelf te gebruiken.
 unsubscribe = Opzeggen
 unsubscribe-question = Deze feed opzeggen?
-unsubscribe-lead = De berichten verdwijnen uit je lijsten; die met een ster blijven. Heeft het adres een wachtwoord en leest niemand anders de feed, dan wordt de rest definitief gewist.
 unsubscribed = ‘{ $title }’ is opgezegd.
 
 ## Folders
 
 folder-title = Map hernoemen
 folder-rename = <bdi>{ $name }</bdi> hernoemen
-folder-lead = Geef de naam van een andere map om ze samen te voegen, of geen naam om de feeds uit deze map te halen.
 folder-name = Naam van de map
+unsubscribe-lead = Dit kan niet ongedaan worden gemaakt: het adres heeft of had een wachtwoord, dus tenzij iemand anders de feed leest, wordt hij meteen gewist. Berichten met een ster blijven.
+folder-lead = Submappen gaan mee. Geef de naam van een andere map om ze samen te voegen.
+folder-remove = Deze map verwijderen
+folder-remove-lead = De feeds en submappen blijven.
+folder-removed = De map is verwijderd.
+
+## Many feeds at once
+
+feeds-silent = Al een jaar stil
+feeds-unopened = Nooit gelezen
+feeds-none-such = Dat geldt voor geen van je feeds.
+select = { $name } selecteren
+select-all = Alles op deze pagina selecteren
+selection = Met de geselecteerde feeds
+selection-empty = Selecteer eerst een paar feeds.
+selection-move = Verplaatsen
+selection-moved = { feed-count } verplaatst.
+selection-retried = Opgehaald: { $fetched }. Mislukt: { $failed }. Wachten op hun beurt: { $waiting }.
+selection-left = { feed-count } opgezegd.
+selection-left-some = { selection-left } Niet de { $private } met een wachtwoord, die definitief gewist zouden worden: dat kan op hun eigen pagina.

@@ -32,3 +32,4 @@ missing-folder = Je hebt geen map met die naam.
 missing-entry = Dat bericht heb je niet. Misschien is het verwijderd.
 missing-credential = Die sessie of dat token is al beëindigd.
 missing-setup-link = Deze installatielink klopt niet of is al gebruikt. Heeft de eigenaar een wachtwoord, log dan in of vervang het op de server met ‘serene user passwd owner’. Zo niet, herstart dan de server voor een nieuwe link.
+technical = Dat is niet gelukt. De oorzaak, in het Engels: { $detail }

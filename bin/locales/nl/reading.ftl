@@ -3,11 +3,10 @@
 show = Tonen
 show-all = Alles
 mark-all = Alles gelezen
-mark-all-question = Alles als gelezen markeren?
 mark-all-spares = Berichten die binnenkwamen nadat je deze pagina opende, blijven ongelezen.
 marked-read = { entry-count } als gelezen gemarkeerd.
 manage-feed = Deze feed beheren
-manage-folder = Deze map hernoemen
+manage-folder = Deze map hernoemen of verwijderen
 see-why = Bekijk waarom
 no-stars = Nog niets met een ster
 no-stars-lead = Geef een bericht een ster om het hier te bewaren, ook als je de feed opzegt.
@@ -49,3 +48,33 @@ start-import = Importeer je feeds
 start-import-lead = Neem een OPML-bestand mee uit een andere lezer, met mappen en al.
 start-discover = Blader door Ontdekken
 start-discover-lead = Bekijk de feeds die voor deze server zijn uitgekozen.
+
+## Keeping up
+
+news =
+    { $count ->
+        [one] { $count } nieuw
+       *[other] { $count } nieuwe
+    }
+news-many = Veel nieuwe berichten
+newer-entries = Nieuwere berichten
+first-entry = Dat was het eerste bericht.
+mark-question = Als gelezen markeren
+mark-everything = Alles in deze lijst
+mark-older = Ouder dan { span-days }
+marked-above = Alles hierboven is als gelezen gemarkeerd.
+
+## Around an article
+
+loading = Laden…
+article-unreachable = Dit bericht kon niet worden geladen.
+try-again = Opnieuw proberen
+show-images = Afbeeldingen tonen
+missing-image = Afbeelding:
+play-video = Video afspelen
+play-video-hint = Tot dan wordt er niets van YouTube geladen.
+player = Speelt nu
+player-close = Speler sluiten
+no-recent = Nog niets gelezen
+no-recent-lead = De berichten die je het laatst las, verschijnen hier, het laatste bovenaan.
+comments = Reacties

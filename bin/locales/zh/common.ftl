@@ -41,3 +41,18 @@ toggle-read = 标为已读或未读
 toggle-star = 添加或取消星标
 view-original = 查看原文
 key-help = 显示或隐藏此列表
+key-above = 将上方文章标为已读
+key-news = 显示新文章
+
+## Undoing
+
+undo = 撤销
+undone = 已撤销。
+undo-too-late = 已无法撤销。
+
+## When the server cannot be asked
+
+unreachable = 无法连接服务器。你的标记已保留，恢复连接后会自动保存。
+signed-out = 登录已失效。你的标记已保留，<a href="/sign-in">重新登录</a>后会自动保存。
+copied = 已复制。
+recent = 最近阅读

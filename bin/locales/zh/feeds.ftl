@@ -25,7 +25,7 @@ feeds-find-label = 按名称、文件夹或地址查找订阅源
 feeds-not-found = 没有订阅源的名称、文件夹或地址包含该内容。
 feeds-latest = 最新：{ $when }
 no-folder = 未分类
-rename = 重命名
+rename = 重命名或删除
 
 ## One feed
 
@@ -38,12 +38,30 @@ feed-filing = 名称和文件夹
 feed-filing-lead = 名称留空则使用订阅源自己的名称。
 unsubscribe = 退订
 unsubscribe-question = 退订此订阅源？
-unsubscribe-lead = 它的文章将从列表中移除，星标文章会保留。如果地址中含有密码且没有其他人订阅，其余文章将被永久删除。
 unsubscribed = 已退订“{ $title }”。
 
 ## Folders
 
 folder-title = 重命名文件夹
 folder-rename = 重命名 <bdi>{ $name }</bdi>
-folder-lead = 输入另一个文件夹的名称可合并两者；留空则将订阅源移出此文件夹。
 folder-name = 文件夹名称
+unsubscribe-lead = 此操作无法撤销：其地址含有（或曾含有）密码，如果没有其他人订阅，它会被立即删除。星标文章会保留。
+folder-lead = 子文件夹会一并更改。输入另一个文件夹的名称可合并两者。
+folder-remove = 删除此文件夹
+folder-remove-lead = 其中的订阅源和子文件夹会保留。
+folder-removed = 文件夹已删除。
+
+## Many feeds at once
+
+feeds-silent = 一年未更新
+feeds-unopened = 从未阅读
+feeds-none-such = 没有符合条件的订阅源。
+select = 选择 { $name }
+select-all = 选择本页全部
+selection = 对所选订阅源
+selection-empty = 请先选择订阅源。
+selection-move = 移动
+selection-moved = 已移动 { feed-count }。
+selection-retried = 已抓取：{ $fetched }。失败：{ $failed }。等待中：{ $waiting }。
+selection-left = 已退订 { feed-count }。
+selection-left-some = { selection-left }另有 { $private } 个含密码的订阅源会被永久删除，请到各自的页面退订。

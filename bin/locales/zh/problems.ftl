@@ -32,3 +32,4 @@ missing-folder = 你没有这个名称的文件夹。
 missing-entry = 找不到这篇文章，它可能已被删除。
 missing-credential = 该会话或令牌已失效。
 missing-setup-link = 此设置链接有误或已被使用。如果所有者已有密码，请登录，或在服务器上用“serene user passwd owner”更换；否则请重启服务器以获得新链接。
+technical = 操作未成功。原因（英文）：{ $detail }

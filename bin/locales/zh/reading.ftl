@@ -3,11 +3,10 @@
 show = 显示
 show-all = 全部
 mark-all = 全部标为已读
-mark-all-question = 全部标为已读？
 mark-all-spares = 打开此页面之后到达的文章仍保持未读。
 marked-read = 已将 { entry-count }标为已读。
 manage-feed = 管理此订阅源
-manage-folder = 重命名此文件夹
+manage-folder = 重命名或删除此文件夹
 see-why = 查看原因
 no-stars = 还没有星标文章
 no-stars-lead = 为文章加上星标即可保存在这里，退订后也会保留。
@@ -49,3 +48,29 @@ start-import = 导入你的订阅源
 start-import-lead = 从其他阅读器导入 OPML 文件，文件夹也会保留。
 start-discover = 浏览“发现”
 start-discover-lead = 看看为此服务器挑选的订阅源。
+
+## Keeping up
+
+news = { $count } 篇新文章
+news-many = 有很多新文章
+newer-entries = 更新的文章
+first-entry = 已经是第一篇了。
+mark-question = 标为已读
+mark-everything = 此列表中的全部文章
+mark-older = { span-days }前的文章
+marked-above = 已将上方文章标为已读。
+
+## Around an article
+
+loading = 正在加载…
+article-unreachable = 无法加载这篇文章。
+try-again = 重试
+show-images = 显示图片
+missing-image = 图片：
+play-video = 播放视频
+play-video-hint = 播放之前不会从 YouTube 加载任何内容。
+player = 正在播放
+player-close = 关闭播放器
+no-recent = 还没有读过文章
+no-recent-lead = 你最近读过的文章会显示在这里，最近的在前。
+comments = 评论

@@ -31,7 +31,7 @@ pub enum User {
         /// The name to sign in with
         name: String,
     },
-    /// Set an account's password, and sign it out everywhere
+    /// Set an account's password, sign it out everywhere and revoke its tokens
     Passwd {
         /// The account's name
         #[arg(default_value = "owner")]

@@ -113,6 +113,7 @@ pub(super) fn continue_removal(tx: &mut Transaction, account: AccountId) -> Resu
         erasure::hasten(tx, account)?;
         tx.delete_under(merge::ALIASES, account)?;
         tx.delete_under(labels::LABELS, account)?;
+        tx.delete(super::history::HISTORY, account);
         tx.delete(REMOVED_ACCOUNTS, account);
     }
     Ok(())

@@ -104,6 +104,10 @@ fn describe(
             icon: feed.icon.shown,
             unread: views.iter().map(View::unread).sum(),
             entries: views.iter().map(|view| view.held.len()).sum(),
+            latest: (shown.clone().flat_map(|view| &view.index.spans))
+                .map(|span| span.latest)
+                .max(),
+            opened: row.opened || views.iter().any(|view| !view.row.reachable.is_empty()),
             last_arrival: shown.filter_map(|view| view.index.last_arrival).max(),
         });
     }

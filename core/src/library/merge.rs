@@ -119,6 +119,7 @@ fn transfer(
         inherited: Vec::new(),
         ..old.clone()
     });
+    row.opened |= old.opened;
     row.settings.title = row.settings.title.or(old.settings.title.clone());
     row.settings.folder = row.settings.folder.or(old.settings.folder.clone());
     if is_newcomer {

@@ -129,6 +129,10 @@ pub struct Subscription {
     pub entries: u64,
     /// When its latest entry arrived.
     pub last_arrival: Option<Wall>,
+    /// The date of its newest entry.
+    pub latest: Option<Wall>,
+    /// Whether the reader has ever read or starred an entry of it. Marking all as read is neither.
+    pub opened: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -16,6 +16,20 @@ pub enum Scope {
     All,
     Folder(String),
     Feed(FeedId),
+    /// A folder with its subfolders.
+    FolderTree(String),
+}
+
+impl Scope {
+    /// Whether it takes in the subscription to `feed`, which is in `folder`.
+    pub fn holds(&self, feed: FeedId, folder: Option<&str>) -> bool {
+        match self {
+            Scope::All => true,
+            Scope::Folder(name) => folder == Some(name),
+            Scope::Feed(id) => feed == *id,
+            Scope::FolderTree(name) => folder.is_some_and(|it| super::folders::is_within(it, name)),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

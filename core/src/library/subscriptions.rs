@@ -28,6 +28,9 @@ pub(crate) struct SubscriptionRow {
     pub since: Now,
     /// Other stored feeds whose entries it shows, such as those that merged into this one.
     pub inherited: Vec<FeedId>,
+    /// Whether the reader has ever marked an entry of it as read, other than by marking all.
+    #[serde(default)]
+    pub opened: bool,
 }
 
 impl SubscriptionRow {
@@ -37,6 +40,7 @@ impl SubscriptionRow {
             serial: State::update(tx, |state| state.last_subscription += 1)?.last_subscription,
             since: tx.now(),
             inherited: Vec::new(),
+            opened: false,
         })
     }
 
@@ -95,7 +99,10 @@ fn begin_view(
 /// Shows a dormant feed's entries to those who have subscribed since it fell dormant.
 pub(super) fn resume(tx: &mut Transaction, feed: FeedId) -> Result<()> {
     let mut index = FeedIndex::of(tx, feed)?;
-    index.dormant = false;
+    // An undone departure has resumed it already.
+    if !std::mem::take(&mut index.dormant) {
+        return Ok(());
+    }
     for account in subscribers(tx, feed)? {
         begin_view(tx, account, feed, &index)?;
     }
@@ -208,9 +215,7 @@ pub(super) fn in_scope(
     let mut rows = tx
         .under(SUBSCRIPTIONS, account)?
         .collect::<Result<Vec<_>>>()?;
-    if let Scope::Folder(name) = scope {
-        rows.retain(|(_, row)| row.settings.folder.as_ref() == Some(name));
-    }
+    rows.retain(|(feed, row)| scope.holds(*feed, row.settings.folder.as_deref()));
     Ok(rows)
 }
 
@@ -232,22 +237,6 @@ pub fn edit(
     }
     tx.put(SUBSCRIPTIONS, (account, feed), &row)?;
     Ok(true)
-}
-
-/// Says whether there was such a folder.
-pub fn rename_folder(
-    tx: &mut Transaction,
-    account: AccountId,
-    from: &str,
-    to: Option<String>,
-) -> Result<bool> {
-    let filed = in_scope(tx, account, &Scope::Folder(from.to_owned()))?;
-    let exists = !filed.is_empty();
-    for (feed, mut row) in filed {
-        row.settings.folder.clone_from(&to);
-        tx.put(SUBSCRIPTIONS, (account, feed), &row)?;
-    }
-    Ok(exists)
 }
 
 /// Takes a stored feed out of the subscription that inherited it, if one did.

@@ -1,30 +1,35 @@
-//! Headless Chromium, driven over WebDriver by the `chromedriver` on the `PATH`.
-
-use std::fs;
-use std::os::unix::fs::MetadataExt;
-use std::process::{Child, Command};
+//! What a test does in a browser. It waits for conditions, and never for a time.
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
+use super::remote::{Order, Remote};
 use crate::harness::wait_until;
-use crate::reader::{PASSWORD, between};
+use crate::reader::PASSWORD;
 
 pub const ENTER: &str = "\u{e007}";
+pub const ESCAPE: &str = "\u{e00c}";
+
+const EXECUTE: Order = ("/execute/sync", "ExecuteScript");
+const PERFORM: Order = ("/actions", "PerformActions");
 
 pub struct Browser {
-    driver: Child,
-    agent: ureq::Agent,
-    /// The address of the WebDriver session.
-    session: String,
+    remote: Remote,
     origin: String,
-    _folder: TempDir,
 }
 
 impl Browser {
-    /// A desktop window, whose paths are those of `origin`.
+    /// A desktop window of Chromium, whose paths are those of `origin`.
     pub fn start(origin: &str) -> Browser {
-        Browser::launch(origin, json!({}))
+        Browser::new(origin, Remote::chromium(json!({})))
+    }
+
+    pub fn firefox(origin: &str) -> Browser {
+        Browser::new(origin, Remote::firefox())
+    }
+
+    pub fn phone(origin: &str) -> Browser {
+        let screen = json!({"deviceMetrics": {"width": 360, "height": 740}});
+        Browser::new(origin, Remote::chromium(json!({"mobileEmulation": screen})))
     }
 
     pub fn phone_without_script(origin: &str) -> Browser {
@@ -32,75 +37,42 @@ impl Browser {
             "mobileEmulation": {"deviceMetrics": {"width": 360, "height": 740, "touch": false}},
             "prefs": {"profile.managed_default_content_settings.javascript": 2},
         });
-        Browser::launch(origin, options)
+        Browser::new(origin, Remote::chromium(options))
     }
 
-    fn launch(origin: &str, mut options: Value) -> Browser {
-        let folder = tempfile::tempdir().unwrap();
-        let log = folder.path().join("driver.log");
-        let driver = Command::new("chromedriver")
-            .arg("--port=0")
-            .env("TMPDIR", folder.path())
-            .stdout(fs::File::create(&log).unwrap())
-            .spawn()
-            .expect("chromedriver is on the PATH");
-        let port = || {
-            let log = fs::read_to_string(&log).unwrap();
-            between(&log, "successfully on port ", ".").concat()
-        };
-        wait_until("chromedriver listens", || !port().is_empty());
-
-        let mut flags = vec![
-            "--headless",
-            "--window-size=1400,900",
-            "--disable-gpu",
-            "--disable-dev-shm-usage",
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--no-proxy-server",
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*",
-        ];
-        // Chromium will not start its sandbox as root.
-        if folder.path().metadata().unwrap().uid() == 0 {
-            flags.push("--no-sandbox");
-        }
-        options["args"] = json!(flags);
-        let config = ureq::Agent::config_builder()
-            .proxy(None)
-            .http_status_as_error(false);
-        let mut browser = Browser {
-            driver,
-            agent: config.build().new_agent(),
-            session: format!("http://127.0.0.1:{}/session", port()),
-            origin: origin.into(),
-            _folder: folder,
-        };
-        let wanted =
-            json!({"goog:chromeOptions": options, "goog:loggingPrefs": {"browser": "SEVERE"}});
-        let session = browser
-            .call("", json!({"capabilities": {"alwaysMatch": wanted}}))
-            .unwrap();
-        browser.session += &format!("/{}", session["sessionId"].as_str().unwrap());
-        browser
+    fn new(origin: &str, remote: Remote) -> Browser {
+        let origin = origin.into();
+        Browser { remote, origin }
     }
 
-    fn call(&self, path: &str, body: Value) -> Result<Value, Value> {
-        let request = self.agent.post(format!("{}{path}", self.session));
-        let mut response = request.send(body.to_string()).unwrap();
-        let mut answer: Value = serde_json::from_reader(response.body_mut().as_reader()).unwrap();
-        match response.status().is_success() {
-            true => Ok(answer["value"].take()),
-            false => Err(answer["value"]["message"].take()),
-        }
+    #[track_caller]
+    fn must(&self, order: Order, body: Value) -> Value {
+        self.remote.send(order, body).unwrap()
     }
 
     pub fn visit(&self, path: &str) {
-        self.call("/url", json!({"url": format!("{}{path}", self.origin)}))
-            .unwrap();
+        let url = format!("{}{path}", self.origin);
+        self.must(("/url", "Navigate"), json!({"url": url}));
     }
 
     pub fn back(&self) {
-        self.call("/back", json!({})).unwrap();
+        self.must(("/back", "Back"), json!({}));
+    }
+
+    pub fn reload(&self) {
+        self.must(("/refresh", "Refresh"), json!({}));
+    }
+
+    /// Opens a tab and turns to it. The handle leads back there.
+    pub fn open_tab(&self, path: &str) -> Value {
+        let tab = self.must(("/window/new", "NewWindow"), json!({"type": "tab"}));
+        self.turn_to(&tab["handle"]);
+        self.visit(path);
+        tab["handle"].clone()
+    }
+
+    pub fn turn_to(&self, handle: &Value) {
+        self.must(("/window", "SwitchToWindow"), json!({"handle": handle}));
     }
 
     #[track_caller]
@@ -114,7 +86,19 @@ impl Browser {
     /// The value of an expression, or null while the page is changing.
     pub fn value(&self, expression: &str) -> Value {
         let script = json!({"script": format!("return {expression}"), "args": []});
-        self.call("/execute/sync", script).unwrap_or_default()
+        self.remote.send(EXECUTE, script).unwrap_or_default()
+    }
+
+    /// Runs statements that must not fail, and waits for the promise that they return.
+    #[track_caller]
+    pub fn run(&self, script: &str) -> Value {
+        self.must(EXECUTE, json!({"script": script, "args": []}))
+    }
+
+    /// Waits until something matches.
+    #[track_caller]
+    pub fn has(&self, selector: &str) {
+        self.until(&format!("document.querySelector({selector:?})"));
     }
 
     #[track_caller]
@@ -135,34 +119,47 @@ impl Browser {
 
     /// Does something to the first element that matches, once it is there and in reach.
     #[track_caller]
-    fn act(&self, selector: &str, action: &str, body: Value) {
-        let attempt = || {
+    fn act(&self, selector: &str, order: Order, mut body: Value) {
+        let mut attempt = || {
             // WebDriver takes an element behind the tab bar to be in view already.
             let element = format!("document.querySelector({selector:?})");
             self.value(&format!("{element}.scrollIntoView({{block: 'center'}})"));
-            let found = self.call(
-                "/element",
-                json!({"using": "css selector", "value": selector}),
-            )?;
-            let id = found.as_object().unwrap().values().next().unwrap();
-            self.call(
-                &format!("/element/{}/{action}", id.as_str().unwrap()),
-                body.clone(),
-            )
+            let query = json!({"using": "css selector", "value": selector});
+            let found = self.remote.send(("/element", "FindElement"), query)?;
+            body["id"] = found.as_object().unwrap().values().next().unwrap().clone();
+            self.remote.send(order, body.clone())
         };
-        wait_until(&format!("{selector} takes a {action}"), || {
+        wait_until(&format!("{selector} takes {}", order.1), || {
             attempt().is_ok()
         });
     }
 
     #[track_caller]
     pub fn click(&self, selector: &str) {
-        self.act(selector, "click", json!({}));
+        self.act(selector, ("/element/{id}/click", "ElementClick"), json!({}));
     }
 
     #[track_caller]
     pub fn fill(&self, selector: &str, text: &str) {
-        self.act(selector, "value", json!({"text": text}));
+        let order = ("/element/{id}/value", "ElementSendKeys");
+        self.act(selector, order, json!({"text": text}));
+    }
+
+    /// Draws a finger across the first element that matches, from one distance from the screen's
+    /// left edge to another.
+    pub fn swipe(&self, selector: &str, from: u32, to: u32) {
+        self.has(selector);
+        let top = format!("document.querySelector({selector:?}).getBoundingClientRect().top");
+        let y = self.value(&format!("Math.round({top}) + 10"));
+        let go = |x: u32| json!({"type": "pointerMove", "x": x, "y": y});
+        let [down, up] = ["pointerDown", "pointerUp"].map(|it| json!({"type": it, "button": 0}));
+        let finger = json!({
+            "type": "pointer",
+            "id": "finger",
+            "parameters": {"pointerType": "touch"},
+            "actions": [go(from), down, go(from.midpoint(to)), go(to), up],
+        });
+        self.must(PERFORM, json!({"actions": [finger]}));
     }
 
     /// Presses keys, wherever the focus is.
@@ -170,25 +167,16 @@ impl Browser {
         let stroke = |key| ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key}));
         let strokes: Vec<Value> = keys.chars().flat_map(stroke).collect();
         let keyboard = json!({"type": "key", "id": "keyboard", "actions": strokes});
-        self.call("/actions", json!({"actions": [keyboard]}))
-            .unwrap();
+        self.must(PERFORM, json!({"actions": [keyboard]}));
     }
 
-    /// What the console has complained of since the last call, failed requests aside.
+    /// What Chromium's console has complained of since the last call, failed requests aside.
     pub fn errors(&self) -> Vec<Value> {
-        let log = self.call("/se/log", json!({"type": "browser"})).unwrap();
+        let log = self.must(("/se/log", ""), json!({"type": "browser"}));
         let lines = log.as_array().unwrap().iter();
         lines
             .filter(|line| line["source"] != "network")
             .cloned()
             .collect()
-    }
-}
-
-impl Drop for Browser {
-    fn drop(&mut self) {
-        let _ = self.agent.delete(&self.session).call();
-        let _ = self.driver.kill();
-        let _ = self.driver.wait();
     }
 }

@@ -1,17 +1,69 @@
-//! The web reader in Chromium. Run these with `cargo test --test it browser -- --ignored`.
+//! The web reader in Chromium and Firefox. Run these with `cargo test --test it browser -- --ignored`.
 
+mod accessibility;
+mod articles;
 mod driver;
+mod link;
+mod managing;
+mod place;
+mod remote;
+mod truth;
 
 use self::driver::{Browser, ENTER};
-use crate::harness::{Publisher, Reply, Serene, feed, item, png, wait_until};
+use crate::harness::{Daemon, Publisher, Reply, Serene, feed, item, png, wait_until};
 use crate::reader::{PASSWORD, Visitor, install, post, setup_link};
 
 const TITLES: &str = ".entry h2";
-const UNREAD: &str = "[data-counts=all]";
+const UNREAD: &str = ".count[data-counts=all]";
+const HEADLINE: &str = "article:not([aria-busy]) h1";
+
+/// An install whose owner has one feed.
+struct Scene {
+    serene: Serene,
+    daemon: Daemon,
+    site: Publisher,
+}
+
+impl Scene {
+    fn with(posts: impl FnOnce(&Publisher) -> Vec<String>) -> Scene {
+        let ((serene, daemon), site) = (install(), Publisher::start());
+        serene.run(&["add", &site.serve("/feed", feed(&posts(&site)))]);
+        Scene {
+            serene,
+            daemon,
+            site,
+        }
+    }
+
+    /// Waits until a list, as the server has it, holds these titles.
+    #[track_caller]
+    fn has_saved(&self, path: &str, titles: &[&str]) {
+        let mut owner = Visitor::signed_in(&self.daemon, "owner");
+        wait_until("the marks are saved", || owner.get(path).titles() == titles);
+    }
+}
+
+/// `A`, `B` and `C`, newest first.
+fn three_posts(_: &Publisher) -> Vec<String> {
+    let posts = [("A", 6), ("B", 4), ("C", 2)].into_iter();
+    posts
+        .map(|(title, day)| post(title, day, "Words", ""))
+        .collect()
+}
 
 #[test]
 #[ignore = "needs chromedriver"]
 fn a_new_owner_sets_up_adds_reads_stars_and_searches() {
+    assert_eq!(first_day(Browser::start).errors().first(), None);
+}
+
+#[test]
+#[ignore = "needs firefox-esr"]
+fn a_new_owner_does_the_same_in_firefox() {
+    first_day(Browser::firefox);
+}
+
+fn first_day(start: fn(&str) -> Browser) -> Browser {
     let serene = Serene::new();
     let daemon = serene.serve();
     let site = Publisher::start();
@@ -24,7 +76,7 @@ fn a_new_owner_sets_up_adds_reads_stars_and_searches() {
         post("Tokyo", 2, "<p>東京の天気は晴れです。</p>", ""),
         post("مرحبا", 1, "<p>صباح الخير</p>", ""),
     ];
-    let browser = Browser::start(&daemon.origin);
+    let browser = start(&daemon.origin);
     browser.visit(&setup_link(&daemon));
     browser.fill("[name=password]", &format!("{PASSWORD}{ENTER}"));
     browser.fill(
@@ -37,10 +89,10 @@ fn a_new_owner_sets_up_adds_reads_stars_and_searches() {
     browser.shows(".prose", &["The moon pulls the sea."]);
     browser.shows(UNREAD, &["2"]);
     browser.press("sj");
-    browser.shows("article h1", &["Tokyo"]);
+    browser.shows(HEADLINE, &["Tokyo"]);
     browser.press("m");
     browser.click("[data-next]");
-    browser.shows("article h1", &["مرحبا"]);
+    browser.shows(HEADLINE, &["مرحبا"]);
     browser.until("getComputedStyle(document.querySelector('.prose')).direction === 'rtl'");
     browser.back();
     browser.shows("article", &[]);
@@ -64,36 +116,13 @@ fn a_new_owner_sets_up_adds_reads_stars_and_searches() {
 
     browser.visit("/?show=all");
     browser.press("jv");
-    let is_the_reader = |agent: &String| agent.contains("Chrome");
+    let is_the_reader = |agent: &String| !agent.contains("SereneReader");
     wait_until("the original opens", || {
         site.requests("/tides")
             .iter()
             .any(|it| is_the_reader(&it.headers["user-agent"]))
     });
-    assert_eq!(browser.errors().first(), None);
-}
-
-#[test]
-#[ignore = "needs chromedriver"]
-fn a_long_list_grows_in_place_and_an_article_survives_a_reload() {
-    let (serene, daemon) = install();
-    let site = Publisher::start();
-    let posts: Vec<String> = (0..70).map(|n| item(&format!("P{n}"))).collect();
-    serene.run(&["add", &site.serve("/feed", feed(&posts))]);
-    let browser = Browser::start(&daemon.origin);
-    browser.sign_in("owner");
-    browser.click("[data-more]");
-    browser.until("document.querySelectorAll('.entry').length === 70");
-    browser.shows("[data-more]", &[]);
-
-    browser.click(".entry:last-child [data-open]");
-    browser.shows(UNREAD, &["69"]);
-    browser.value("location.reload()");
-    browser.until("document.querySelector('article') && !document.querySelector('.list')");
-    browser.back();
-    browser.click("[popovertarget=confirm]");
-    browser.click("#confirm .primary");
-    browser.shows(".empty h2", &["You’re all caught up"]);
+    browser
 }
 
 #[test]
@@ -122,15 +151,15 @@ fn a_phone_reads_and_manages_without_script() {
     browser.click("[name=starred]");
     browser.until("document.querySelector('[name=starred][aria-pressed=true]')");
     browser.click("[data-next]");
-    browser.shows("article h1", &["Old"]);
+    browser.shows(HEADLINE, &["Old"]);
     browser.shows(UNREAD, &["1"]);
 
     browser.click("[popovertarget=sidebar]");
     browser.click(".sidebar [href='/feeds']");
     browser.click("a.name");
-    browser.click("[popovertarget=confirm]");
+    browser.has("[action$=unsubscribe]");
     fits();
-    browser.click("#confirm .primary");
+    browser.click("[action$=unsubscribe] button");
     browser.shows(".empty h2", &["No feeds yet"]);
 }
 
@@ -196,7 +225,7 @@ fn a_hostile_feed_runs_nothing_and_learns_nothing() {
     browser.shows(".thumb", &[]);
     browser.click("[data-open]");
     browser.until("document.querySelector('.prose img')?.naturalWidth");
-    browser.shows(".prose figure", &[]);
+    browser.shows(".prose figure:not(:has(img))", &["Lost"]);
     let risky = ".prose :is(script, iframe, form, link, [style], [class], [onerror]), [href^=javascript], [src^=javascript]";
     browser.shows(risky, &[]);
     assert_eq!(

@@ -13,11 +13,12 @@ fn pages_follow_the_browser_unless_a_language_is_chosen() {
     assert!(page.says(200, "1 article").body.contains(r#"lang="fr""#));
     owner.get("/nowhere").says(404, "pas de page");
 
+    let back = ("back", "/settings");
     owner
-        .post("/settings/language", &[("language", "zh")])
+        .post("/settings/appearance", &[("language", "zh"), back])
         .says(200, "外观");
     owner.get("/").says(200, "月2日");
     owner
-        .post("/settings/language", &[("language", "")])
+        .post("/settings/appearance", &[("language", ""), back])
         .says(200, "Apparence");
 }

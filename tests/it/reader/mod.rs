@@ -2,6 +2,7 @@
 
 mod languages;
 mod managing;
+mod many_feeds;
 mod reading;
 mod safety;
 mod signing_in;

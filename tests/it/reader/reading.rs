@@ -1,5 +1,5 @@
 use super::{Visitor, between, install, post};
-use crate::harness::{Publisher, feed, wait_until};
+use crate::harness::{Publisher, feed, item, wait_until};
 
 #[test]
 fn entries_are_read_and_starred_with_forms_alone() {
@@ -109,4 +109,62 @@ fn search_finds_words_in_any_script() {
         .get("/search?q=%22%3E%3Cb%3E")
         .says(200, "Nothing found")
         .says(200, "&#34;&#62;&#60;b");
+}
+
+#[test]
+fn older_entries_and_those_above_are_marked_and_that_is_undone() {
+    let (_serene, daemon) = install();
+    let site = Publisher::start();
+    let posts = [item("Today"), post("B", 2, "", ""), post("C", 1, "", "")];
+    let mut owner = Visitor::signed_in(&daemon, "owner");
+    owner.add(&site.serve("/feed", feed(&posts)));
+    let list = owner.get("/");
+    let up_to = ("up_to", list.field("up_to"));
+
+    let left = owner.post("/mark-read", &[up_to, ("days", "1")]);
+    assert_eq!(left.titles(), ["Today"]);
+    let ticket = [("ticket", left.field("ticket"))];
+    assert_eq!(owner.post("/undo", &ticket).titles(), ["Today", "B", "C"]);
+    owner.post("/undo", &ticket).says(200, "no longer");
+
+    let above = format!("/entries/{}/above", list.entry_ids()[1]);
+    assert_eq!(owner.post(&above, &[up_to]).titles(), ["B", "C"]);
+    let oldest = owner.post(
+        "/settings/appearance",
+        &[("order", "oldest"), ("back", "/")],
+    );
+    assert_eq!(oldest.titles(), ["C", "B"]);
+    assert_eq!(owner.post(&above, &[up_to]).titles(), ["B"]);
+}
+
+#[test]
+fn no_image_loads_until_it_is_asked_for() {
+    let (_serene, daemon) = install();
+    let site = Publisher::start();
+    let image = site.url("/image");
+    let html = format!(
+        r#"<picture><source media="(width > 1px)" srcset="{image}"><img alt="a > b" src="{image}"></picture>
+        <video title="<" poster="{image}" src="{}"></video><p>img src="text"</p>"#,
+        site.url("/film")
+    );
+    let mut owner = Visitor::signed_in(&daemon, "owner");
+    owner.add(&site.serve("/feed", feed(&[post("Pictures", 1, &html, "")])));
+    let list = owner.post(
+        "/settings/appearance",
+        &[("images", "asked"), ("back", "/")],
+    );
+    let path = format!("/entries/{}", list.entry_ids()[0]);
+    let loads = |page: &str| {
+        let count = |name| page.matches(&format!(" {name}=\"{image}")).count();
+        ["src", "srcset", "poster"].map(count)
+    };
+    assert_eq!(loads(&list.body), [0; 3]);
+    assert_eq!(
+        loads(&owner.get(&path).says(200, r#"img src="text""#).body),
+        [0; 3]
+    );
+    assert_eq!(
+        loads(&owner.get(&format!("{path}?images=true")).body),
+        [1; 3]
+    );
 }

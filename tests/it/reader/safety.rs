@@ -25,7 +25,8 @@ fn routes(id: &str) -> Vec<(&'static str, String)> {
 }
 
 /// Enough for any form.
-const FIELDS: [(&str, &str); 6] = [
+const FIELDS: [(&str, &str); 7] = [
+    ("up_to", "99"),
     ("read", "true"),
     ("starred", "true"),
     ("title", "Taken"),

@@ -151,3 +151,64 @@ fn a_token_is_shown_once_and_works_until_it_is_revoked() {
     owner.post(&list.link("/tokens/"), &[]).says(200, "revoked");
     assert_eq!(ask(), 401);
 }
+
+#[test]
+fn an_https_reader_url_makes_the_cookie_secure_by_any_way_in() {
+    let mut serene = Serene::new();
+    serene
+        .env
+        .insert("SERENE_READER_URL", "https://reader.example".into());
+    let daemon = serene.serve();
+    serene.run_with_input(&["user", "passwd", "owner"], PASSWORD);
+    let mut visitor = Visitor::new(&daemon);
+    visitor.headers.push(("Origin", "http://reader.example"));
+    visitor.get("/sign-in").says(200, "only over HTTPS");
+    let response = visitor.post_once("/sign-in", &[("name", "owner"), ("password", PASSWORD)]);
+    assert!(response.line("set-cookie").contains("Secure"));
+}
+
+#[test]
+fn a_reset_ends_tokens_and_a_change_of_ones_own_does_if_asked() {
+    let (_serene, daemon) = install();
+    let mut owner = Visitor::signed_in(&daemon, "owner");
+    let added = owner.post("/people", &[("name", "प्रिया"), ("password", PASSWORD)]);
+    let person = added.says(200, "can now sign in").link("/people/");
+    let mut priya = Visitor::signed_in(&daemon, "प्रिया");
+    let make = |visitor: &mut Visitor| {
+        let made = visitor.post("/tokens", &[("name", "phone")]);
+        format!(
+            "Bearer {}",
+            between(&made.body, "class=\"secret\">", "<")[0]
+        )
+    };
+    let works = |token: &str| {
+        daemon
+            .get("/api/v1/feeds", &[("Authorization", token)])
+            .status
+            == 200
+    };
+
+    let token = make(&mut priya);
+    for (revoke, survives) in [("false", true), ("true", false)] {
+        let form = [
+            ("current", PASSWORD),
+            ("password", PASSWORD),
+            ("revoke_tokens", revoke),
+        ];
+        priya
+            .post("/settings/password", &form)
+            .says(200, "is changed");
+        assert_eq!(works(&token), survives);
+    }
+    let token = make(&mut priya);
+    owner.post(&format!("{person}/revoke"), &[]);
+    assert!(!works(&token));
+
+    let token = make(&mut priya);
+    owner
+        .post(&person, &[("password", "short")])
+        .says(422, "Set a new password");
+    assert!(works(&token));
+    owner.post(&person, &[("password", PASSWORD)]);
+    assert!(!works(&token));
+}

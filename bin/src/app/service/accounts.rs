@@ -1,5 +1,9 @@
 //! Accounts and their passwords.
 
+use icu_normalizer::ComposingNormalizerBorrowed;
+use icu_properties::CodePointMapData;
+use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
+use serene_core::library::credentials::{self, CredentialKind};
 use serene_core::library::upkeep::Upkeep;
 use serene_core::library::{Account, AccountId, accounts};
 use serene_core::storage::StoreError;
@@ -56,7 +60,8 @@ impl Service {
         removal.await.or(Err(StoreError::Bug))?
     }
 
-    /// Sets any account's password, and ends all its sessions.
+    /// Sets any account's password, and ends all its sessions. If it had a password, which may have
+    /// been stolen, its tokens end too.
     pub async fn set_password(
         &self,
         by: AccountId,
@@ -64,7 +69,9 @@ impl Service {
         password: &str,
     ) -> Result<()> {
         owner_only(by)?;
-        self.replace_password(account, password, None).await
+        let is_reset = self.account(account).await?.has_password;
+        self.replace_password(account, password, None, is_reset)
+            .await
     }
 
     /// Changes one's own password, and ends every session but `keep`.
@@ -77,7 +84,7 @@ impl Service {
     ) -> Result<()> {
         self.verify_password(&self.account(account).await?.name, old)
             .await?;
-        self.replace_password(account, new, keep).await
+        self.replace_password(account, new, keep, false).await
     }
 
     /// The account, if this is its password. An unknown name takes just as long to refuse.
@@ -121,11 +128,14 @@ impl Service {
     }
 
     async fn with_password(&self, name: &str) -> Result<Option<(Account, Option<String>)>> {
-        let name = name.trim().to_owned();
-        Ok(self
-            .store
-            .read(move |tx| accounts::named(tx, &name))
-            .await?)
+        // Names from before they were composed are stored as they were typed.
+        let (typed, composed) = (name.trim().to_owned(), composed(name));
+        let find = move |tx: &serene_core::storage::Transaction| match accounts::named(tx, &typed)?
+        {
+            None => accounts::named(tx, &composed),
+            found => Ok(found),
+        };
+        Ok(self.store.read(find).await?)
     }
 
     async fn replace_password(
@@ -133,23 +143,36 @@ impl Service {
         account: AccountId,
         password: &str,
         keep: Option<u64>,
+        ends_tokens: bool,
     ) -> Result<()> {
         let password = self.hash_password(password).await?;
-        let changed = self
-            .store
-            .write(move |tx| accounts::set_password(tx, account, password, keep));
+        let changed = self.store.write(move |tx| {
+            credentials::revoke(tx, account, CredentialKind::Token, |_| ends_tokens)?;
+            accounts::set_password(tx, account, password, keep)
+        });
         Ok(changed.await?.map(drop).ok_or(Missing::Account)?)
     }
 }
 
+/// Keyboards differ in whether a letter and its accent are one character or two.
+fn composed(name: &str) -> String {
+    ComposingNormalizerBorrowed::new_nfc()
+        .normalize(name.trim())
+        .into()
+}
+
 /// Names are typed into sign-in forms and sync apps, and shown in tables and logs.
 fn account_name(name: &str) -> Result<String> {
-    let name = name.trim();
-    let is_plain = name
-        .chars()
-        .all(|c| c.is_alphanumeric() || "._-@+".contains(c));
+    let name = composed(name);
+    // Many scripts write vowels as marks on a letter, and some need a joiner between letters.
+    let is_mark = |c| {
+        let category = CodePointMapData::<GeneralCategory>::new().get(c);
+        GeneralCategoryGroup::Mark.contains(category) || "\u{200c}\u{200d}".contains(c)
+    };
+    let is_letter = |c: char| c.is_alphanumeric() || "._-@+".contains(c);
+    let is_plain = name.starts_with(is_letter) && name.chars().all(|c| is_letter(c) || is_mark(c));
     if is_plain && (1..=MAX_NAME).contains(&name.chars().count()) {
-        return Ok(name.to_owned());
+        return Ok(name);
     }
     Err(ServiceError::Invalid(format!(
         "an account's name is 1 to {MAX_NAME} letters, digits and . _ - @ +; choose another"

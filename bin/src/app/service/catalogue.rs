@@ -7,7 +7,9 @@ use serene_core::address::Typed;
 use serene_core::bot::command::Refusal;
 use serene_core::bot::records::{FeedId, HostKey};
 use serene_core::content::opml::Outline;
+use serene_core::library::OWNER;
 use serene_core::library::feeds::{self, Access};
+use serene_core::library::folders::Spellings;
 use serene_core::library::loader::EntryLoader;
 use serene_core::library::{
     AccountId, Entry, Listing, Subscription, SubscriptionSettings, catalogue, lists,
@@ -163,7 +165,9 @@ impl Service {
             .transpose()?
             .filter(|name| !name.is_empty());
         let category = category.unwrap_or_else(|| DEFAULT_CATEGORY.to_owned());
-        Ok(self.bot.vet(typed, category).await?)
+        let listings = self.catalogue(OWNER).await?.into_iter();
+        let mut spellings: Spellings = listings.map(|listing| listing.category).collect();
+        Ok(self.bot.vet(typed, spellings.spell(&category)).await?)
     }
 }
 

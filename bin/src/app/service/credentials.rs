@@ -67,6 +67,13 @@ impl Service {
         self.revoke(account, Token, id).await
     }
 
+    pub async fn revoke_tokens(&self, account: AccountId) -> Result<()> {
+        let revoke = move |tx: &mut serene_core::storage::Transaction| {
+            credentials::revoke(tx, account, CredentialKind::Token, |_| true)
+        };
+        self.write(account, revoke).await.map(drop)
+    }
+
     async fn issue(
         &self,
         account: AccountId,

@@ -2,6 +2,7 @@
 
 use serene_core::bot::records::FeedId;
 use serene_core::library::entries::log;
+use serene_core::library::history;
 use serene_core::library::loader::EntryLoader;
 use serene_core::library::{
     AccountId, Arrivals, Article, Entry, EntryId, EntryQuery, EntryRef, Filter, LogPage,
@@ -84,7 +85,18 @@ impl Service {
     }
 
     pub async fn set_read(&self, account: AccountId, ids: Vec<EntryId>, read: bool) -> Result<u64> {
-        self.set_mark(account, ids, Mark::Read, read).await
+        at_most(&ids, EntryQuery::MAX_IDS)?;
+        let mark = move |tx: &mut serene_core::storage::Transaction| {
+            history::note(tx, account, &ids, read)?;
+            marks::set(tx, account, &ids, Mark::Read, read)
+        };
+        self.write(account, mark).await
+    }
+
+    /// The entries that were last marked as read a few at a time, the latest first.
+    pub async fn recently_read(&self, account: AccountId) -> Result<Vec<EntryId>> {
+        self.read(account, move |tx| history::recently_read(tx, account))
+            .await
     }
 
     pub async fn set_starred(
@@ -169,7 +181,7 @@ fn list(
 /// What the account lacks if the filter's scope is not its own.
 fn missing(filter: &Filter) -> Missing {
     match filter.scope {
-        Scope::Folder(_) => Missing::Folder,
+        Scope::Folder(_) | Scope::FolderTree(_) => Missing::Folder,
         Scope::All | Scope::Feed(_) => Missing::Feed,
     }
 }

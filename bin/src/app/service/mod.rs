@@ -12,6 +12,7 @@ mod error;
 mod model;
 mod operator;
 mod secret;
+mod selection;
 mod shares;
 mod subscriptions;
 #[cfg(test)]

@@ -4,6 +4,7 @@ use serene_core::address::{Address, Typed};
 use serene_core::bot::records::FeedId;
 use serene_core::content::opml::{self, Outline};
 use serene_core::library::feeds::{self, Access};
+use serene_core::library::folders::{self, Spellings};
 use serene_core::library::upkeep::Upkeep;
 use serene_core::library::{
     AccountId, Folder, Icon, Subscription, SubscriptionEdit, SubscriptionSettings, subscriptions,
@@ -90,7 +91,13 @@ impl Service {
         }
         let before = self.read(account, subscriptions::last_serial).await?;
         let (total, mut done, mut added) = (feeds.len() as u64, 0, 0);
-        let claim = |(address, settings)| Ok((address, subscriptions::claim(account, settings)?));
+        let mut spellings = self
+            .read(account, move |tx| Spellings::of(tx, account))
+            .await?;
+        let claim = |(address, mut settings): (_, SubscriptionSettings)| {
+            settings.folder = settings.folder.map(|name| spellings.spell(&name));
+            Ok((address, subscriptions::claim(account, settings)?))
+        };
         let mut claims = feeds.into_iter().map(claim);
         progress(Progress { done, total });
         while done < total {
@@ -139,11 +146,14 @@ impl Service {
         feed: FeedId,
         change: SubscriptionEdit,
     ) -> Result<Subscription> {
-        let change = SubscriptionEdit {
+        let mut change = SubscriptionEdit {
             title: change.title.as_deref().map(title).transpose()?,
             folder: change.folder.as_deref().map(folder).transpose()?,
         };
         let edit = move |tx: &mut Transaction| {
+            if let Some(name) = &mut change.folder {
+                *name = Spellings::of(tx, account)?.spell(name);
+            }
             subscriptions::edit(tx, account, feed, change)?;
             feeds::subscription(tx, account, feed)
         };
@@ -187,15 +197,13 @@ impl Service {
             .await
     }
 
-    /// Moves a folder's feeds to the folder `to`, or out of any if that is empty.
+    /// Renames a folder with its subfolders, or removes it if `to` is empty.
     pub async fn rename_folder(&self, account: AccountId, from: &str, to: &str) -> Result<()> {
         let (from, to) = (
             from.to_owned(),
             Some(folder(to)?).filter(|name| !name.is_empty()),
         );
-        let renamed = self.write(account, move |tx| {
-            subscriptions::rename_folder(tx, account, &from, to)
-        });
+        let renamed = self.write(account, move |tx| folders::rename(tx, account, &from, to));
         Ok(renamed.await?.then_some(()).ok_or(Missing::Folder)?)
     }
 
@@ -209,11 +217,15 @@ impl Service {
         &self,
         account: AccountId,
         typed: Typed,
-        settings: SubscriptionSettings,
+        mut settings: SubscriptionSettings,
         offer_choices: bool,
     ) -> Result<Added> {
         let _turn = self.turn_to_add(account).await?;
         let before = self.read(account, subscriptions::last_serial).await?;
+        if let Some(name) = &mut settings.folder {
+            let spellings = self.read(account, move |tx| Spellings::of(tx, account));
+            *name = spellings.await?.spell(name);
+        }
         let claim = subscriptions::claim(account, settings)?;
         let feed = match self.bot.add(typed, claim, offer_choices).await? {
             driver::Added::Choices(links) => return Ok(Added::Choices(links)),

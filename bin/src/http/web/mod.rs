@@ -3,12 +3,14 @@
 mod assets;
 mod auth;
 mod guard;
+mod handover;
 mod language;
 mod manage;
 mod problem;
 mod read;
 mod reader;
 mod settings;
+mod undo;
 mod view;
 
 use std::sync::Arc;
@@ -21,19 +23,28 @@ use axum::routing::{get, post};
 use serene_core::library::AccountId;
 
 use self::guard::{Guards, csrf, headers};
+use self::handover::Handover;
 use self::problem::Problem;
-use crate::app::App;
+use self::undo::Undo;
+use crate::app::{App, Issued};
 
 #[derive(Clone)]
 pub struct Web {
     app: App,
     guards: Arc<Guards>,
+    undos: Arc<Handover<Undo>>,
+    /// A new token, until its page has shown it.
+    issued: Arc<Handover<Issued>>,
 }
 
 impl Web {
     pub fn new(app: App) -> Web {
-        let guards = Arc::default();
-        Web { app, guards }
+        Web {
+            app,
+            guards: Arc::default(),
+            undos: Arc::default(),
+            issued: Arc::default(),
+        }
     }
 
     /// Answers every path that no other router has. A route needs a session and, unless it is a
@@ -62,7 +73,7 @@ impl Web {
             )
             .route_layer(from_fn_with_state(self.clone(), auth::admit));
         Router::new()
-            .route("/assets/{name}", get(assets::serve))
+            .route("/assets/{*path}", get(assets::serve))
             .merge(auth)
             .merge(inside)
             .layer(from_fn(language::speak))
@@ -82,9 +93,9 @@ impl Web {
 }
 
 fn pages() -> Router {
-    use self::manage::{add, discover, feed, feeds, folder, health, import};
-    use self::read::{article, icon, list, mark, search};
-    use self::settings::{general, people, status, tokens};
+    use self::manage::{add, discover, feed, feeds, folder, health, import, selection};
+    use self::read::{article, icon, list, mark, rows, search, sync};
+    use self::settings::{appearance, general, people, status, tokens};
     Router::new()
         .route("/", get(list::show))
         .route("/search", get(search::show))
@@ -92,10 +103,14 @@ fn pages() -> Router {
         .route("/entries/{id}/pane", get(article::pane))
         .route("/entries/{id}/mark", post(mark::one))
         .route("/entries/{id}/next", post(mark::and_go_on))
+        .route("/entries/{id}/above", post(mark::above))
+        .route("/rows", get(rows::show))
+        .route("/sync", post(sync::exchange))
+        .route("/undo", post(undo::submit))
         .route("/mark-read", post(mark::all))
         .route("/icons/{id}", get(icon::serve))
         .route("/add", get(add::form).post(add::submit))
-        .route("/feeds", get(feeds::show))
+        .route("/feeds", get(feeds::show).post(selection::submit))
         .route("/feeds/{id}", get(feed::show).post(feed::refile))
         .route("/feeds/{id}/unsubscribe", post(feed::unsubscribe))
         .route("/feeds/{id}/retry", post(health::retry))
@@ -111,8 +126,7 @@ fn pages() -> Router {
         .route("/discover/{id}/subscribe", post(discover::subscribe))
         .route("/discover/{id}/remove", post(discover::remove))
         .route("/settings", get(general::show))
-        .route("/settings/theme", post(general::choose_theme))
-        .route("/settings/language", post(general::choose_language))
+        .route("/settings/appearance", post(appearance::choose))
         .route("/settings/password", post(general::change_password))
         .route("/settings/sessions/end", post(general::end_sessions))
         .route("/sign-out", post(general::sign_out))
@@ -120,6 +134,7 @@ fn pages() -> Router {
         .route("/tokens/{id}/revoke", post(tokens::revoke))
         .route("/people", get(people::list).post(people::add))
         .route("/people/{id}", get(people::show).post(people::set_password))
+        .route("/people/{id}/revoke", post(people::revoke_tokens))
         .route("/people/{id}/remove", post(people::remove))
         .route("/status", get(status::show))
 }

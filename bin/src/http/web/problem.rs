@@ -120,6 +120,11 @@ impl IntoResponse for Problem {
     }
 }
 
+/// A cause that comes as English text, with a word of introduction for readers of other languages.
+fn technical(cause: impl Display) -> Message {
+    t("technical").with("detail", words::sentence(cause))
+}
+
 impl From<askama::Error> for Problem {
     fn from(error: askama::Error) -> Problem {
         Problem::ours(error)
@@ -132,8 +137,8 @@ impl From<ServiceError> for Problem {
             ServiceError::Store(_) => Problem::ours(error),
             ServiceError::Refused(refusal) => refusal.into(),
             ServiceError::NotFound(missing) => missing.into(),
-            ServiceError::Invalid(why) => Problem::invalid(words::sentence(why)),
-            ServiceError::Conflict(why) => Problem::new(StatusCode::CONFLICT, words::sentence(why)),
+            ServiceError::Invalid(why) => Problem::invalid(technical(why)),
+            ServiceError::Conflict(why) => Problem::new(StatusCode::CONFLICT, technical(why)),
             ServiceError::WrongPassword => Problem::new(StatusCode::FORBIDDEN, t("wrong-password")),
             ServiceError::OwnerOnly => Problem::new(StatusCode::FORBIDDEN, t("owner-only")),
         }
@@ -151,7 +156,7 @@ impl From<Refusal> for Problem {
             Refusal::Busy => unavailable(t("refused-busy")),
             Refusal::Stopping => unavailable(t("refused-stopping")),
             Refusal::Blocked => Problem::invalid(t("refused-blocked")),
-            refusal => Problem::invalid(words::sentence(refusal)),
+            refusal => Problem::invalid(technical(refusal)),
         }
     }
 }

@@ -17,9 +17,10 @@ use tokio::sync::OnceCell;
 
 use super::Web;
 use super::guard::{Back, cookies, secret};
-use super::language::{self, Language};
+use super::language::{self, Language, Message};
 use super::problem::{self, Problem, Result};
-use super::view::{Shell, Spot, Theme, query};
+use super::undo::Undo;
+use super::view::{Preferences, Shell, Spot, query};
 use crate::app::ClientIp;
 
 /// A notice must fit in a cookie, whatever a publisher put in it.
@@ -38,10 +39,12 @@ pub struct Visit {
     pub origin: String,
     /// The path and query.
     pub here: String,
-    pub theme: Theme,
+    pub preferences: Preferences,
     /// The one that was chosen in the settings.
     pub language: Option<Language>,
     pub notice: Option<String>,
+    /// Names what the notice offers to undo.
+    pub undo: Option<String>,
     subscriptions: OnceCell<Vec<Subscription>>,
 }
 
@@ -66,9 +69,10 @@ pub async fn admit(
         client,
         origin: cookies::origin(headers, web.app.settings.reader_url.as_ref()),
         here: here.to_owned(),
-        theme: Theme::of(headers),
+        preferences: Preferences::of(headers),
         language: language::chosen(headers),
         notice: cookies::NOTICE.read(headers),
+        undo: cookies::UNDO.read(headers),
         subscriptions: OnceCell::new(),
         web,
     }));
@@ -136,7 +140,9 @@ impl Visit {
         let page = Shell::new(self, &title, spot, feeds, body.render()?).render()?;
         let shown = self.notice.as_ref();
         let forget = shown.map(|_| cookies::NOTICE.write("", &self.origin));
-        Ok((forget, Html(page)).into_response())
+        let withdraw = self.undo.as_ref();
+        let withdraw = withdraw.map(|_| cookies::UNDO.write("", &self.origin));
+        Ok((forget, withdraw, Html(page)).into_response())
     }
 
     /// Ends a form: goes on to a page, which says what was done.
@@ -144,6 +150,13 @@ impl Visit {
         let notice: String = notice.to_string().chars().take(MAX_NOTICE_CHARS).collect();
         let cookie = cookies::NOTICE.write(&notice, &self.origin);
         (cookie, next.into().go()).into_response()
+    }
+
+    /// As [`Visit::done`], with a button that undoes it.
+    pub fn done_for_now(&self, next: impl Into<Back>, notice: Message, undo: Undo) -> Response {
+        let ticket = self.web.undos.leave(self, undo);
+        let cookie = cookies::UNDO.write(&ticket, &self.origin);
+        (cookie, self.done(next, notice)).into_response()
     }
 }
 

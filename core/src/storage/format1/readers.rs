@@ -18,6 +18,7 @@ pub fn subscription(tx: &mut Transaction, old: Old) -> Result<()> {
         // When it began was not stored.
         since: Now::default(),
         inherited: old.inherited.iter().map(|holding| holding.feed).collect(),
+        opened: !old.own.read.is_empty(),
         ..SubscriptionRow::new(tx, convert(&old.settings)?)?
     };
     tx.put(SUBSCRIPTIONS, (account, feed), &row)?;

@@ -17,7 +17,7 @@ impl Modelled {
         };
         let is_in_scope = match &filter.scope {
             Scope::All => true,
-            Scope::Folder(_) => self.feed != C,
+            Scope::Folder(_) | Scope::FolderTree(_) => self.feed != C,
             Scope::Feed(feed) => self.feed == *feed,
         };
         is_in_scope

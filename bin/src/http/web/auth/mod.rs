@@ -20,7 +20,7 @@ use super::Web;
 use super::guard::{Back, cookies, csrf, secret};
 use super::language::Message;
 use super::problem::{self, Problem, Result};
-use super::view::Theme;
+use super::view::Preferences;
 use crate::app::ClientIp;
 
 /// One request of someone who may have no session.
@@ -30,7 +30,9 @@ pub struct Guest {
     csrf: String,
     client: IpAddr,
     origin: String,
-    theme: Theme,
+    /// The name by which the browser reached us.
+    host: String,
+    preferences: Preferences,
     browser: String,
     /// The secret of the session that the browser has, or had.
     session: String,
@@ -40,7 +42,7 @@ pub struct Guest {
 #[template(path = "auth/frame.html")]
 struct Frame {
     title: Message,
-    theme: Theme,
+    preferences: Preferences,
     body: String,
 }
 
@@ -58,7 +60,8 @@ pub async fn admit(
         csrf: secret::digest(&id),
         client,
         origin: cookies::origin(headers, web.app.settings.reader_url.as_ref()),
-        theme: Theme::of(headers),
+        preferences: Preferences::of(headers),
+        host: cookies::host(headers).into(),
         browser: browser(headers),
         session: cookies::SESSION.read(headers).unwrap_or_default(),
         web,
@@ -82,8 +85,16 @@ impl Guest {
     }
 
     fn show(&self, title: Message, body: &impl Template) -> Result {
-        let (theme, body) = (self.theme, body.render()?);
-        Ok(Html(Frame { title, theme, body }.render()?).into_response())
+        let (preferences, body) = (self.preferences, body.render()?);
+        Ok(Html(
+            Frame {
+                title,
+                preferences,
+                body,
+            }
+            .render()?,
+        )
+        .into_response())
     }
 
     async fn is_signed_in(&self) -> Result<bool> {

@@ -21,6 +21,8 @@ struct SignIn<'a> {
     back: &'a Back,
     name: &'a str,
     is_set_up: bool,
+    /// The address to sign in at, if a session's cookie might not be kept here.
+    elsewhere: Option<&'a str>,
     error: Option<Problem>,
 }
 
@@ -63,6 +65,11 @@ async fn page(guest: &Guest, back: &Back, name: &str, error: Option<Problem>) ->
         csrf: &guest.csrf,
         back,
         name,
+        elsewhere: Some(guest.origin.as_str()).filter(|origin| {
+            origin
+                .strip_prefix("https://")
+                .is_some_and(|host| host != guest.host)
+        }),
         is_set_up: guest.service().account(OWNER).await?.has_password,
         error,
     };

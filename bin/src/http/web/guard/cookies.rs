@@ -21,12 +21,17 @@ pub struct Kind {
 pub const SESSION: Kind = Kind::new("serene_session", LONG);
 /// Stands in for the session in the token of a sign-in form.
 pub const GUEST: Kind = Kind::new("serene_guest", LONG);
-pub const THEME: Kind = Kind::new("serene_theme", LONG);
-pub const LANGUAGE: Kind = Kind::new("serene_language", LONG);
+pub const LANGUAGE: Kind = Kind::lasting("serene_language");
 /// What a form did, for the page that follows it.
 pub const NOTICE: Kind = Kind::new("serene_notice", Duration::from_mins(1));
+/// Names what that page may offer to undo.
+pub const UNDO: Kind = Kind::new("serene_undo", Duration::from_mins(1));
 
 impl Kind {
+    pub const fn lasting(name: &'static str) -> Kind {
+        Kind::new(name, LONG)
+    }
+
     const fn new(name: &'static str, lifetime: Duration) -> Kind {
         Kind { name, lifetime }
     }
@@ -51,15 +56,23 @@ impl Kind {
     }
 }
 
-/// Where the browser thinks we are. A caller who lies here misleads only themselves.
+/// The name and port that the browser asked for, before any proxy.
+pub fn host(headers: &HeaderMap) -> &str {
+    let host = headers.get("x-forwarded-host").or(headers.get(HOST));
+    host.and_then(|host| host.to_str().ok()).unwrap_or_default()
+}
+
+/// Where the browser thinks we are. A caller who lies here misleads only themselves. An HTTPS
+/// `reader_url` has the last word, so that no way in can yield a cookie that is not `Secure`.
 pub fn origin(headers: &HeaderMap, reader_url: Option<&Url>) -> String {
     let header = |name: &str| headers.get(name)?.to_str().ok();
     let stated = header(ORIGIN.as_str()).and_then(|origin| Url::parse(origin).ok());
-    if let Some(url) = stated.as_ref().or(reader_url) {
+    let secure = reader_url.filter(|url| url.scheme() == "https");
+    if let Some(url) = secure.or(stated.as_ref()).or(reader_url) {
         return url.origin().ascii_serialization();
     }
     let is_https = header("x-forwarded-proto").is_some_and(|proto| proto.starts_with("https"))
         || header("forwarded").is_some_and(|hops| hops.contains("proto=https"));
     let scheme = if is_https { "https" } else { "http" };
-    format!("{scheme}://{}", header(HOST.as_str()).unwrap_or_default())
+    format!("{scheme}://{}", host(headers))
 }

@@ -3,9 +3,11 @@
 use axum::http::HeaderValue;
 use axum::response::Response;
 
-/// Feeds may bring images and media. All else comes from us, and nothing runs inline.
+/// Feeds may bring images and media, and a reader may start YouTube's player.
+/// All else comes from us, and nothing runs inline.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
     img-src 'self' http: https: data:; media-src http: https:; connect-src 'self'; \
+    frame-src https://www.youtube-nocookie.com; \
     manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 /// A handler that sets one of these itself has the last word.

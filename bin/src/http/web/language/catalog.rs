@@ -19,10 +19,21 @@ macro_rules! areas {
 }
 
 /// The files of each area, in the order of [`Language::ALL`].
+#[rustfmt::skip]
 const AREAS: &[[&str; 4]] = areas![
-    // One to a line, by the alphabet.
-    "accounts", "bot", "common", "discover", "feeds", "health", "import", "problems", "reading",
-    "repairs", "status", "time",
+    "accounts",
+    "appearance",
+    "bot",
+    "common",
+    "discover",
+    "feeds",
+    "health",
+    "import",
+    "problems",
+    "reading",
+    "repairs",
+    "status",
+    "time",
 ];
 
 static BUNDLES: LazyLock<[FluentBundle<FluentResource>; 4]> =

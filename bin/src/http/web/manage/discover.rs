@@ -79,12 +79,17 @@ pub async fn subscribe(
     Path(id): Path<FeedId>,
     Form(onward): Form<Onward>,
 ) -> Result {
-    add::take_turn(&reader)?;
-    let feed = reader
-        .service()
-        .subscribe_listed(reader.id(), id, None)
-        .await?;
-    Ok(reader.done(onward.back, add::notice(&feed, false)))
+    let subscribed = async {
+        add::take_turn(&reader)?;
+        Ok(reader
+            .service()
+            .subscribe_listed(reader.id(), id, None)
+            .await?)
+    };
+    match subscribed.await {
+        Ok(feed) => Ok(reader.done(onward.back, add::notice(&feed, false))),
+        Err(problem) => preview_page(&reader, id, Some(problem)).await,
+    }
 }
 
 pub async fn vet(reader: Reader, Form(candidate): Form<Candidate>) -> Result {

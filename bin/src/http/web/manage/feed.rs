@@ -8,8 +8,9 @@ use serene_core::bot::records::FeedId;
 use super::health::Checkup;
 use crate::http::web::language::bot::Words;
 use crate::http::web::language::{Translate, t};
-use crate::http::web::problem::Result;
+use crate::http::web::problem::{self, Problem, Result};
 use crate::http::web::reader::Reader;
+use crate::http::web::undo::Undo;
 use crate::http::web::view::{Spot, words};
 
 #[derive(Template)]
@@ -19,17 +20,29 @@ struct Feed<'a> {
     feed: &'a Subscription,
     folders: Vec<&'a str>,
     checkup: Checkup<'a>,
+    can_undo_leaving: bool,
+    error: Option<Problem>,
 }
 
 pub async fn show(reader: Reader, Path(id): Path<FeedId>) -> Result {
+    page(&reader, id, None).await
+}
+
+async fn page(reader: &Reader, id: FeedId, error: Option<Problem>) -> Result {
     let feed = reader.service().subscription(reader.id(), id).await?;
     let page = Feed {
-        reader: &reader,
+        reader,
+        can_undo_leaving: reader
+            .service()
+            .can_undo_leaving(reader.id(), feed.id)
+            .await?,
+        error,
         feed: &feed,
         folders: reader.folders().await?,
-        checkup: Checkup::of(&reader, &feed).await?,
+        checkup: Checkup::of(reader, &feed).await?,
     };
-    reader.show(&feed.title, Spot::Feeds, &page).await
+    let shown = reader.show(&feed.title, Spot::Feeds, &page).await?;
+    Ok(problem::answer(shown, page.error.as_ref()))
 }
 
 pub async fn refile(
@@ -40,11 +53,20 @@ pub async fn refile(
     let feed = reader.service().subscription(reader.id(), id).await?;
     // A name that was left as it stood goes on following the publisher's.
     change.title.take_if(|title| *title == feed.title);
-    reader.service().refile(reader.id(), id, change).await?;
-    Ok(reader.done(format!("/feeds/{id}"), t("saved")))
+    match reader.service().refile(reader.id(), id, change).await {
+        Ok(_) => Ok(reader.done(format!("/feeds/{id}"), t("saved"))),
+        Err(error) => page(&reader, id, Some(error.into())).await,
+    }
 }
 
 pub async fn unsubscribe(reader: Reader, Path(id): Path<FeedId>) -> Result {
-    let feed = reader.service().remove(reader.id(), id).await?;
-    Ok(reader.done("/feeds", t("unsubscribed").with("title", feed.title)))
+    let (service, account) = (reader.service(), reader.id());
+    let feed = service.subscription(account, id).await?;
+    let notice = t("unsubscribed").with("title", feed.title);
+    let left = service.leave(account, vec![feed.id]).await?;
+    if !left.is_empty() {
+        return Ok(reader.done_for_now("/feeds", notice, Undo::ComeBack(left)));
+    }
+    service.remove(account, feed.id).await?;
+    Ok(reader.done("/feeds", notice))
 }

@@ -1,12 +1,13 @@
-//! Renaming a folder.
+//! Renaming or removing a folder.
 
-use crate::app::{Missing, ServiceError};
+use crate::app::Missing;
 use askama::Template;
 use axum::extract::{Form, Query};
 use serde::Deserialize;
+use serene_core::library::folders;
 
 use crate::http::web::language::{Translate, t};
-use crate::http::web::problem::Result;
+use crate::http::web::problem::{self, Problem, Result};
 use crate::http::web::reader::Reader;
 use crate::http::web::view::Spot;
 
@@ -15,6 +16,8 @@ use crate::http::web::view::Spot;
 struct Rename<'a> {
     reader: &'a Reader,
     name: &'a str,
+    to: &'a str,
+    error: Option<Problem>,
 }
 
 #[derive(Deserialize)]
@@ -28,24 +31,38 @@ pub struct NewName {
 }
 
 pub async fn form(reader: Reader, Query(Folder { name }): Query<Folder>) -> Result {
-    if !reader.folders().await?.contains(&name.as_str()) {
-        return Err(ServiceError::from(Missing::Folder).into());
-    }
-    let rename = Rename {
-        reader: &reader,
-        name: &name,
-    };
-    reader.show(t("folder-title"), Spot::Feeds, &rename).await
+    page(&reader, &name, &name, None).await
 }
 
+/// An empty name removes the folder.
 pub async fn rename(
     reader: Reader,
     Query(folder): Query<Folder>,
     Form(new): Form<NewName>,
 ) -> Result {
-    let service = reader.service();
-    service
-        .rename_folder(reader.id(), &folder.name, new.to.trim())
-        .await?;
-    Ok(reader.done("/feeds", t("saved")))
+    let to = new.to.trim();
+    match reader
+        .service()
+        .rename_folder(reader.id(), &folder.name, to)
+        .await
+    {
+        Ok(()) if to.is_empty() => Ok(reader.done("/feeds", t("folder-removed"))),
+        Ok(()) => Ok(reader.done("/feeds", t("saved"))),
+        Err(error) => page(&reader, &folder.name, to, Some(error.into())).await,
+    }
+}
+
+async fn page(reader: &Reader, name: &str, to: &str, error: Option<Problem>) -> Result {
+    let known = reader.folders().await?;
+    if !known.iter().any(|other| folders::is_within(other, name)) {
+        return Err(Missing::Folder.into());
+    }
+    let rename = Rename {
+        reader,
+        name,
+        to,
+        error,
+    };
+    let page = reader.show(t("folder-title"), Spot::Feeds, &rename).await?;
+    Ok(problem::answer(page, rename.error.as_ref()))
 }

@@ -4,6 +4,7 @@ use crate::app::{ServiceError, Subscription};
 use askama::Template;
 use axum::extract::{Form, Path, Query};
 use serene_core::bot::command::Explanation;
+use serene_core::bot::reason::Outcome;
 use serene_core::bot::records::FeedId;
 
 use super::Cause;
@@ -22,6 +23,7 @@ const CHECKUPS_PER_PAGE: usize = 20;
 struct Health<'a> {
     reader: &'a Reader,
     checkups: Vec<Checkup<'a>>,
+    folders: Vec<&'a str>,
     pager: Pager,
 }
 
@@ -42,7 +44,9 @@ impl<'a> Checkup<'a> {
             .service()
             .why(reader.id(), &feed.id.to_string())
             .await?;
-        let attempts = std::mem::take(&mut why.history);
+        let mut attempts = std::mem::take(&mut why.history);
+        // What robots.txt disallows is never sent, so it is no request.
+        attempts.retain(|attempt| attempt.outcome != Outcome::Disallowed);
         Ok(Checkup {
             reader,
             feed,
@@ -70,6 +74,7 @@ pub async fn show(reader: Reader, Query(mut pager): Query<Pager>) -> Result {
     let health = Health {
         reader: &reader,
         checkups,
+        folders: reader.folders().await?,
         pager,
     };
     reader.show(t("health-title"), Spot::Feeds, &health).await
@@ -77,6 +82,9 @@ pub async fn show(reader: Reader, Query(mut pager): Query<Pager>) -> Result {
 
 pub async fn retry(reader: Reader, Path(id): Path<FeedId>, Form(onward): Form<Onward>) -> Result {
     let notice = match reader.service().retry(reader.id(), id).await {
+        Ok((attempt, _)) if attempt.outcome == Outcome::Disallowed => {
+            t("refused-blocked").to_string()
+        }
         Ok((attempt, None)) => t("fetched")
             .with("outcome", attempt.outcome.words())
             .to_string(),

@@ -8,5 +8,6 @@ pub mod feeds;
 pub mod folder;
 pub mod health;
 pub mod import;
+pub mod selection;
 
 pub use self::cause::Cause;

@@ -1,14 +1,17 @@
 //! Reading one entry. Showing it marks nothing: the script, or a button, does that.
 
+use std::borrow::Cow;
+
 use crate::app::{Article, EntryId};
 use askama::Template;
 use axum::extract::{Path, Query};
 use axum::response::{Html, IntoResponse};
+use serde::Deserialize;
 use serene_core::content::{Enclosure, SafeHtml};
 use url::Url;
 
-use super::Place;
 use super::rows::Item;
+use super::{Place, media};
 use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
@@ -21,43 +24,102 @@ struct Story<'a> {
     place: &'a Place,
     item: Item<'a>,
     content: &'a SafeHtml,
+    shows_images: bool,
 }
 
-pub async fn show(reader: Reader, Path(id): Path<EntryId>, Query(place): Query<Place>) -> Result {
+/// An article with no list beside it.
+#[derive(Template)]
+#[template(source = "<div data-pane>{{ story|safe }}</div>", ext = "html")]
+struct Alone<'a> {
+    story: Story<'a>,
+}
+
+#[derive(Deserialize)]
+pub struct Asked {
+    /// Whether the reader has asked for this article's images.
+    #[serde(default)]
+    images: bool,
+}
+
+pub async fn show(
+    reader: Reader,
+    Path(id): Path<EntryId>,
+    Query(place): Query<Place>,
+    Query(asked): Query<Asked>,
+) -> Result {
     let article = reader.service().article(reader.id(), id).await?;
-    let story = Story::new(&reader, &place, &article).await?;
-    reader.show(story.item.title(), place.spot(), &story).await
+    let story = Story::new(&reader, &place, &article, asked).await?;
+    let title = story.item.title();
+    reader.show(title, place.spot(), &Alone { story }).await
 }
 
 /// The article alone, for the script to put beside its list.
-pub async fn pane(reader: Reader, Path(id): Path<EntryId>, Query(place): Query<Place>) -> Result {
+pub async fn pane(
+    reader: Reader,
+    Path(id): Path<EntryId>,
+    Query(place): Query<Place>,
+    Query(asked): Query<Asked>,
+) -> Result {
     let article = reader.service().article(reader.id(), id).await?;
-    let story = Story::new(&reader, &place, &article).await?;
+    let story = Story::new(&reader, &place, &article, asked).await?;
     Ok(Html(story.render()?).into_response())
 }
 
 impl<'a> Story<'a> {
-    async fn new(reader: &'a Reader, place: &'a Place, article: &'a Article) -> Result<Story<'a>> {
+    async fn new(
+        reader: &'a Reader,
+        place: &'a Place,
+        article: &'a Article,
+        asked: Asked,
+    ) -> Result<Story<'a>> {
         Ok(Story {
             reader,
             place,
             item: Item::new(&article.entry, reader.subscriptions().await?),
             content: &article.content,
+            shows_images: asked.images || reader.preferences.shows_images(),
         })
+    }
+
+    /// The article's own address, which a form in it comes back to.
+    fn href(&self) -> String {
+        format!("/entries/{}{}", self.item.entry.id, self.place.query())
+    }
+
+    /// The address that shows its images, if it holds any back.
+    fn with_images(&self) -> Option<String> {
+        let has_images = self.item.image().is_some() || self.content.as_str().contains("<img");
+        let joint = if self.place.query().is_empty() {
+            '?'
+        } else {
+            '&'
+        };
+        (has_images && !self.shows_images).then(|| format!("{}{joint}images=true", self.href()))
+    }
+
+    fn prose(&self) -> Cow<'a, str> {
+        match self.shows_images {
+            true => self.content.as_str().into(),
+            false => media::without_images(self.content).into(),
+        }
+    }
+
+    fn image(&self) -> Option<&Url> {
+        self.item.image().filter(|_| self.shows_images)
     }
 
     /// The entry's image, unless the text or a video shows pictures of its own.
     fn cover(&self) -> Option<&Url> {
         let has_video = self.enclosures().any(|enclosure| enclosure.is("video"));
         let has_pictures = has_video || self.content.as_str().contains("<img");
-        self.item.image().filter(|_| !has_pictures)
+        self.image().filter(|_| !has_pictures)
     }
 
     fn enclosures(&self) -> impl Iterator<Item = &Enclosure> {
         let enclosures = self.item.entry.enclosures.iter();
         enclosures
             .filter(|it| words::web_address(Some(&it.url)).is_some())
-            .filter(|it| Some(&it.url) != self.item.image())
+            .filter(|it| Some(&it.url) != self.item.entry.image.as_ref())
     }
 }
 

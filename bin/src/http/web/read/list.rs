@@ -11,6 +11,10 @@ use crate::http::web::language::{Translate, t};
 use crate::http::web::manage::Cause;
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
+use crate::http::web::view::counts;
+
+/// The ages, in days, past which entries can be marked as read together.
+const AGES: [u32; 3] = [1, 7, 30];
 
 #[derive(Template)]
 #[template(path = "read/list.html")]
@@ -27,6 +31,9 @@ struct List<'a> {
     horizon: EntryId,
     rows: Rows<'a>,
     more: Option<String>,
+    is_oldest_first: bool,
+    /// The query by which the script asks what the list lacks. Only its first page can tell.
+    follows: Option<String>,
 }
 
 /// What a reader without feeds sees.
@@ -44,11 +51,7 @@ pub async fn show(
     // This page offers to mark its whole scope as read, so it must not show just a search's hits.
     place.q = None;
     let scope = place.filter().scope;
-    let is_in_scope = |feed: &&Subscription| match &scope {
-        Scope::All => true,
-        Scope::Folder(name) => feed.folder.as_ref() == Some(name),
-        Scope::Feed(id) => feed.id == *id,
-    };
+    let is_in_scope = |feed: &&Subscription| scope.holds(feed.id, feed.folder.as_deref());
     let feeds: Vec<_> = reader
         .subscriptions()
         .await?
@@ -57,10 +60,13 @@ pub async fn show(
         .collect();
     let title = match (&scope, feeds.first(), place.show) {
         (Scope::Feed(_), None, _) => return Err(ServiceError::from(Missing::Feed).into()),
-        (Scope::Folder(_), None, _) => return Err(ServiceError::from(Missing::Folder).into()),
+        (Scope::Folder(_) | Scope::FolderTree(_), None, _) => {
+            return Err(ServiceError::from(Missing::Folder).into());
+        }
         (Scope::Feed(_), Some(feed), _) => feed.title.clone(),
-        (Scope::Folder(name), ..) => name.clone(),
+        (Scope::Folder(name) | Scope::FolderTree(name), ..) => name.clone(),
         (Scope::All, _, Show::Starred) => t("starred").to_string(),
+        (Scope::All, _, Show::Recent) => t("recent").to_string(),
         (Scope::All, None, _) => {
             return reader
                 .show(t("welcome"), place.spot(), &Start { reader: &reader })
@@ -75,6 +81,7 @@ pub async fn show(
         Some(feed) => Cause::of(&reader, feed).await?,
         None => None,
     };
+    let (pinned, sweeps) = (place.pinned(&reader), place.show.is_timeline());
     let list = List {
         reader: &reader,
         place: &place,
@@ -84,8 +91,12 @@ pub async fn show(
         unread: feeds.iter().map(|feed| feed.unread).sum(),
         waiting: feeds.iter().any(|feed| feed.state == FeedState::New),
         horizon: page.horizon,
-        rows: Rows::new(&reader, &place, &page.items).await?,
-        more: place.after(&page),
+        rows: Rows::new(&reader, &place, &page.items)
+            .await?
+            .up_to(sweeps.then_some(page.horizon)),
+        more: pinned.after(&page),
+        is_oldest_first: pinned.oldest_first == Some(true),
+        follows: (position.up_to.is_none() && place.show != Show::Recent).then(|| pinned.query()),
     };
     reader.show(&title, place.spot(), &list).await
 }

@@ -1,28 +1,43 @@
 //! Marking entries as read, and starring them.
 
-use crate::app::{EntryId, Filter, Missing, ServiceError};
+use crate::app::{EntryId, EntryQuery, Filter, Missing, ServiceError};
 use axum::extract::{Form, Path, Query};
-use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
+use serene_core::time::Wall;
 
 use super::Place;
 use crate::http::web::guard::Back;
 use crate::http::web::language::t;
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
+use crate::http::web::undo::Undo;
+use crate::http::web::view;
 
 #[derive(Deserialize)]
 pub struct Marks {
     read: Option<bool>,
     starred: Option<bool>,
-    /// The script leaves this out, and stays where it is.
-    back: Option<Back>,
+    #[serde(default)]
+    back: Back,
 }
 
 #[derive(Deserialize)]
-pub struct Horizon {
+pub struct Sweep {
+    /// The newest entry when the list was loaded. Later ones have not been seen, and are spared.
     up_to: EntryId,
+    /// Spares what is younger than this.
+    days: Option<u16>,
+}
+
+impl Sweep {
+    fn unread_in(&self, place: &Place) -> Filter {
+        Filter {
+            read: Some(false),
+            up_to: Some(self.up_to),
+            ..place.filter()
+        }
+    }
 }
 
 pub async fn one(reader: Reader, Path(id): Path<EntryId>, Form(marks): Form<Marks>) -> Result {
@@ -34,11 +49,11 @@ pub async fn one(reader: Reader, Path(id): Path<EntryId>, Form(marks): Form<Mark
     if let Some(starred) = marks.starred {
         marked += service.set_starred(account, vec![id], starred).await?;
     }
-    match marks.back {
-        _ if marked == 0 => Err(ServiceError::from(Missing::Entry).into()),
-        Some(back) => Ok(Back::from(format!("{back}#e{id}")).go().into_response()),
-        None => Ok(StatusCode::NO_CONTENT.into_response()),
+    if marked == 0 {
+        return Err(ServiceError::from(Missing::Entry).into());
     }
+    let back = Back::from(format!("{}#e{id}", marks.back));
+    Ok(back.go().into_response())
 }
 
 /// Marks an entry as read and opens the next of its list.
@@ -48,11 +63,13 @@ pub async fn and_go_on(
     Query(place): Query<Place>,
 ) -> Result {
     let entry = reader.service().article(reader.id(), id).await?.entry;
+    // Marking it would move it among those that were read recently.
+    let next = place.next(&reader, &entry).await?;
     reader
         .service()
         .set_read(reader.id(), vec![id], true)
         .await?;
-    Ok(match place.next(&reader, &entry).await? {
+    Ok(match next {
         Some(next) => {
             Redirect::to(&format!("/entries/{}{}", next.id, place.query())).into_response()
         }
@@ -60,16 +77,44 @@ pub async fn and_go_on(
     })
 }
 
-pub async fn all(
-    reader: Reader,
-    Query(place): Query<Place>,
-    Form(horizon): Form<Horizon>,
-) -> Result {
+pub async fn all(reader: Reader, Query(place): Query<Place>, Form(sweep): Form<Sweep>) -> Result {
+    let age = sweep.days.map(|days| i64::from(days) * 24 * 60 * 60);
     let filter = Filter {
-        up_to: Some(horizon.up_to),
-        ..place.filter()
+        until: age.map(|age| Wall::from_seconds(view::now().seconds() - age)),
+        ..sweep.unread_in(&place)
     };
+    let unread = place.start(&reader, filter.clone(), None, EntryQuery::MAX_IDS);
+    let unread = unread.await?;
     let marked = reader.service().mark_all_read(reader.id(), filter).await?;
     let notice = t("marked-read").with("count", marked);
-    Ok(reader.done(place.href(), notice))
+    // Past the most that can be marked one by one, an undo would bring back only a part.
+    Ok(match unread.next {
+        None if marked > 0 => {
+            reader.done_for_now(place.href(), notice, Undo::MarkUnread(unread.items))
+        }
+        _ => reader.done(place.href(), notice),
+    })
+}
+
+/// Marks the entries that come before one in its list.
+pub async fn above(
+    reader: Reader,
+    Path(id): Path<EntryId>,
+    Query(place): Query<Place>,
+    Form(sweep): Form<Sweep>,
+) -> Result {
+    let (service, account) = (reader.service(), reader.id());
+    let through = Some(service.article(account, id).await?.entry.cursor());
+    let above = place.start(
+        &reader,
+        sweep.unread_in(&place),
+        through,
+        EntryQuery::MAX_IDS,
+    );
+    let mut ids = above.await?.items;
+    ids.retain(|other| *other != id);
+    let marked = service.set_read(account, ids.clone(), true).await?;
+    let notice = t("marked-read").with("count", marked);
+    let next = format!("{}#e{id}", place.href());
+    Ok(reader.done_for_now(next, notice, Undo::MarkUnread(ids)))
 }

@@ -2,11 +2,14 @@
 
 pub mod article;
 pub mod icon;
+mod ids;
 pub mod list;
 pub mod mark;
+mod media;
 mod place;
-mod rows;
+pub mod rows;
 pub mod search;
+pub mod sync;
 
 pub use self::place::{Place, Show};
 pub use self::rows::Rows;

@@ -1,7 +1,6 @@
 //! Which list the reader is in. It travels in the query, to articles too, so they can lead back.
 
-use crate::app::ServiceError;
-use crate::app::{Cursor, Entry, EntryId, EntryQuery, Filter, Page, Scope};
+use crate::app::{Cursor, Entry, EntryId, EntryQuery, Filter, Order, Page, Scope, ServiceError};
 use serde::Deserialize;
 use serene_core::bot::records::FeedId;
 
@@ -17,6 +16,15 @@ pub enum Show {
     Unread,
     All,
     Starred,
+    /// In the order of their reading.
+    Recent,
+}
+
+impl Show {
+    /// Whether the list is of whatever the feeds bring, as opposed to what the reader picked out.
+    pub fn is_timeline(self) -> bool {
+        matches!(self, Show::Unread | Show::All)
+    }
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -29,6 +37,8 @@ pub struct Place {
     pub q: Option<String>,
     /// The catalogue feed that is being previewed.
     pub preview: Option<FeedId>,
+    /// Without it, the order is the one that this browser prefers.
+    pub oldest_first: Option<bool>,
 }
 
 /// Where a later page of a list starts, and the newest entry when its first page was loaded.
@@ -49,7 +59,7 @@ impl Place {
     pub fn filter(&self) -> Filter {
         let scope = match (self.feed, &self.folder) {
             (Some(feed), _) => Scope::Feed(feed),
-            (None, Some(folder)) => Scope::Folder(folder.clone()),
+            (None, Some(folder)) => Scope::FolderTree(folder.clone()),
             (None, None) => Scope::All,
         };
         Filter {
@@ -57,6 +67,23 @@ impl Place {
             read: (self.show == Show::Unread && self.q.is_none()).then_some(false),
             starred: (self.show == Show::Starred).then_some(true),
             ..Filter::default()
+        }
+    }
+
+    pub fn order(&self, reader: &Reader) -> Order {
+        match self.oldest_first {
+            _ if self.q.is_some() => Order::Newest,
+            Some(true) => Order::Oldest,
+            Some(false) => Order::Newest,
+            None => reader.preferences.order(),
+        }
+    }
+
+    /// The same list in the same order, whatever the reader comes to prefer in another tab.
+    pub fn pinned(&self, reader: &Reader) -> Place {
+        Place {
+            oldest_first: Some(self.order(reader) == Order::Oldest),
+            ..self.clone()
         }
     }
 
@@ -90,6 +117,7 @@ impl Place {
     pub async fn page(&self, reader: &Reader, position: &Position) -> Result<Hits> {
         let mut query = EntryQuery {
             filter: self.filter(),
+            order: self.order(reader),
             after: position
                 .after
                 .as_deref()
@@ -108,11 +136,49 @@ impl Place {
     pub async fn next(&self, reader: &Reader, entry: &Entry) -> Result<Option<Entry>> {
         let query = EntryQuery {
             filter: self.filter(),
+            order: self.order(reader),
             after: Some(entry.cursor()),
             limit: 1,
-            ..EntryQuery::default()
         };
-        Ok(self.entries(reader, query).await?.page.items.pop())
+        Ok(self
+            .entries(reader, query)
+            .await?
+            .page
+            .items
+            .into_iter()
+            .next())
+    }
+
+    /// The first ids that `filter` selects in this list's order, as far as the entry at `through`.
+    pub async fn start(
+        &self,
+        reader: &Reader,
+        filter: Filter,
+        through: Option<Cursor>,
+        limit: usize,
+    ) -> std::result::Result<Page<EntryId>, ServiceError> {
+        let order = self.order(reader);
+        let query = EntryQuery {
+            filter,
+            order,
+            after: None,
+            limit,
+        };
+        let page = reader.service().entry_refs(reader.id(), query).await?;
+        let is_within = |cursor: &Cursor| match through {
+            Some(through) if order == Order::Oldest => *cursor <= through,
+            Some(through) => *cursor >= through,
+            None => true,
+        };
+        let cursors = page.items.iter().map(|it| Cursor {
+            date: it.date,
+            id: it.id,
+        });
+        Ok(Page {
+            items: cursors.take_while(is_within).map(|it| it.id).collect(),
+            next: page.next.filter(is_within),
+            horizon: page.horizon,
+        })
     }
 
     async fn entries(&self, reader: &Reader, query: EntryQuery) -> Result<Hits> {
@@ -125,6 +191,10 @@ impl Place {
                     .find(reader.id(), text, &query)
                     .await?
             }
+            None if self.show == Show::Recent => Hits {
+                page: recently_read(reader, query.after).await?,
+                indexing: false,
+            },
             None => Hits {
                 page: reader.service().entries(reader.id(), query).await?,
                 indexing: false,
@@ -141,6 +211,7 @@ impl Place {
             Show::Unread => None,
             Show::All => Some("all".into()),
             Show::Starred => Some("starred".into()),
+            Show::Recent => Some("recent".into()),
         };
         query([
             ("feed", self.feed.map(|feed| feed.to_string())),
@@ -150,6 +221,22 @@ impl Place {
             ("preview", self.preview.map(|feed| feed.to_string())),
             ("after", after.map(|cursor| cursor.to_string())),
             ("up_to", up_to.map(|id| id.to_string())),
+            ("oldest_first", self.oldest_first.map(|is| is.to_string())),
         ])
     }
+}
+
+/// All that was read before the entry at `after`. The history is short enough for one page.
+async fn recently_read(reader: &Reader, after: Option<Cursor>) -> Result<Page<Entry>> {
+    let mut ids = reader.service().recently_read(reader.id()).await?;
+    let at = after.and_then(|after| ids.iter().position(|id| *id == after.id));
+    ids.drain(..at.map_or(0, |at| at + 1));
+    let mut items = reader.service().entries_by_id(reader.id(), ids).await?;
+    items.retain(|entry| entry.read);
+    let horizon = EntryId::default();
+    Ok(Page {
+        items,
+        next: None,
+        horizon,
+    })
 }

@@ -1,14 +1,19 @@
 //! Entries as the rows of a list.
 
-use crate::app::{Entry, Subscription};
+use crate::app::{Entry, EntryId, Subscription};
 use askama::Template;
+use axum::extract::Query;
+use axum::response::Html;
+use serde::Deserialize;
+use serene_core::content::Direction;
 use url::Url;
 
-use super::Place;
+use super::ids::Ids;
+use super::{Place, media};
 use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
-use crate::http::web::view::{When, words};
+use crate::http::web::view::{When, counts, words};
 
 #[derive(Template)]
 #[template(path = "read/rows.html")]
@@ -17,6 +22,26 @@ pub struct Rows<'a> {
     /// Takes the place along to each article.
     query: String,
     items: Vec<Item<'a>>,
+    /// The list's horizon, if it offers to mark the entries above a row.
+    horizon: Option<EntryId>,
+}
+
+#[derive(Deserialize)]
+pub struct Wanted {
+    ids: Ids,
+    up_to: Option<EntryId>,
+}
+
+/// Rows alone, for the script to add to its list.
+pub async fn show(
+    reader: Reader,
+    Query(place): Query<Place>,
+    Query(wanted): Query<Wanted>,
+) -> Result<Html<String>> {
+    let entries = reader.service().entries_by_id(reader.id(), wanted.ids.0);
+    let entries = entries.await?;
+    let rows = Rows::new(&reader, &place, &entries).await?;
+    Ok(Html(rows.up_to(wanted.up_to).render()?))
 }
 
 /// An entry, and the subscription that it comes from, unless it is a preview or an old star.
@@ -31,11 +56,16 @@ impl<'a> Rows<'a> {
         Ok(Rows {
             reader,
             query: place.query(),
+            horizon: None,
             items: entries
                 .iter()
                 .map(|entry| Item::new(entry, feeds))
                 .collect(),
         })
+    }
+
+    pub fn up_to(self, horizon: Option<EntryId>) -> Rows<'a> {
+        Rows { horizon, ..self }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -61,6 +91,13 @@ impl<'a> Item<'a> {
         }
     }
 
+    /// A text's first letter is only a guess at its direction, so the feed's language goes first.
+    pub fn direction(&self) -> &'static str {
+        let language = self.entry.language.as_deref();
+        let direction = (self.entry.direction).or(language.and_then(Direction::of_language));
+        direction.map_or("auto", Direction::as_str)
+    }
+
     pub fn can_mark(&self) -> bool {
         self.subscription.is_some() || self.entry.starred
     }
@@ -69,7 +106,18 @@ impl<'a> Item<'a> {
         words::web_address(self.entry.url.as_ref())
     }
 
+    /// A video has none, as its thumbnail would load from YouTube unasked.
     pub fn image(&self) -> Option<&'a Url> {
-        words::web_address(self.entry.image.as_ref())
+        words::web_address(self.entry.image.as_ref()).filter(|_| self.player().is_none())
+    }
+
+    pub fn player(&self) -> Option<String> {
+        media::player(self.original()?)
+    }
+
+    /// The names of the unread counts that it is part of, one to a line.
+    pub fn counted(&self) -> String {
+        let names = self.subscription.map(counts::names);
+        names.unwrap_or_default().join("\n")
     }
 }

@@ -1,4 +1,4 @@
-//! Choosing a theme, changing one's password and signing out.
+//! The page of settings, changing one's password and signing out.
 
 use std::time::Instant;
 
@@ -12,31 +12,23 @@ use crate::http::web::guard::cookies;
 use crate::http::web::language::{Language, Translate, t};
 use crate::http::web::problem::{self, Problem, Result};
 use crate::http::web::reader::Reader;
-use crate::http::web::view::{Spot, Theme, When};
+use crate::http::web::view::{Spot, When};
 
 #[derive(Template)]
 #[template(path = "settings/general.html")]
 struct General<'a> {
     reader: &'a Reader,
     sessions: Vec<Credential>,
+    has_tokens: bool,
     error: Option<Problem>,
-}
-
-#[derive(Deserialize)]
-pub struct Appearance {
-    theme: Theme,
-}
-
-#[derive(Deserialize)]
-pub struct LanguageChoice {
-    /// Empty to follow the browser.
-    language: String,
 }
 
 #[derive(Deserialize)]
 pub struct Passwords {
     current: String,
     password: String,
+    #[serde(default)]
+    revoke_tokens: bool,
 }
 
 #[derive(Deserialize)]
@@ -47,17 +39,6 @@ pub struct Ending {
 
 pub async fn show(reader: Reader) -> Result {
     page(&reader, None).await
-}
-
-pub async fn choose_theme(reader: Reader, Form(choice): Form<Appearance>) -> Result {
-    let cookie = cookies::THEME.write(choice.theme.name(), &reader.origin);
-    Ok((cookie, Redirect::to("/settings")).into_response())
-}
-
-pub async fn choose_language(reader: Reader, Form(choice): Form<LanguageChoice>) -> Result {
-    let code = Language::tagged(&choice.language).map_or("", |language| language.words().code);
-    let cookie = cookies::LANGUAGE.write(code, &reader.origin);
-    Ok((cookie, Redirect::to("/settings")).into_response())
 }
 
 /// It counts as a guess, or a stolen session could find out the password here.
@@ -73,6 +54,9 @@ pub async fn change_password(reader: Reader, Form(form): Form<Passwords>) -> Res
             error => error.into(),
         })?;
         guess.was_right();
+        if form.revoke_tokens {
+            service.revoke_tokens(reader.id()).await?;
+        }
         Ok(())
     };
     match changed.await {
@@ -108,6 +92,7 @@ async fn page(reader: &Reader, error: Option<Problem>) -> Result {
     let general = General {
         reader,
         sessions,
+        has_tokens: !reader.service().tokens(reader.id()).await?.is_empty(),
         error,
     };
     let page = reader.show(t("settings"), Spot::Settings, &general).await?;

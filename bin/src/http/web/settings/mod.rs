@@ -1,5 +1,6 @@
 //! A reader's own account and, for the owner, everyone's and the bot.
 
+pub mod appearance;
 pub mod general;
 pub mod people;
 pub mod status;

@@ -1,8 +1,9 @@
 //! The owner adds and removes accounts, and resets their passwords.
 
-use crate::app::Account;
+use crate::app::{Account, Credential, ServiceError};
 use askama::Template;
 use axum::extract::{Form, Path};
+use axum::http::StatusCode;
 use serde::Deserialize;
 use serene_core::library::AccountId;
 
@@ -25,6 +26,8 @@ struct People<'a> {
 struct Person<'a> {
     reader: &'a Reader,
     account: &'a Account,
+    tokens: Vec<Credential>,
+    error: Option<Problem>,
 }
 
 #[derive(Deserialize)]
@@ -46,17 +49,16 @@ pub async fn add(reader: Reader, Form(details): Form<Details>) -> Result {
         .await
     {
         Ok(account) => Ok(reader.done("/people", t("account-added").with("name", account.name))),
+        Err(ServiceError::Conflict(_)) => {
+            let taken = Problem::new(StatusCode::CONFLICT, t("account-name-taken"));
+            page(&reader, name, Some(taken)).await
+        }
         Err(error) => page(&reader, name, Some(error.into())).await,
     }
 }
 
 pub async fn show(reader: Reader, Path(id): Path<AccountId>) -> Result {
-    let account = other(&reader, id).await?;
-    let person = Person {
-        reader: &reader,
-        account: &account,
-    };
-    reader.show(&account.name, Spot::Settings, &person).await
+    person(&reader, &other(&reader, id).await?, None).await
 }
 
 pub async fn set_password(
@@ -65,11 +67,20 @@ pub async fn set_password(
     Form(details): Form<Details>,
 ) -> Result {
     let account = other(&reader, id).await?;
-    reader
+    match reader
         .service()
         .set_password(reader.id(), id, &details.password)
-        .await?;
-    Ok(reader.done("/people", t("account-was-reset").with("name", account.name)))
+        .await
+    {
+        Ok(()) => Ok(reader.done("/people", t("account-was-reset").with("name", account.name))),
+        Err(error) => person(&reader, &account, Some(error.into())).await,
+    }
+}
+
+pub async fn revoke_tokens(reader: Reader, Path(id): Path<AccountId>) -> Result {
+    let account = other(&reader, id).await?;
+    reader.service().revoke_tokens(account.id).await?;
+    Ok(reader.done(format!("/people/{}", id.0), t("tokens-revoked")))
 }
 
 pub async fn remove(reader: Reader, Path(id): Path<AccountId>) -> Result {
@@ -96,4 +107,16 @@ async fn page(reader: &Reader, name: &str, error: Option<Problem>) -> Result {
     };
     let page = reader.show(t("accounts"), Spot::Settings, &people).await?;
     Ok(problem::answer(page, people.error.as_ref()))
+}
+
+async fn person(reader: &Reader, account: &Account, error: Option<Problem>) -> Result {
+    let tokens = reader.service().tokens(account.id).await?;
+    let person = Person {
+        reader,
+        account,
+        tokens,
+        error,
+    };
+    let page = reader.show(&account.name, Spot::Settings, &person).await?;
+    Ok(problem::answer(page, person.error.as_ref()))
 }

@@ -2,7 +2,8 @@
 
 use crate::app::{Credential, Issued};
 use askama::Template;
-use axum::extract::{Form, Path};
+use axum::extract::{Form, Path, Query};
+use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
 use crate::http::web::language::{Translate, t};
@@ -24,18 +25,27 @@ pub struct Purpose {
     name: String,
 }
 
-pub async fn show(reader: Reader) -> Result {
-    page(&reader, None, None).await
+#[derive(Deserialize)]
+pub struct Made {
+    #[serde(default)]
+    made: String,
 }
 
-/// Answers with the page itself, so that the secret is in no address or cookie.
+pub async fn show(reader: Reader, Query(ticket): Query<Made>) -> Result {
+    page(&reader, reader.web.issued.take(&reader, &ticket.made), None).await
+}
+
+/// The secret is in no address or cookie, and reloading the page that shows it makes no other.
 pub async fn make(reader: Reader, Form(purpose): Form<Purpose>) -> Result {
     match reader
         .service()
         .create_token(reader.id(), &purpose.name)
         .await
     {
-        Ok(issued) => page(&reader, Some(issued), None).await,
+        Ok(issued) => {
+            let ticket = reader.web.issued.leave(&reader, issued);
+            Ok(Redirect::to(&format!("/tokens?made={ticket}")).into_response())
+        }
         Err(error) => page(&reader, None, Some(error.into())).await,
     }
 }

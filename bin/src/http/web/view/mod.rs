@@ -1,9 +1,10 @@
 //! The parts that pages are made of.
 
+pub mod counts;
 mod pager;
 mod plot;
+mod preferences;
 mod shell;
-mod theme;
 mod when;
 pub mod words;
 
@@ -11,8 +12,8 @@ use serene_core::time::Wall;
 
 pub use self::pager::Pager;
 pub use self::plot::Plot;
+pub use self::preferences::{PREFERENCES, Preferences};
 pub use self::shell::{Shell, Spot};
-pub use self::theme::Theme;
 pub use self::when::When;
 
 pub fn now() -> Wall {

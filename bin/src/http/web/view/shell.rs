@@ -1,10 +1,12 @@
 //! The frame around a signed-in reader's page, and its sidebar.
 
+use std::collections::BTreeMap;
+
 use crate::app::{Scope, Subscription};
 use askama::Template;
 use serene_core::bot::records::FeedId;
 
-use super::words;
+use super::{counts, words};
 use crate::http::web::language::Translate;
 use crate::http::web::read::Show;
 use crate::http::web::reader::Visit;
@@ -32,7 +34,7 @@ impl Spot {
     }
 
     fn is_folder(&self, name: &str) -> bool {
-        matches!(self, Spot::Entries(Scope::Folder(folder), _) if folder == name)
+        matches!(self, Spot::Entries(Scope::FolderTree(folder), _) if folder == name)
     }
 
     fn is_feed(&self, id: FeedId) -> bool {
@@ -53,11 +55,11 @@ pub struct Shell<'a> {
 struct Sidebar<'a> {
     unread: u64,
     troubled: u64,
-    shelves: Vec<Shelf<'a>>,
+    folders: Vec<SidebarFolder<'a>>,
 }
 
 /// A folder, or the feeds that are in none.
-struct Shelf<'a> {
+struct SidebarFolder<'a> {
     folder: Option<&'a str>,
     unread: u64,
     troubled: bool,
@@ -75,12 +77,13 @@ impl<'a> Shell<'a> {
         feeds: &'a [Subscription],
         body: String,
     ) -> Shell<'a> {
+        let unread = counts::by_folder(feeds);
         let groups = feeds.chunk_by(|one, next| one.folder == next.folder);
-        let shelves = groups.map(|group| Shelf::new(group, &spot, feeds.len()));
+        let folders = groups.map(|group| SidebarFolder::new(group, &spot, feeds.len(), &unread));
         let sidebar = Sidebar {
             unread: feeds.iter().map(|feed| feed.unread).sum(),
             troubled: feeds.iter().filter(|feed| !feed.state.is_healthy()).count() as u64,
-            shelves: shelves.collect(),
+            folders: folders.collect(),
         };
         Shell {
             reader,
@@ -92,8 +95,13 @@ impl<'a> Shell<'a> {
     }
 }
 
-impl<'a> Shelf<'a> {
-    fn new(group: &'a [Subscription], spot: &Spot, all_feeds: usize) -> Shelf<'a> {
+impl<'a> SidebarFolder<'a> {
+    fn new(
+        group: &'a [Subscription],
+        spot: &Spot,
+        all_feeds: usize,
+        unread: &BTreeMap<&str, u64>,
+    ) -> SidebarFolder<'a> {
         let folder = group[0].folder.as_deref();
         let in_use = folder.is_none_or(|name| spot.is_folder(name))
             || group.iter().any(|feed| spot.is_feed(feed.id));
@@ -105,9 +113,12 @@ impl<'a> Shelf<'a> {
             feeds.retain(|feed| feed.unread > 0 || spot.is_feed(feed.id));
             feeds.truncate(LISTED_FEEDS);
         }
-        Shelf {
+        SidebarFolder {
             folder,
-            unread: group.iter().map(|feed| feed.unread).sum(),
+            unread: folder
+                .and_then(|name| unread.get(name))
+                .copied()
+                .unwrap_or(0),
             troubled: group.iter().any(|feed| !feed.state.is_healthy()),
             open: in_use || all_feeds <= UNFOLDED_FEEDS,
             left_out: (group.len() - feeds.len()) as u64,

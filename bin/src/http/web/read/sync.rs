@@ -1,0 +1,139 @@
+//! Keeping an open page true. Its script sends the marks that it has made, and gets back all that
+//! may have changed.
+
+use std::collections::{BTreeMap, HashSet};
+
+use axum::Json;
+use axum::extract::{Form, Query};
+use serde::{Deserialize, Serialize};
+
+use super::Place;
+use super::ids::Ids;
+use crate::app::{Cursor, EntryId, EntryQuery, ServiceError};
+use crate::http::web::language::t;
+use crate::http::web::problem::Result;
+use crate::http::web::reader::Reader;
+use crate::http::web::view::counts;
+
+/// With more new entries than this, the list is better loaded afresh.
+const MOST_NEWS: usize = 200;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Report {
+    read: Ids,
+    unread: Ids,
+    star: Ids,
+    unstar: Ids,
+    /// Every entry on the page.
+    shown: Ids,
+    /// Whether the page shows the list that the query names.
+    lists: bool,
+}
+
+#[derive(Deserialize)]
+pub struct Extent {
+    /// Where the page's rows end, unless they go to the end of the list.
+    through: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Truth {
+    entries: Vec<Marks>,
+    unread: BTreeMap<String, u64>,
+    news: Option<News>,
+}
+
+#[derive(Serialize)]
+struct Marks {
+    id: EntryId,
+    read: bool,
+    starred: bool,
+}
+
+/// Entries that belong among the page's rows: they have arrived, or were marked elsewhere.
+#[derive(Serialize)]
+struct News {
+    ids: Vec<EntryId>,
+    complete: bool,
+    label: String,
+    horizon: EntryId,
+}
+
+pub async fn exchange(
+    reader: Reader,
+    Query(place): Query<Place>,
+    Query(extent): Query<Extent>,
+    Form(report): Form<Report>,
+) -> Result<Json<Truth>> {
+    let (service, account) = (reader.service(), reader.id());
+    for (Ids(ids), read) in [(report.read, true), (report.unread, false)] {
+        if !ids.is_empty() {
+            service.set_read(account, ids, read).await?;
+        }
+    }
+    for (Ids(ids), starred) in [(report.star, true), (report.unstar, false)] {
+        if !ids.is_empty() {
+            service.set_starred(account, ids, starred).await?;
+        }
+    }
+    let Ids(shown) = report.shown;
+    let through = extent
+        .through
+        .as_deref()
+        .map(str::parse)
+        .transpose()
+        .map_err(ServiceError::from)?;
+    let news = match report.lists {
+        true => news(&reader, &place, through, &shown).await?,
+        false => None,
+    };
+    Ok(Json(Truth {
+        entries: marks(&reader, &shown).await?,
+        unread: counts::unread(&service.subscriptions(account).await?),
+        news,
+    }))
+}
+
+/// An entry that the reader no longer has is neither unread nor starred.
+async fn marks(reader: &Reader, ids: &[EntryId]) -> Result<Vec<Marks>> {
+    let mut found = BTreeMap::new();
+    for ids in ids.chunks(EntryQuery::MAX_ENTRIES) {
+        let entries = reader.service().entries_by_id(reader.id(), ids.to_vec());
+        let entries = entries.await?.into_iter();
+        found.extend(entries.map(|entry| (entry.id, (entry.read, entry.starred))));
+    }
+    let marks = ids.iter().map(|&id| {
+        let (read, starred) = found.get(&id).copied().unwrap_or((true, false));
+        Marks { id, read, starred }
+    });
+    Ok(marks.collect())
+}
+
+async fn news(
+    reader: &Reader,
+    place: &Place,
+    through: Option<Cursor>,
+    shown: &[EntryId],
+) -> Result<Option<News>> {
+    let limit = shown.len() + MOST_NEWS + 1;
+    let page = match place.start(reader, place.filter(), through, limit).await {
+        // The list's feed or folder has gone, which is no reason to refuse the marks.
+        Err(ServiceError::NotFound(_)) => return Ok(None),
+        page => page?,
+    };
+    let shown: HashSet<_> = shown.iter().collect();
+    let mut ids = page.items;
+    ids.retain(|id| !shown.contains(id));
+    let complete = ids.len() <= MOST_NEWS;
+    let label = match complete {
+        true => t("news").with("count", ids.len()),
+        false => t("news-many"),
+    };
+    Ok((!ids.is_empty()).then(|| News {
+        ids,
+        complete,
+        label: label.to_string(),
+        horizon: page.horizon,
+    }))
+}

@@ -1,0 +1,35 @@
+//! Taking back the last sweeping change.
+
+use axum::extract::Form;
+use serde::Deserialize;
+use serene_core::library::departure::Departure;
+
+use super::guard::Back;
+use super::language::t;
+use super::problem::Result;
+use super::reader::Reader;
+use crate::app::EntryId;
+
+pub enum Undo {
+    MarkUnread(Vec<EntryId>),
+    ComeBack(Vec<Departure>),
+}
+
+#[derive(Deserialize)]
+pub struct Request {
+    ticket: String,
+    #[serde(default)]
+    back: Back,
+}
+
+pub async fn submit(reader: Reader, Form(request): Form<Request>) -> Result {
+    let (service, account) = (reader.service(), reader.id());
+    let Some(undo) = reader.web.undos.take(&reader, &request.ticket) else {
+        return Ok(reader.done(request.back, t("undo-too-late")));
+    };
+    match undo {
+        Undo::MarkUnread(ids) => service.set_read(account, ids, false).await.map(drop)?,
+        Undo::ComeBack(departures) => service.come_back(account, departures).await?,
+    }
+    Ok(reader.done(request.back, t("undone")))
+}

@@ -1,0 +1,68 @@
+//! Leaving a feed in such a way that it can be undone.
+
+use super::entries::index::FeedIndex;
+use super::subscriptions::{self, SUBSCRIPTIONS, SubscriptionRow};
+use super::view::ViewRow;
+use super::{AccountId, SubscriptionSettings, feeds};
+use crate::address::{Address, Typed};
+use crate::bot::records::FeedId;
+use crate::storage::{Result, Transaction};
+
+/// All that a subscription was.
+pub struct Departure {
+    feed: FeedId,
+    address: Address,
+    row: SubscriptionRow,
+    views: Vec<(FeedId, ViewRow)>,
+    was_dormant: bool,
+}
+
+impl Departure {
+    /// `None` if there is no such subscription, or if leaving it may erase its entries at once.
+    pub fn of(tx: &Transaction, account: AccountId, feed: FeedId) -> Result<Option<Departure>> {
+        let Some(row) = tx.get(SUBSCRIPTIONS, (account, feed))? else {
+            return Ok(None);
+        };
+        let mut views = Vec::new();
+        for stored in row.stored_feeds(feed) {
+            let address = feeds::address(tx, stored)?;
+            if address.has_credentials() || address.is_erased() {
+                return Ok(None);
+            }
+            views.push((stored, ViewRow::of(tx, account, stored)?));
+        }
+        Ok(Some(Departure {
+            feed,
+            address: feeds::address(tx, feed)?,
+            row,
+            views,
+            was_dormant: FeedIndex::of(tx, feed)?.dormant,
+        }))
+    }
+
+    /// What to import, for the bot to want the feed again.
+    pub fn outline(&self) -> (Typed, SubscriptionSettings) {
+        (self.address.clone().into(), self.row.settings.clone())
+    }
+
+    /// Once the account subscribes again, gives it back its entries and their marks.
+    pub fn undo(self, tx: &mut Transaction, account: AccountId) -> Result<()> {
+        if !tx.has(SUBSCRIPTIONS, (account, self.feed))? {
+            return Ok(());
+        }
+        // The account could see these entries a moment ago, so no fetch has to prove that it may.
+        if !self.was_dormant {
+            subscriptions::resume(tx, self.feed)?;
+        }
+        for (stored, mut view) in self.views {
+            // Stars and labels outlived the subscription, and may have changed since.
+            let current = ViewRow::of(tx, account, stored)?;
+            view.marks.retain(|mark, _| !mark.keeps());
+            let kept = current.marks.into_iter().filter(|(mark, _)| mark.keeps());
+            view.marks.extend(kept);
+            view.reachable = current.reachable;
+            view.save(tx, account, stored)?;
+        }
+        tx.put(SUBSCRIPTIONS, (account, self.feed), &self.row)
+    }
+}
