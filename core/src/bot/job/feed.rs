@@ -159,6 +159,7 @@ impl FeedRecord {
             fallback: None,
             alternatives: Vec::new(),
             warnings: Vec::new(),
+            was_gone: false,
         }
     }
 
@@ -221,15 +222,16 @@ impl FeedRecord {
         };
         self.slot.state = FeedState::Ok;
         self.last_success = Some(now);
-        (self.failures, self.last_error) = (0, None);
+        (self.failures, self.last_error, self.was_gone) = (0, None, false);
         self.wait_at_least(None);
     }
 
     pub(crate) fn fail(&mut self, now: Time, fault: &Fault, jitter: Jitter) {
         self.failures = self.failures.saturating_add(1);
         self.last_error = Some(fault.message.clone());
-        let is_gone = fault.outcome == Outcome::Status(410) || self.slot.state == FeedState::Gone;
-        let (state, reason, wait) = if is_gone {
+        self.was_gone |=
+            fault.outcome == Outcome::Status(410) || self.slot.state == FeedState::Gone;
+        let (state, reason, wait) = if self.was_gone {
             (FeedState::Gone, Reason::Gone, policy::GONE_INTERVAL)
         } else {
             let wait = backoff::feed_backoff(self.failures, jitter);
@@ -249,6 +251,7 @@ impl FeedRecord {
         self.next_fetch = until.max(backoff);
         (self.slot.state, self.reason) = (FeedState::Blocked, Reason::Blocked);
         self.last_error = Some(Reason::Blocked.to_string());
+        self.wait_at_least(None);
     }
 
     /// A preview queued no article pages, and a 304 would not name them. After an import the first

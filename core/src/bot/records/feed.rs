@@ -62,6 +62,9 @@ pub struct FeedRecord {
     /// What had to be repaired in the last body that was read.
     #[serde(default)]
     pub warnings: Vec<Warning>,
+    /// It answered 410 and has not succeeded since. This outlasts a block, which `slot.state` shows.
+    #[serde(default)]
+    pub was_gone: bool,
 }
 
 impl FeedRecord {

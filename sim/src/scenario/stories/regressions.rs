@@ -115,6 +115,21 @@ pub const STORIES: &[Story] = &[
         moral: |run| run.times(Resource::Feed(1), MINUTE)[0] == 80 * DAY / MINUTE + 1,
     },
     Story {
+        name: "a-gone-feed-stays-gone-after-a-block",
+        scenario: || {
+            imported(&[0], 40 * DAY)
+                .fault(Scope::Feed(0), 0..DAY, Status(Fixed(410)))
+                .fault(Scope::Feed(0), DAY..NEVER, Status(Fixed(500)))
+                .robots(
+                    0,
+                    2 * DAY..3 * DAY,
+                    "User-agent: SereneReader\nDisallow: /\n",
+                )
+                .ask(2 * DAY, UserAction::Retry(0))
+        },
+        moral: |run| run.times(FEED, DAY) == [0, 30] && run.shown() == [("gone", 0)],
+    },
+    Story {
         name: "a-move-that-arrives-late-starts-the-wait-of-the-feed-it-joins",
         scenario: || {
             let moved = Redirected(Redirect {
