@@ -1,12 +1,12 @@
 //! Everything that could be seen from outside the bot. It outlives the bot's crashes.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::scenario::{Stop, UserAction};
+use crate::scenario::{Mark, Stop, UserAction};
 use crate::time::Millis;
 use crate::web::{Place, Post};
 
@@ -42,7 +42,10 @@ pub struct Log {
     /// The bot's key directory, whenever a verifier read it.
     pub directories: Vec<(Millis, Vec<PublicKey>)>,
     pub views: Vec<View>,
-    /// Panics, hangs and databases that would not open.
+    pub markings: Vec<Marking>,
+    /// How long the operator keeps entries, if not for good.
+    pub retention: Option<Millis>,
+    /// Panics, hangs, and databases that would not open or whose rows disagree.
     pub breakdowns: Vec<(Millis, String)>,
     /// How often each fault took effect.
     pub fired: BTreeMap<&'static str, u64>,
@@ -157,13 +160,15 @@ pub struct PublicKey {
     pub bytes: [u8; 32],
 }
 
-/// What readers are shown at one moment: after each restart, and at the end.
+/// What readers are shown at one moment: after each restart, each visit, and at the end.
 #[derive(Clone, Debug, Default)]
 pub struct View {
     pub at: Millis,
     /// When the last reader had finished looking.
     pub until: Millis,
     pub subscriptions: Vec<Subscription>,
+    /// By reader.
+    pub accounts: Vec<Account>,
 }
 
 #[derive(Clone, Debug)]
@@ -171,8 +176,40 @@ pub struct Subscription {
     pub reader: usize,
     pub feed: usize,
     pub state: &'static str,
-    /// Each with whether it has an image.
-    pub entries: Vec<(Post, bool)>,
+    pub unread: u64,
+    pub entries: Vec<Entry>,
+}
+
+/// What a reader is shown besides their subscriptions.
+#[derive(Clone, Debug)]
+pub struct Account {
+    pub id: u64,
+    pub starred: Vec<Entry>,
+    pub labelled: Vec<Entry>,
+    /// What each id that any reader has noted leads this one to.
+    pub opened: BTreeMap<u64, Option<Entry>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub id: u64,
+    pub post: Post,
+    pub has_image: bool,
+    pub marks: BTreeSet<Mark>,
+}
+
+/// A reader's attempt to set or clear a mark.
+#[derive(Clone, Debug)]
+pub struct Marking {
+    pub at: Millis,
+    /// When it was answered, or the bot went down.
+    pub end: Millis,
+    pub reader: usize,
+    pub id: u64,
+    pub mark: Mark,
+    pub on: bool,
+    /// The position of the view that came with the answer, and whether the mark was accepted.
+    pub outcome: Option<(usize, bool)>,
 }
 
 impl Log {

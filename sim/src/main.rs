@@ -77,7 +77,17 @@ fn main() -> ExitCode {
     let (text, passed) = match (seed, story) {
         (Some(seed), _) if shrink => replay(mode.run(smallest(mode, mode.scenario(seed)))),
         (Some(seed), _) => replay(mode.run(mode.scenario(seed))),
-        (_, Some(story)) => replay(story.play()),
+        (_, Some(story)) => {
+            let run = story.play();
+            let is_as_told = (story.moral)(&run);
+            let (text, passed) = replay(run);
+            let verdict = if is_as_told {
+                ""
+            } else {
+                "the story did not end as its name tells\n"
+            };
+            (text + verdict, passed && is_as_told)
+        }
         _ if digests => (list_digests(mode, seeds.unwrap_or_default()), true),
         _ => sweep(mode, seeds.unwrap_or_default(), coverage),
     };

@@ -1,6 +1,7 @@
 //! Plays a scenario's steps to the bot, and writes down what came of them. Both modes use it.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use serene_core::address::Typed;
@@ -8,9 +9,9 @@ use serene_core::bot::command::{Answer, Command, Pass, Refusal, Reply};
 use serene_core::bot::records::FeedId;
 use serene_core::library::{AccountId, SubscriptionSettings, subscriptions};
 
-use crate::log::{Ask, Log, Outage, Subscription};
-use crate::readers::{Shown, account};
-use crate::scenario::{Scenario, Step, Stop, UserAction};
+use crate::log::{Ask, Log, Marking, Outage, Subscription, View};
+use crate::readers::{Purpose, Shown, Sight, Visit};
+use crate::scenario::{READERS, Scenario, Step, Stop, UserAction};
 use crate::time::{MINUTE, Millis, NEVER, SECOND};
 use crate::web::{CREDENTIALS, Resource, Web};
 
@@ -24,6 +25,10 @@ pub struct Script {
     steps: VecDeque<(Millis, Step)>,
     /// The ids that readers have been told.
     ids: BTreeMap<usize, FeedId>,
+    /// Each reader's account, as of the last view.
+    accounts: Vec<AccountId>,
+    /// The ids of entries that readers have noted, the latest last.
+    pub held: Vec<u64>,
     no_stop_before: Millis,
     /// By when the bot has read its clocks, after its latest start.
     running_from: Millis,
@@ -44,6 +49,8 @@ pub struct PlannedStop {
 pub enum Cue {
     /// Ask this, and report the answer under this number.
     Ask(usize, Box<Request>),
+    /// Carry this out, and report to [`Script::visited`].
+    Visit(Visit),
     /// [`Script::stop`] has been set.
     Stop(PlannedStop),
     JumpClock(i64),
@@ -55,6 +62,8 @@ pub enum Request {
     Bot(Command),
     /// In the library. The answer comes once the bot has heeded the release.
     Unsubscribe(AccountId, FeedId),
+    /// The same, once upkeep has finished what the visit begins.
+    StartOver(Visit),
 }
 
 impl Script {
@@ -63,6 +72,8 @@ impl Script {
             web: scenario.web.clone(),
             steps: scenario.steps.iter().cloned().collect(),
             ids: BTreeMap::new(),
+            accounts: (1..=READERS as u64).map(AccountId).collect(),
+            held: Vec::new(),
             no_stop_before: 0,
             running_from: 0,
             stop: None,
@@ -100,6 +111,36 @@ impl Script {
                 });
                 Some(Cue::Ask(log.asks.len() - 1, Box::new(request)))
             }
+            Step::Browse { reader, feed } => {
+                Some(Cue::Visit(self.visit(reader, Purpose::Browse(feed))))
+            }
+            Step::Mark {
+                reader,
+                nth_latest,
+                mark,
+                on,
+            } => {
+                let id = *self.held.iter().rev().cycle().nth(nth_latest)?;
+                let number = log.markings.len();
+                log.markings.push(Marking {
+                    at: now,
+                    end: NEVER,
+                    reader,
+                    id,
+                    mark,
+                    on,
+                    outcome: None,
+                });
+                Some(Cue::Visit(self.visit(
+                    reader,
+                    Purpose::Mark {
+                        number,
+                        id,
+                        mark,
+                        on,
+                    },
+                )))
+            }
             Step::Stop { .. } | Step::JumpClock(0..) if self.stop.is_some() => None,
             Step::Stop { .. } if now < self.no_stop_before => None,
             Step::JumpClock(0..) if now < self.running_from => None,
@@ -129,9 +170,19 @@ impl Script {
         }
     }
 
+    fn visit(&self, reader: usize, purpose: Purpose) -> Visit {
+        let held = self.held.clone();
+        Visit {
+            reader,
+            purpose,
+            held,
+        }
+    }
+
     /// `None` if the action names a feed that no reader has been shown.
     fn request(&self, action: &UserAction) -> Option<Request> {
         let id = |feed| self.ids.get(feed).copied();
+        let account = |reader: usize| self.accounts[reader];
         let claim =
             |reader| subscriptions::claim(account(reader), SubscriptionSettings::default()).ok();
         Some(Request::Bot(match action {
@@ -157,6 +208,9 @@ impl Script {
             }
             UserAction::Remove { reader, feed } => {
                 return Some(Request::Unsubscribe(account(*reader), id(feed)?));
+            }
+            UserAction::StartOver(reader) => {
+                return Some(Request::StartOver(self.visit(*reader, Purpose::StartOver)));
             }
             UserAction::Retry(feed) => Command::Retry(id(feed)?),
             UserAction::RefreshAll => Command::Refresh(Pass {
@@ -194,8 +248,35 @@ impl Script {
         ask.answer = Some(answer.map(drop).map_err(|refusal| refusal.to_string()));
     }
 
-    /// Notes the ids that readers are shown, and says which feed each subscription is to.
-    pub fn shown(&mut self, shown: Vec<Shown>) -> Vec<Subscription> {
+    /// A visit that was carried out `at` is on disk.
+    pub fn visited(
+        &mut self,
+        at: Millis,
+        visit: &Visit,
+        (accepted, sight): (bool, Sight),
+        log: &mut Log,
+    ) {
+        self.saw(at..=at, sight, log);
+        let view = log.views.len() - 1;
+        match visit.purpose {
+            Purpose::Browse(feed) => {
+                let mut shown = log.views[view].subscriptions.iter();
+                let shown = shown.find(|shown| (shown.reader, shown.feed) == (visit.reader, feed));
+                let entries = shown.map_or(&[][..], |shown| &shown.entries);
+                let noted = entries.iter().take(2).chain(entries.last());
+                self.held.extend(noted.map(|entry| entry.id));
+            }
+            Purpose::Mark { number, .. } => {
+                let marking = &mut log.markings[number];
+                (marking.end, marking.outcome) = (at, Some((view, accepted)));
+            }
+            Purpose::StartOver => {}
+        }
+    }
+
+    /// Logs a view, and notes the ids of the accounts and feeds in it.
+    pub fn saw(&mut self, when: RangeInclusive<Millis>, sight: Sight, log: &mut Log) {
+        self.accounts = Vec::from_iter(sight.accounts.iter().map(|account| AccountId(account.id)));
         let identify = |shown: Shown| {
             let resource = self
                 .web
@@ -209,10 +290,16 @@ impl Script {
                 reader: shown.reader,
                 feed,
                 state: shown.state,
+                unread: shown.unread,
                 entries: shown.entries,
             }
         };
-        shown.into_iter().map(identify).collect()
+        log.views.push(View {
+            at: *when.start(),
+            until: *when.end(),
+            subscriptions: sight.subscriptions.into_iter().map(identify).collect(),
+            accounts: sight.accounts,
+        });
     }
 
     /// The planned stop has taken the bot down. Says when it comes back.
@@ -225,6 +312,9 @@ impl Script {
         } = self.stop.take().expect("a stop was planned");
         for ask in log.asks.iter_mut().filter(|ask| ask.end == NEVER) {
             ask.end = now;
+        }
+        for marking in log.markings.iter_mut().filter(|one| one.end == NEVER) {
+            marking.end = now;
         }
         self.running_from = now + downtime + SECOND;
         log.fire(how.name());

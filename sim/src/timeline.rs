@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::audit::Violation;
 use crate::disk;
-use crate::log::{Body, Delivery, Exchange, Lane, Log, View};
+use crate::log::{Body, Delivery, Exchange, Lane, Log, Marking, View};
 use crate::publisher::{Fault, Scope};
 use crate::scenario::{Scenario, UserAction};
 use crate::time::{Millis, Stamp};
@@ -26,7 +26,7 @@ pub fn timeline(scenario: &Scenario, log: &Log) -> String {
         ));
     }
     for ask in &log.asks {
-        let action = describe_wish(&ask.action);
+        let action = describe_action(&ask.action);
         lines.push((ask.at, action.clone()));
         lines.extend(ask.answer.as_ref().map(|answer| match answer {
             Ok(()) => (ask.end, format!("done: {action}")),
@@ -69,6 +69,15 @@ pub fn timeline(scenario: &Scenario, log: &Log) -> String {
     for (_, (at, keys)) in pairs.filter(|((_, old), (_, new))| old.len() != new.len()) {
         lines.push((*at, format!("keys in the directory: {}", keys.len())));
     }
+    lines.extend(
+        log.retention
+            .map(|kept| (0, format!("entries are kept for {}", Stamp(kept)))),
+    );
+    lines.extend(
+        log.markings
+            .iter()
+            .map(|marking| (marking.at, describe_marking(marking))),
+    );
     lines.extend(log.views.iter().flat_map(describe_view));
     lines.sort_by_key(|(at, _)| *at);
     lines.iter().fold(String::new(), |text, (at, line)| {
@@ -169,7 +178,7 @@ fn describe_scope(web: &Web, scope: Scope) -> String {
     }
 }
 
-fn describe_wish(action: &UserAction) -> String {
+fn describe_action(action: &UserAction) -> String {
     match action {
         UserAction::Add {
             reader,
@@ -184,11 +193,25 @@ fn describe_wish(action: &UserAction) -> String {
             format!("reader {reader} imports the page of feed {feed}")
         }
         UserAction::Remove { reader, feed } => format!("reader {reader} removes feed {feed}"),
+        UserAction::StartOver(reader) => format!("reader {reader} is removed, and signs up again"),
         UserAction::Retry(feed) => format!("a reader asks for feed {feed} now"),
         UserAction::RefreshAll => "the operator refreshes all feeds".to_owned(),
         UserAction::Vet(feed) => format!("the operator vets feed {feed}"),
         UserAction::Preview(feed) => format!("a reader previews feed {feed}"),
     }
+}
+
+fn describe_marking(marking: &Marking) -> String {
+    let Marking {
+        reader, id, mark, ..
+    } = marking;
+    let verb = if marking.on { "sets" } else { "clears" };
+    let answer = match marking.outcome {
+        Some((_, true)) => "done",
+        Some((_, false)) => "refused",
+        None => "no answer",
+    };
+    format!("reader {reader} {verb} {mark:?} on entry {id}: {answer}")
 }
 
 fn describe_view(view: &View) -> impl Iterator<Item = (Millis, String)> {
@@ -197,7 +220,10 @@ fn describe_view(view: &View) -> impl Iterator<Item = (Millis, String)> {
             (shown.reader, shown.feed, shown.state, shown.entries.len());
         (
             view.at,
-            format!("reader {reader} sees feed {feed}: {state}, entries: {entries}"),
+            format!(
+                "reader {reader} sees feed {feed}: {state}, entries: {entries}, unread: {}",
+                shown.unread
+            ),
         )
     })
 }

@@ -1,11 +1,12 @@
-//! F8 to F10: what readers are shown after each restart, and at the end.
+//! F8 to F10: what readers are shown after each restart and each visit, and at the end.
 
 use std::collections::BTreeSet;
 
-use super::evidence::Evidence;
+use super::evidence::{Evidence, stored_by};
 use super::fetch::{Fetch, Outcome};
+use super::readers::Spell;
 use super::validators::Validators;
-use super::{Check, DISPATCH, Findings};
+use super::{Check, Findings};
 use crate::log::{Lane, Listing, Subscription, View};
 use crate::time::Millis;
 use crate::web::{Post, Resource};
@@ -18,7 +19,7 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
         }
         for feed in evidence.feeds() {
             let spells = evidence.readers.spells(feed).iter();
-            for spell in spells.filter(|spell| spell.certain.contains(&view.at)) {
+            for spell in spells.filter(|spell| spans(spell, view)) {
                 let shown = find(evidence, view, spell.reader, feed);
                 let missing = || format!("reader {} has lost feed {feed}", spell.reader);
                 findings
@@ -32,11 +33,16 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
                     spell.certain.start,
                     view.at,
                 );
-                let earlier =
-                    previous.filter(|earlier: &&View| spell.certain.contains(&earlier.at));
+                let earlier = previous.filter(|earlier: &&View| spans(spell, earlier));
                 let earlier =
                     earlier.and_then(|earlier| find(evidence, earlier, spell.reader, feed));
                 owed.extend(earlier.into_iter().flat_map(posts));
+                owed.retain(|&post| !evidence.may_have_expired(post, view.until));
+                owed.extend(
+                    welcome(evidence, feed, spell, view)
+                        .into_iter()
+                        .flat_map(Listing::posts),
+                );
                 let held: BTreeSet<_> = posts(shown).collect();
                 let lost = owed.difference(&held).next();
                 findings
@@ -51,8 +57,48 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
     }
 }
 
+fn spans(spell: &Spell, view: &View) -> bool {
+    spell.certain.start < view.at && view.until < spell.certain.end
+}
+
+/// What a feed listed when a reader joined it, which they keep as long as if it had arrived then.
+fn welcome<'a>(
+    evidence: &Evidence<'a>,
+    feed: usize,
+    spell: &Spell,
+    view: &View,
+) -> Option<&'a Listing> {
+    let asked = spell.possible.start;
+    let spells = evidence.readers.spells(feed).iter();
+    let own = spells.filter(|one| one.reader == spell.reader && one.possible.contains(&asked));
+    let is_over = (evidence.log.retention).is_some_and(|kept| asked + kept <= view.until);
+    if own.count() > 1 || is_over {
+        return None;
+    }
+    // Stored entries are shown to a newcomer once a fetch has succeeded for them.
+    let mut latest = None;
+    for fetch in evidence
+        .of(Resource::Feed(feed))
+        .filter(|fetch| fetch.succeeded())
+    {
+        let is_kept = evidence.is_kept(feed, fetch);
+        if fetch.listing().is_some() && fetch.lane != Lane::Admin {
+            latest = fetch.listing().filter(|_| is_kept);
+        }
+        if is_kept && is_for(fetch, asked, spell.certain.start) {
+            return latest.filter(|_| stored_by(evidence.log, fetch.end()) < view.at);
+        }
+    }
+    None
+}
+
+/// Whether a fetch was made for a subscriber who asked at `asked` and was answered at `since`.
+fn is_for(fetch: &Fetch, asked: Millis, since: Millis) -> bool {
+    since <= fetch.start() || fetch.lane == Lane::FirstAdd && asked <= fetch.start()
+}
+
 fn posts(subscription: &Subscription) -> impl Iterator<Item = Post> {
-    subscription.entries.iter().map(|(post, _)| *post)
+    subscription.entries.iter().map(|entry| entry.post)
 }
 
 /// A reader's subscription to a feed, or to the one that it has merged into.
@@ -86,11 +132,12 @@ fn delivered(
         .enumerate()
         .filter(|(_, fetch)| fetch.end() < at)
     {
-        let is_stored = evidence.is_kept(feed, fetch) && fetch.end() + DISPATCH < at
+        let mut restarts = evidence.log.outages.iter().map(|outage| outage.up);
+        let is_decided = stored_by(evidence.log, fetch.end()) < at
+            || restarts.any(|up| (fetch.end()..=at).contains(&up));
+        let is_stored = evidence.is_kept(feed, fetch)
             || (fetches.get(index + 1)).is_some_and(|next| vouches(evidence, next, fetch));
-        if is_stored
-            && (since <= fetch.start() || fetch.lane == Lane::FirstAdd && asked <= fetch.start())
-        {
+        if is_decided && is_stored && is_for(fetch, asked, since) {
             owed.extend(fetch.listing().into_iter().flat_map(Listing::posts));
         }
     }
@@ -134,7 +181,7 @@ fn nothing_extra(evidence: &Evidence, at: Millis, shown: &Subscription, findings
         .iter()
         .chain([&shown.feed])
         .flat_map(|&feed| evidence.of(Resource::Feed(feed)));
-    let fetches = fetches.filter(|fetch| fetch.lane != Lane::Admin && fetch.end() < at);
+    let fetches = fetches.filter(|fetch| fetch.lane != Lane::Admin && fetch.start() < at);
     let mut offered: BTreeSet<_> = fetches
         .filter_map(Fetch::listing)
         .flat_map(Listing::posts)
@@ -158,7 +205,7 @@ fn state(evidence: &Evidence, view: &View, shown: &Subscription, findings: &mut 
     let (site, since) = (fetch.first().place().site, fetch.start()..view.until + 1);
     let is_plain = fetch.lane == Lane::Scheduled
         && evidence.is_kept(shown.feed, fetch)
-        && fetch.end() + DISPATCH < at
+        && stored_by(evidence.log, fetch.end()) < at
         && [site, fetch.last().place().site]
             .iter()
             .all(|&site| evidence.mishaps(site, since.clone()).is_empty())

@@ -7,10 +7,10 @@ use super::DISPATCH;
 use super::fetch::{Fetch, Hop};
 use super::readers::Readers;
 use super::robots::Knowledge;
-use crate::log::{Lane, Log, Outage};
+use crate::log::{Lane, Listing, Log, Outage};
 use crate::scenario::{Stop, UserAction};
 use crate::time::{MINUTE, Millis};
-use crate::web::{Resource, Web};
+use crate::web::{Post, Resource, Web};
 
 /// The longest that the bot goes without storing the time.
 const HEARTBEAT: Millis = 10 * MINUTE;
@@ -30,6 +30,7 @@ pub struct Evidence<'a> {
     pub merges: BTreeMap<usize, (usize, Millis)>,
     /// Feeds whose requests the log cannot tell apart.
     tangled: BTreeSet<usize>,
+    first_offered: BTreeMap<Post, Millis>,
 }
 
 impl<'a> Evidence<'a> {
@@ -47,13 +48,14 @@ impl<'a> Evidence<'a> {
             web,
             log,
             fetches: Fetch::all(web, log),
-            readers: Readers::new(web, log),
+            readers: Readers::default(),
             robots: Knowledge::default(),
             by_resource: BTreeMap::new(),
             by_host: vec![Vec::new(); web.sites.len()],
             mishaps,
             merges: BTreeMap::new(),
             tangled: BTreeSet::new(),
+            first_offered: BTreeMap::new(),
         };
         for number in 0..evidence.fetches.len() {
             evidence.index(number);
@@ -64,6 +66,7 @@ impl<'a> Evidence<'a> {
         for (resource, fetches) in &mut evidence.by_resource {
             fetches.sort_by_key(|&number| evidence.fetches[number].reaches(*resource).number);
         }
+        evidence.readers = Readers::new(web, log, &evidence.merges);
         evidence.robots = Knowledge::new(&evidence);
         evidence
     }
@@ -72,6 +75,9 @@ impl<'a> Evidence<'a> {
         let fetch = &self.fetches[number];
         for (index, hop) in fetch.hops.iter().enumerate() {
             self.by_host[self.web.host(hop.place().site)].push((number, index));
+        }
+        for post in fetch.listing().into_iter().flat_map(Listing::posts) {
+            self.first_offered.entry(post).or_insert(fetch.start());
         }
         self.by_resource
             .entry(fetch.resource)
@@ -156,6 +162,12 @@ impl<'a> Evidence<'a> {
             .filter(set_back)
             .map(|outage| outage.up - outage.from + HEARTBEAT)
             .sum()
+    }
+
+    /// Whether retention may have taken a post's entry by `at`.
+    pub fn may_have_expired(&self, post: Post, at: Millis) -> bool {
+        let arrived = self.first_offered.get(&post).copied().unwrap_or(0);
+        self.log.retention.is_some_and(|kept| arrived + kept <= at)
     }
 
     /// Whether a fetch of this feed is one whose result the feed keeps.

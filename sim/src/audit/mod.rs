@@ -13,6 +13,7 @@ mod fetch;
 mod hosts;
 mod icons;
 mod identity;
+mod marks;
 mod moves;
 mod pages;
 mod progress;
@@ -77,6 +78,7 @@ pub fn audit(web: &Web, log: &Log) -> Findings {
         waits::audit,
         moves::audit,
         entries::audit,
+        marks::audit,
         pages::audit,
         icons::audit,
         robots::audit,

@@ -7,7 +7,7 @@ use super::availability::{Availability, jittered};
 use super::evidence::Evidence;
 use super::fetch::{Fetch, Outcome};
 use super::{Check, DISPATCH, Findings};
-use crate::log::{Body, Lane};
+use crate::log::{Body, Entry, Lane};
 use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
 use crate::web::{Post, Resource};
 
@@ -85,6 +85,13 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
             let mut refreshes = deliveries.get(&post).into_iter().flatten();
             refreshes.any(|(_, fetch)| (from.saturating_sub(DISPATCH)..=to).contains(&fetch.end()))
         };
+        for &hop in evidence.of(resource).flat_map(|fetch| &fetch.hops) {
+            let merged = |feed| evidence.merges.get(&feed).map(|(into, _)| *into);
+            let mut feeds =
+                linking(evidence, resource).flat_map(|feed| merged(feed).into_iter().chain([feed]));
+            let is_wanted = feeds.any(|feed| evidence.readers.may_be_subscribed(feed, hop.at));
+            findings.on(hop).require(Check::PageWanted, is_wanted);
+        }
         for (previous, next, fetch) in walk(evidence, resource) {
             let Some(hop) = fetch.map(Fetch::first) else {
                 continue;
@@ -234,7 +241,10 @@ fn previews(evidence: &Evidence, findings: &mut Findings) {
     let Some(view) = evidence.log.views.last() else {
         return;
     };
-    for &(post, has_image) in view.subscriptions.iter().flat_map(|shown| &shown.entries) {
+    for &Entry {
+        post, has_image, ..
+    } in view.subscriptions.iter().flat_map(|shown| &shown.entries)
+    {
         let last = evidence.of(Resource::Article(post)).next_back();
         if let Some(fetch) = last.filter(|fetch| fetch.sure && fetch.end() + DISPATCH < view.at)
             && let Outcome::Body(body) = fetch.outcome()

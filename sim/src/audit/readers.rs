@@ -1,5 +1,6 @@
 //! Who was subscribed to what, and when, as far as the answers to their requests tell.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{DISPATCH, TRANSIT};
@@ -8,6 +9,7 @@ use crate::scenario::UserAction;
 use crate::time::{Millis, NEVER};
 use crate::web::Web;
 
+#[derive(Default)]
 pub struct Readers<'a> {
     /// For each feed, the asks that concern it.
     asks: Vec<Vec<&'a Ask>>,
@@ -39,25 +41,42 @@ impl Ask {
 }
 
 impl<'a> Readers<'a> {
-    pub fn new(web: &Web, log: &'a Log) -> Readers<'a> {
+    /// `merges` has each feed that may have moved to another's address, with that other and when.
+    pub fn new(web: &Web, log: &'a Log, merges: &BTreeMap<usize, (usize, Millis)>) -> Readers<'a> {
         let mut asks = vec![Vec::new(); web.feeds.len()];
         for ask in &log.asks {
             match ask.action {
-                UserAction::RefreshAll => asks.iter_mut().for_each(|asks| asks.push(ask)),
+                UserAction::RefreshAll | UserAction::StartOver(_) => {
+                    asks.iter_mut().for_each(|asks| asks.push(ask))
+                }
                 _ => ask
                     .action
                     .feeds()
                     .iter()
                     .for_each(|&feed| asks[feed].push(ask)),
             }
+            // After a merge, to leave the one feed is to leave the other.
+            for (&from, &(into, at)) in merges {
+                if matches!(ask.action, UserAction::Remove { feed, .. } if feed == into)
+                    && at <= ask.end
+                {
+                    asks[from].push(ask);
+                }
+            }
         }
-        let spells = asks
-            .iter()
-            .map(|asks| asks.iter().filter_map(|join| spell(join, asks)).collect());
-        Readers {
-            spells: spells.collect(),
-            asks,
+        let spells_of = |(feed, asks): (usize, &Vec<&Ask>)| {
+            Vec::from_iter(asks.iter().filter_map(|join| spell(feed, join, asks)))
+        };
+        let mut spells = Vec::from_iter(asks.iter().enumerate().map(spells_of));
+        for (&from, &(into, at)) in merges {
+            let moved = Vec::from_iter(spells[from].iter().map(|spell| Spell {
+                reader: spell.reader,
+                possible: spell.possible.start.max(at)..spell.possible.end,
+                certain: NEVER..NEVER,
+            }));
+            spells[into].extend(moved);
         }
+        Readers { asks, spells }
     }
 
     pub fn asks(&self, feed: usize) -> impl Iterator<Item = &'a Ask> + Clone {
@@ -81,9 +100,7 @@ impl<'a> Readers<'a> {
 
     /// Whether the feed may have lost its last subscriber in a span.
     pub fn left_during(&self, feed: usize, span: Range<Millis>) -> bool {
-        let mut removals = self
-            .asks(feed)
-            .filter(|ask| matches!(ask.action, UserAction::Remove { .. }));
+        let mut removals = self.asks(feed).filter(|ask| ask.action.leaver().is_some());
         removals.any(|ask| ask.at < span.end && span.start <= ask.end)
             && !self.is_subscribed_throughout(feed, span)
     }
@@ -101,14 +118,15 @@ impl<'a> Readers<'a> {
     }
 }
 
-fn spell(join: &Ask, asks: &[&Ask]) -> Option<Spell> {
+fn spell(feed: usize, join: &Ask, asks: &[&Ask]) -> Option<Spell> {
     let reader = join.action.joiner().filter(|_| !join.was_refused())?;
-    let removals = asks.iter().filter(
-        |ask| matches!(ask.action, UserAction::Remove { reader: who, .. } if who == reader),
-    );
-    let surely_left = removals
-        .clone()
-        .filter(|ask| ask.at > join.end && ask.was_granted());
+    let removals = asks
+        .iter()
+        .filter(|ask| ask.action.leaver() == Some(reader));
+    let surely_left = removals.clone().filter(|ask| {
+        let is_this_feed = ask.action.feeds().iter().all(|&left| left == feed);
+        is_this_feed && ask.at > join.end && ask.was_granted()
+    });
     let perhaps_left = removals
         .filter(|ask| ask.end >= join.at)
         .map(|ask| ask.at)

@@ -5,14 +5,17 @@ mod process;
 mod rows;
 
 use std::ops::Range;
+use std::time::Duration;
 
 use fastrand::Rng;
+use serene_core::library::check::reconcile;
 use serene_core::library::upkeep::Upkeep;
+use serene_core::storage::Transaction;
 use serene_core::time::{Now, Wall};
 
 use self::process::Process;
 use self::rows::Rows;
-use crate::log::{Log, View};
+use crate::log::Log;
 use crate::publisher::Publishers;
 use crate::scenario::{Scenario, Stop};
 use crate::script::{Cue, Script};
@@ -38,7 +41,10 @@ pub fn run(scenario: &Scenario) -> Log {
     let mut world = Surroundings {
         now: 0,
         rng: Rng::with_seed(scenario.seed),
-        log: Log::default(),
+        log: Log {
+            retention: scenario.retention,
+            ..Log::default()
+        },
         publishers: Publishers::new(scenario.web.clone(), scenario.faults.clone()),
         script: Script::new(scenario),
         rows: Rows::new(Now::default()),
@@ -68,7 +74,9 @@ impl Surroundings {
     fn live(&mut self, stored: Now, end: Millis) -> Option<Now> {
         self.look();
         let mut process = Process::start(self, stored);
-        let mut next_housekeeping = self.now + DAY;
+        let retention = self.log.retention;
+        let housekeeping_interval = retention.map_or(DAY, |retention| DAY.min(retention / 2));
+        let mut next_housekeeping = self.now + housekeeping_interval;
         loop {
             let stopping = self.script.stop.and_then(|stop| stop.since);
             while let Some(cue) = self
@@ -77,6 +85,7 @@ impl Surroundings {
             {
                 match cue {
                     Cue::Ask(number, request) => process.ask(self, number, *request),
+                    Cue::Visit(visit) => process.visit(self, visit),
                     Cue::Stop(_) => process.beats = 0,
                     Cue::JumpClock(_) | Cue::RotateKey => {}
                 }
@@ -102,11 +111,14 @@ impl Surroundings {
                 }
             } else if self.now >= end {
                 self.look();
+                let problems = self.rows.write(process.clock(self, self.now), reconcile);
+                self.log.close(self.now, problems);
                 return None;
             }
             if self.now >= next_housekeeping {
-                process.begin_upkeep(self, Upkeep::housekeeping(None));
-                next_housekeeping += DAY;
+                let chores = Upkeep::housekeeping(retention.map(Duration::from_millis));
+                process.begin_upkeep(self, chores, None);
+                next_housekeeping = self.now + housekeeping_interval;
             }
             let limit = stopping.map_or(end, |since| since + GRACE);
             self.now = self.now.max(
@@ -129,13 +141,8 @@ impl Surroundings {
     }
 
     fn look(&mut self) {
-        let subscriptions = self
-            .script
-            .shown(self.rows.read(Now::default(), readers::look));
-        self.log.views.push(View {
-            at: self.now,
-            until: self.now,
-            subscriptions,
-        });
+        let look = |tx: &Transaction| readers::look(tx, &self.script.held);
+        let sight = self.rows.read(Now::default(), look);
+        self.script.saw(self.now..=self.now, sight, &mut self.log);
     }
 }

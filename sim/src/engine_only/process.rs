@@ -19,6 +19,7 @@ use super::{Surroundings, client};
 use crate::disk;
 use crate::log::{Body, Delivery, Exchange, FailedConnect, Response};
 use crate::publisher::DialFault;
+use crate::readers::Visit;
 use crate::script::Request;
 use crate::time::{Millis, NEVER};
 
@@ -37,8 +38,8 @@ pub struct Process {
     events_made: u64,
     bodies: BTreeMap<FetchId, Body>,
     payloads: BTreeMap<FetchId, Payload>,
-    /// The first is under way.
-    upkeep: VecDeque<Upkeep>,
+    /// The first is under way. With each, the ask that is answered after it.
+    upkeep: VecDeque<(Upkeep, Option<Ticket>)>,
     /// How often it has been polled, and at which moment.
     polls: (Millis, u32),
     /// Counts its small doings, by which a stop picks its moment.
@@ -49,6 +50,7 @@ pub struct Process {
 enum Event {
     Tell(Input),
     Ask(usize, Request),
+    Visit(Visit),
     Upkeep,
     Load(Vec<Key>),
     Commit(Vec<Change>),
@@ -79,7 +81,7 @@ impl Process {
             scan = (!matches!(restored, Restored::Done)).then_some(next);
             process.plan(world.now + 1, Event::Tell(Input::Restored(restored)));
         }
-        process.begin_upkeep(world, Upkeep::erasures());
+        process.begin_upkeep(world, Upkeep::erasures(), None);
         process
     }
 
@@ -95,8 +97,19 @@ impl Process {
         self.plan(world.now, Event::Ask(number, request));
     }
 
-    pub fn begin_upkeep(&mut self, world: &mut Surroundings, upkeep: Upkeep) {
-        self.upkeep.push_back(upkeep);
+    pub fn visit(&mut self, world: &mut Surroundings, visit: Visit) {
+        self.soon(world, Event::Visit(visit));
+    }
+
+    fn carry_out(&mut self, world: &mut Surroundings, visit: &Visit) {
+        let outcome = self.commit(world, |tx| visit.carry_out(tx));
+        world
+            .script
+            .visited(world.now, visit, outcome, &mut world.log);
+    }
+
+    pub fn begin_upkeep(&mut self, world: &mut Surroundings, upkeep: Upkeep, ask: Option<Ticket>) {
+        self.upkeep.push_back((upkeep, ask));
         if self.upkeep.len() == 1 {
             self.soon(world, Event::Upkeep);
         }
@@ -105,9 +118,13 @@ impl Process {
     /// Takes the chores' steps up to the next that changes something.
     fn continue_upkeep(&mut self, world: &mut Surroundings) {
         let now = self.clock(world, world.now);
-        while let Some(upkeep) = self.upkeep.front_mut() {
+        while let Some((upkeep, _)) = self.upkeep.front_mut() {
             match world.rows.read(now, |tx| upkeep.next(tx)) {
-                None => drop(self.upkeep.pop_front()),
+                None => {
+                    if let Some((_, Some(ask))) = self.upkeep.pop_front() {
+                        self.soon(world, Event::Tell(Input::Asked(ask, Command::Release)));
+                    }
+                }
                 Some(Step::Continue) => {}
                 Some(Step::Ask(command)) => {
                     return self.soon(world, Event::Tell(Input::Asked(UPKEEP, command)));
@@ -225,14 +242,20 @@ impl Process {
                     Request::Unsubscribe(account, feed) => {
                         let left =
                             self.commit(world, |tx| subscriptions::unsubscribe(tx, account, feed));
-                        self.begin_upkeep(world, Upkeep::after_leaving(left));
+                        self.begin_upkeep(world, Upkeep::after_leaving(left), None);
                         Command::Release
+                    }
+                    Request::StartOver(visit) => {
+                        self.carry_out(world, &visit);
+                        let ask = Some(Ticket(number as u64));
+                        return self.begin_upkeep(world, Upkeep::erasures(), ask);
                     }
                 };
                 return self
                     .engine
                     .handle(now, Input::Asked(Ticket(number as u64), command));
             }
+            Event::Visit(visit) => return self.carry_out(world, &visit),
             Event::Upkeep => return self.continue_upkeep(world),
             Event::Load(keys) => Input::Loaded(world.rows.read(now, |tx| {
                 keys.into_iter()

@@ -28,12 +28,26 @@ pub struct Scenario {
     pub steps: Vec<(Millis, Step)>,
     /// When the bot's disk is slow.
     pub slow_disk: Vec<Range<Millis>>,
+    /// How long entries are kept, if not for good.
+    pub retention: Option<Millis>,
     pub end: Millis,
 }
 
 #[derive(Clone, Debug)]
 pub enum Step {
     Ask(UserAction),
+    /// The reader notes the ids of up to three of a feed's entries.
+    Browse {
+        reader: usize,
+        feed: usize,
+    },
+    /// Sets or clears a mark, with an id that any reader has noted.
+    Mark {
+        reader: usize,
+        nth_latest: usize,
+        mark: Mark,
+        on: bool,
+    },
     /// Strikes once the bot has done `after` more small things, such as a write or a request.
     Stop {
         how: Stop,
@@ -66,10 +80,23 @@ pub enum UserAction {
         reader: usize,
         feed: usize,
     },
+    /// The reader's account is removed, and they get a new one. Reader 0 is the owner, who cannot.
+    StartOver(usize),
     Retry(usize),
     RefreshAll,
     Vet(usize),
     Preview(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mark {
+    Read,
+    Starred,
+    Labelled,
+}
+
+impl Mark {
+    pub const ALL: [Mark; 3] = [Mark::Read, Mark::Starred, Mark::Labelled];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,7 +139,15 @@ impl UserAction {
             | UserAction::Vet(feed)
             | UserAction::Preview(feed) => std::slice::from_ref(feed),
             UserAction::Import { feeds, .. } => feeds,
-            UserAction::RefreshAll => &[],
+            UserAction::RefreshAll | UserAction::StartOver(_) => &[],
+        }
+    }
+
+    /// The reader whom it unsubscribes.
+    pub fn leaver(&self) -> Option<usize> {
+        match self {
+            UserAction::Remove { reader, .. } | UserAction::StartOver(reader) => Some(*reader),
+            _ => None,
         }
     }
 

@@ -2,11 +2,14 @@
 
 use std::error::Error;
 use std::sync::Arc;
+use std::time::Duration;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serene_core::bot::command::{Answer, Command, Refusal};
+use serene_core::library::check::reconcile;
 use serene_core::library::subscriptions;
 use serene_core::library::upkeep::Upkeep;
+use serene_core::storage::StoreError;
 use serene_transport::db::open_backend;
 use serene_transport::env::Env;
 use serene_transport::http::identity::{AgentForm, Identity};
@@ -15,8 +18,8 @@ use tokio::sync::mpsc;
 
 use super::machine::PUBLISHER_NETWORKS;
 use super::{Stage, State};
-use crate::log::{ADMIN_SOURCE, FIRST_ADD_SOURCE, PublicKey, SCHEDULED_SOURCES, View};
-use crate::readers;
+use crate::log::{ADMIN_SOURCE, FIRST_ADD_SOURCE, PublicKey, SCHEDULED_SOURCES};
+use crate::readers::{self, Visit};
 use crate::scenario::Step;
 use crate::script::Request;
 use crate::time::HOUR;
@@ -27,6 +30,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
 pub enum Order {
     Ask(usize, Box<Request>),
+    Visit(Visit),
     RotateKey,
     Stop,
     /// Take the last view, and end.
@@ -90,16 +94,22 @@ async fn obey(stage: &Stage, node: &Node, mut inbox: mpsc::UnboundedReceiver<Ord
         }
         tokio::task::spawn_local(carry_out(stage.clone(), node.clone(), order));
     }
-    look(stage, node).await
+    look(stage, node).await?;
+    let problems = node.store.write(reconcile).await?;
+    problems
+        .into_iter()
+        .next()
+        .map_or(Ok(()), |problem| Err(problem.into()))
 }
 
 async fn carry_out(stage: Stage, node: Node, order: Order) -> Result {
     match order {
         Order::Ask(number, request) => {
-            let answer = ask(&node, *request).await;
+            let answer = ask(&stage, &node, *request).await;
             let (now, State { script, log, .. }) = (stage.clock.now(), &mut *stage.state());
             script.answered(now, number, answer, log);
         }
+        Order::Visit(visit) => pay_visit(&stage, &node, visit).await?,
         Order::RotateKey => {
             // The last copy without the new key is the one that stays cached the longest.
             read_directory(&stage, &node).await?;
@@ -112,7 +122,7 @@ async fn carry_out(stage: Stage, node: Node, order: Order) -> Result {
     Ok(())
 }
 
-async fn ask(node: &Node, request: Request) -> Answer {
+async fn ask(stage: &Stage, node: &Node, request: Request) -> Answer {
     match request {
         Request::Bot(command) => node.bot.ask(command).await,
         Request::Unsubscribe(account, feed) => {
@@ -126,14 +136,32 @@ async fn ask(node: &Node, request: Request) -> Answer {
             );
             answer
         }
+        Request::StartOver(visit) => {
+            let removed = pay_visit(stage, node, visit).await;
+            removed.or(Err(Refusal::Stopping))?;
+            let finished = node.carry_out(Upkeep::erasures()).await;
+            finished.or(Err(Refusal::Stopping))?;
+            node.bot.ask(Command::Release).await
+        }
     }
+}
+
+async fn pay_visit(stage: &Stage, node: &Node, visit: Visit) -> Result {
+    let clock = stage.clock.clone();
+    let paid = (node.store)
+        .write(move |tx| Ok::<_, StoreError>((clock.now(), visit.carry_out(tx)?, visit)));
+    let (at, outcome, visit) = paid.await?;
+    let State { script, log, .. } = &mut *stage.state();
+    script.visited(at, &visit, outcome, log);
+    Ok(())
 }
 
 async fn keep_house(stage: Stage, node: Node) -> Result {
     node.carry_out(Upkeep::erasures()).await?;
+    let retention = stage.state().log.retention.map(Duration::from_millis);
     loop {
         stage.clock.sleep(HOUR).await;
-        node.carry_out(Upkeep::housekeeping(None)).await?;
+        node.carry_out(Upkeep::housekeeping(retention)).await?;
     }
 }
 
@@ -166,14 +194,9 @@ async fn read_directory(stage: &Stage, node: &Node) -> Result {
 }
 
 async fn look(stage: &Stage, node: &Node) -> Result {
-    let at = stage.clock.now();
-    let shown = node.store.read(readers::look).await?;
-    let subscriptions = stage.state().script.shown(shown);
-    let until = stage.clock.now();
-    stage.state().log.views.push(View {
-        at,
-        until,
-        subscriptions,
-    });
+    let (at, held) = (stage.clock.now(), stage.state().script.held.clone());
+    let sight = node.store.read(move |tx| readers::look(tx, &held)).await?;
+    let (until, State { script, log, .. }) = (stage.clock.now(), &mut *stage.state());
+    script.saw(at..=until, sight, log);
     Ok(())
 }

@@ -75,6 +75,7 @@ pub fn run(scenario: &Scenario) -> Log {
             rng: Rng::with_seed(scenario.seed),
             log: Log {
                 wired: true,
+                retention: scenario.retention,
                 ..Log::default()
             },
             publishers: Publishers::new(scenario.web.clone(), scenario.faults.clone()),
@@ -200,6 +201,7 @@ impl Conductor<'_> {
             acted = true;
             match cue {
                 Cue::Ask(number, command) => state.send(Order::Ask(number, command)),
+                Cue::Visit(visit) => state.send(Order::Visit(visit)),
                 Cue::RotateKey => state.send(Order::RotateKey),
                 Cue::JumpClock(by) => self.stage.clock.jump_wall(by),
                 Cue::Stop(stop) if is_by_disk(stop) => self.stage.disk.fail_after(4 * stop.after),

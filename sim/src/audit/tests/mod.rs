@@ -2,16 +2,18 @@
 
 mod feeds;
 mod hosts;
+mod marks;
 mod pages;
 mod requests;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::robots_file::Group;
 use super::{Check, audit};
 use crate::log::{
-    Ask, Body, Exchange, Headers, Listing, Log, Request, Response, SCHEDULED_SOURCES, Subscription,
-    View,
+    Ask, Body, Entry, Exchange, Headers, Listing, Log, Request, Response, SCHEDULED_SOURCES,
+    Subscription, View,
 };
 use crate::scenario::UserAction;
 use crate::time::{DAY, Millis, SECOND};
@@ -111,16 +113,24 @@ impl Sketch {
     }
 
     fn view(&mut self, at: Millis, state: &'static str, entries: &[(Post, bool)]) {
+        let entry = |&(post, has_image): &(Post, bool)| Entry {
+            id: post.number.into(),
+            post,
+            has_image,
+            marks: BTreeSet::new(),
+        };
         let subscriptions = vec![Subscription {
             reader: 0,
             feed: 0,
             state,
-            entries: entries.into(),
+            unread: entries.len() as u64,
+            entries: entries.iter().map(entry).collect(),
         }];
         self.log.views.push(View {
             at,
             until: at,
             subscriptions,
+            accounts: Vec::new(),
         });
     }
 }
@@ -154,7 +164,14 @@ fn early(bad: bool, at: Millis) -> Millis {
 }
 
 fn cases() -> Vec<Case> {
-    [feeds::CASES, hosts::CASES, pages::CASES, requests::CASES].concat()
+    [
+        feeds::CASES,
+        hosts::CASES,
+        marks::CASES,
+        pages::CASES,
+        requests::CASES,
+    ]
+    .concat()
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod actions;
 mod episodes;
+mod reading;
 
 use std::ops::RangeInclusive;
 
@@ -74,6 +75,7 @@ impl Scenario {
         for _ in 0..if is_aimed { episodes } else { 1 } {
             draw.episode(&free);
         }
+        draw.reading(&free);
         draw.fate();
         draw.scenario.steps.sort_by_key(|(at, _)| *at);
         draw.scenario

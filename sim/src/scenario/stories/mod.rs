@@ -1,6 +1,7 @@
 //! Named scenarios. Each is audited like any other, and says besides what must come of it.
 
 mod everyday;
+mod reading;
 mod regressions;
 
 use std::ops::Range;
@@ -22,6 +23,7 @@ pub struct Story {
 pub fn all() -> impl Iterator<Item = Story> {
     everyday::STORIES
         .iter()
+        .chain(reading::STORIES)
         .chain(regressions::STORIES)
         .copied()
 }

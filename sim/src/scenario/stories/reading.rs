@@ -1,0 +1,99 @@
+//! What readers keep, one situation at a time.
+
+use super::{Story, imported, web};
+use crate::log::Entry;
+use crate::publisher::Landing;
+use crate::run::Run;
+use crate::scenario::{Mark, Scenario, Step, Stop, UserAction};
+use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
+use crate::web::Resource;
+
+pub const STORIES: &[Story] = &[
+    Story {
+        name: "an-old-id-and-its-marks-follow-an-entry-through-a-merge",
+        scenario: || {
+            web(&[0, 1], 2 * HOUR)
+                .with(|web| web.feeds[1].blog = 0)
+                .import(0, 0, 0)
+                .import(0, 1, 1)
+                .browse_and_mark(MINUTE, 0, Mark::Starred)
+                .redirect(MINUTE, &[(301, None)], Landing::Feed(1))
+                .ask(20 * MINUTE, UserAction::Retry(0))
+                .stop(21 * MINUTE, Stop::Kill, 0)
+                .mark(30 * MINUTE, 0, Mark::Read)
+                .mark(30 * MINUTE, 1, Mark::Labelled)
+        },
+        moral: |run| {
+            let id = run.log.markings[0].id;
+            let has_moved = |entry: &Entry| entry.id != id && entry.marks.len() == 2;
+            run.opened(0, id).is_some_and(has_moved) && run.opened(1, id).is_none()
+        },
+    },
+    Story {
+        name: "retention-spares-a-star-and-what-a-newcomer-is-owed",
+        scenario: || {
+            let mut scenario = imported(&[0], 5 * DAY).with(|web| web.feeds[0].period = 99 * DAY);
+            scenario.retention = Some(DAY);
+            (scenario.browse_and_mark(MINUTE, 0, Mark::Starred)).import(5 * DAY - HOUR, 1, 0)
+        },
+        moral: |run| run.shown() == [("ok", 1), ("ok", 3)],
+    },
+    Story {
+        name: "a-label-outlives-the-erasure-of-its-feed",
+        scenario: || {
+            imported(&[0], 33 * DAY)
+                .browse_and_mark(MINUTE, 0, Mark::Labelled)
+                .ask(HOUR, UserAction::Remove { reader: 0, feed: 0 })
+                .ask(32 * DAY, UserAction::RefreshAll)
+        },
+        moral: |run| {
+            let opened = &run.log.views[run.log.views.len() - 1].accounts[0].opened;
+            opened.values().flatten().count() == 1
+                && run.opened(0, run.log.markings[0].id).is_some()
+        },
+    },
+    Story {
+        name: "a-removal-that-a-kill-interrupts-is-finished",
+        scenario: || {
+            web(&[0], 3 * DAY)
+                .import(0, 1, 0)
+                .browse_and_mark(MINUTE, 1, Mark::Starred)
+                .ask(10 * MINUTE, UserAction::StartOver(1))
+                .stop(10 * MINUTE, Stop::Kill, 1)
+        },
+        moral: |run| {
+            run.log.asks[1].answer.is_none()
+                && run.statuses(Resource::Feed(0)) == [200]
+                && run.opened(1, run.log.markings[0].id).is_none()
+        },
+    },
+];
+
+impl Scenario {
+    fn import(self, at: Millis, reader: usize, feed: usize) -> Scenario {
+        let feeds = vec![feed];
+        self.ask(at, UserAction::Import { reader, feeds })
+    }
+
+    fn browse_and_mark(self, at: Millis, reader: usize, mark: Mark) -> Scenario {
+        let browse = Step::Browse { reader, feed: 0 };
+        self.then(at, browse).mark(at + SECOND, reader, mark)
+    }
+
+    fn mark(self, at: Millis, reader: usize, mark: Mark) -> Scenario {
+        let step = Step::Mark {
+            reader,
+            nth_latest: 0,
+            mark,
+            on: true,
+        };
+        self.then(at, step)
+    }
+}
+
+impl Run {
+    /// What an id leads a reader to, at the end.
+    fn opened(&self, reader: usize, id: u64) -> Option<&Entry> {
+        self.log.views.last()?.accounts[reader].opened[&id].as_ref()
+    }
+}
