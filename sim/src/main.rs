@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -9,6 +10,7 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
 use clap::{ArgGroup, Parser};
 use serene_sim::run::{Mode, Run};
 use serene_sim::scenario::{Scenario, shrink, stories};
+use serene_sim::trace;
 
 /// A sweep describes this many failures, and only lists the rest.
 const FAILURES_IN_FULL: usize = 20;
@@ -27,6 +29,12 @@ struct Arguments {
     #[arg(long, group = "what", value_name = "NAME", conflicts_with = "leap",
           value_parser = PossibleValuesParser::new(stories::all().map(|story| story.name)))]
     story: Option<String>,
+    /// Replay a line of posting times for each feed, and print the times of the engine's requests
+    #[arg(long, group = "what", value_name = "FILE", conflicts_with_all = ["leap", "shrink", "coverage"])]
+    trace: Option<PathBuf>,
+    /// Compare the schedule with hourly polling, on generated posting times
+    #[arg(long, group = "what", conflicts_with_all = ["leap", "shrink", "coverage"])]
+    freshness: bool,
     /// Drive the engine alone, leaping from deadline to deadline
     #[arg(long)]
     leap: bool,
@@ -61,6 +69,8 @@ fn main() -> ExitCode {
         seed,
         seeds,
         story,
+        trace,
+        freshness,
         leap,
         feeds,
         days,
@@ -75,6 +85,8 @@ fn main() -> ExitCode {
     };
     let story = stories::all().find(|known| Some(known.name) == story.as_deref());
     let (text, passed) = match (seed, story) {
+        _ if freshness => (trace::comparison(&trace::generate(120, 365, 0)), true),
+        _ if let Some(file) = trace => replay_trace(&file),
         (Some(seed), _) if shrink => replay(mode.run(smallest(mode, mode.scenario(seed)))),
         (Some(seed), _) => replay(mode.run(mode.scenario(seed))),
         (_, Some(story)) => {
@@ -102,6 +114,17 @@ fn main() -> ExitCode {
 
 fn replay(run: Run) -> (String, bool) {
     (run.report(), run.findings.violations.is_empty())
+}
+
+fn replay_trace(file: &Path) -> (String, bool) {
+    let text = std::fs::read_to_string(file).map_err(|error| error.to_string());
+    match text.and_then(|text| trace::parse(&text)) {
+        Ok(posts) => (trace::print(&trace::replay(&posts)), true),
+        Err(problem) => {
+            eprintln!("error: {}: {problem}", file.display());
+            (String::new(), false)
+        }
+    }
 }
 
 fn smallest(mode: Mode, scenario: Scenario) -> Scenario {

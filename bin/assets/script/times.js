@@ -14,6 +14,7 @@ const longDate = writer({ dateStyle: "long" });
 const shortDate = writer({ dateStyle: "medium" });
 const dayAndMonth = writer({ day: "numeric", month: "short" });
 const clock = writer({ timeStyle: "short" });
+const weekday = writer({ weekday: "long" });
 const moment = writer({ dateStyle: "medium", timeStyle: "short" });
 const spans = new Intl.RelativeTimeFormat(LOCALE);
 
@@ -38,6 +39,8 @@ function relative(date) {
 const STYLES = {
   relative,
   date: longDate,
+  weekday,
+  time: clock,
   clock: (date) => (shortDate(date) === shortDate(new Date()) ? clock(date) : moment(date)),
 };
 

@@ -1,7 +1,7 @@
 ## Why the bot waits. Each stands after a colon.
 
 reason-imported = an imported feed is due at once
-reason-schedule = the schedule follows how often the feed posts
+reason-schedule = the schedule follows when the feed posts
 reason-freshness = the site says the feed stays fresh until then
 reason-backoff = we back off further after each failure
 reason-retry-after = the site asked us to wait

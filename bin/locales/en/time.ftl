@@ -59,3 +59,13 @@ month-short =
         [11] Nov
        *[12] Dec
     }
+weekday =
+    { $day ->
+        [Mon] Monday
+        [Tue] Tuesday
+        [Wed] Wednesday
+        [Thu] Thursday
+        [Fri] Friday
+        [Sat] Saturday
+       *[Sun] Sunday
+    }

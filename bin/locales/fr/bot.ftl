@@ -1,7 +1,7 @@
 ## Why the bot waits. Each stands after a colon.
 
 reason-imported = un flux importé est récupéré aussitôt
-reason-schedule = le rythme suit la fréquence de publication du flux
+reason-schedule = le rythme suit les moments de publication du flux
 reason-freshness = le site indique que le flux reste à jour d’ici là
 reason-backoff = nous attendons davantage après chaque échec
 reason-retry-after = le site nous a demandé d’attendre

@@ -59,3 +59,13 @@ month-short =
         [11] nov.
        *[12] déc.
     }
+weekday =
+    { $day ->
+        [Mon] lundi
+        [Tue] mardi
+        [Wed] mercredi
+        [Thu] jeudi
+        [Fri] vendredi
+        [Sat] samedi
+       *[Sun] dimanche
+    }

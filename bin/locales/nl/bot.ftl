@@ -1,7 +1,7 @@
 ## Why the bot waits. Each stands after a colon.
 
 reason-imported = een geïmporteerde feed is meteen aan de beurt
-reason-schedule = het schema volgt hoe vaak de feed publiceert
+reason-schedule = het schema volgt wanneer de feed publiceert
 reason-freshness = de site zegt dat de feed tot dan actueel blijft
 reason-backoff = na elke fout wachten we langer
 reason-retry-after = de site vroeg ons te wachten

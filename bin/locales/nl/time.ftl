@@ -55,3 +55,13 @@ month-short =
         [11] nov
        *[12] dec
     }
+weekday =
+    { $day ->
+        [Mon] maandag
+        [Tue] dinsdag
+        [Wed] woensdag
+        [Thu] donderdag
+        [Fri] vrijdag
+        [Sat] zaterdag
+       *[Sun] zondag
+    }

@@ -1,7 +1,7 @@
 ## Why the bot waits. Each stands after a colon.
 
 reason-imported = 导入的订阅源会立即抓取
-reason-schedule = 抓取频率跟随订阅源的更新频率
+reason-schedule = 抓取频率跟随订阅源的更新规律
 reason-freshness = 网站表示在此之前内容不会过期
 reason-backoff = 每次失败后我们都会等待更久
 reason-retry-after = 网站要求我们等待

@@ -15,3 +15,13 @@ clock = { $time } UTC
 date-and-clock = { date-short } { clock }
 month-long = { $month }月
 month-short = { $month }月
+weekday =
+    { $day ->
+        [Mon] 星期一
+        [Tue] 星期二
+        [Wed] 星期三
+        [Thu] 星期四
+        [Fri] 星期五
+        [Sat] 星期六
+       *[Sun] 星期日
+    }

@@ -5,6 +5,7 @@ use anyhow::Result;
 use clap::Args;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use serene_core::bot::cadence::Forecast;
 use serene_core::bot::command::Explanation;
 use serene_core::bot::reason::Attempt;
 use serene_core::time::Wall;
@@ -40,10 +41,12 @@ impl Why {
         }
         let now = service.now().wall;
         let next = (why.next_fetch).map(|time| format!("{} ({time})", show::due(time, now)));
+        let forecast = why.forecast.as_ref();
         let fields = [
             ("Address", format!("{} ({})", why.url, why.kind.name())),
             ("State", why.state),
             ("Last error", why.last_error.unwrap_or_default()),
+            ("Rhythm", forecast.map(rhythm).unwrap_or_default()),
             (
                 "Next request",
                 next.unwrap_or_else(|| "none is planned".into()),
@@ -63,6 +66,11 @@ impl Why {
     }
 }
 
+fn rhythm(forecast: &Forecast) -> String {
+    let requests = show::count(forecast.requests_a_day(), "request");
+    format!("{}; about {requests} a day", forecast.habit)
+}
+
 fn as_json(why: &Explanation) -> impl Serialize {
     json!({
         "url": why.url,
@@ -71,6 +79,7 @@ fn as_json(why: &Explanation) -> impl Serialize {
         "next_fetch": why.next_fetch.map(|time| time.to_string()),
         "reason": why.reason.to_string(),
         "rule": why.reason.rule(),
+        "habit": why.forecast.as_ref().map(|forecast| forecast.habit.to_string()),
         "last_error": why.last_error,
         "history": why.history.iter().map(Row::json).collect::<Vec<_>>(),
     })

@@ -5,41 +5,24 @@ use std::time::Duration;
 use crate::bot::policy;
 use crate::bot::records::Throttle;
 
-/// H4: a random share of the most that jitter may add, from none (0) to all (`u16::MAX`).
+/// A random share of the most that may be added to a wait, from none (0) to all (`u16::MAX`).
 #[derive(Clone, Copy, Debug)]
 pub struct Jitter(pub u16);
 
 impl Jitter {
     pub const NONE: Jitter = Jitter(0);
+    pub const HALF: Jitter = Jitter(u16::MAX / 2);
 
     pub fn stretch(self, wait: Duration) -> Duration {
-        let most = wait * policy::JITTER_PERCENT / 100;
-        wait + most * u32::from(self.0) / u32::from(u16::MAX)
+        wait + self.share_of(wait * policy::JITTER_PERCENT / 100)
+    }
+
+    pub fn share_of(self, most: Duration) -> Duration {
+        most * u32::from(self.0) / u32::from(u16::MAX)
     }
 }
 
-/// F3: the interval after a refresh that came `elapsed` after the last.
-///
-/// News halves it and silence lengthens it by a quarter, so it settles near a quarter of the time
-/// between posts. Silence counts only for the time that passed, so refreshing by hand teaches nothing.
-pub fn learn_interval(interval: Duration, elapsed: Duration, has_news: bool) -> Duration {
-    // Short of the maximum, so that jitter can still spread the quietest feeds apart.
-    let longest = policy::FEED_MAX_INTERVAL * 100 / (100 + policy::JITTER_PERCENT);
-    let learnt = if has_news {
-        interval / 2
-    } else {
-        interval + elapsed.min(interval) / 4
-    };
-    learnt.clamp(policy::FEED_MIN_INTERVAL, longest)
-}
-
-/// F3: the wait of a healthy feed, for which its site may have asked for `wanted`.
-pub fn healthy_wait(interval: Duration, wanted: Duration, jitter: Jitter) -> Duration {
-    let wait = interval.max(wanted).min(policy::FEED_MAX_INTERVAL);
-    jitter.stretch(wait).min(policy::FEED_MAX_INTERVAL)
-}
-
-/// F4: the wait after `failures` in a row.
+/// A feed's wait after `failures` in a row (F4).
 pub fn feed_backoff(failures: u32, jitter: Jitter) -> Duration {
     let doublings = failures.saturating_sub(1);
     doubled(
@@ -50,13 +33,13 @@ pub fn feed_backoff(failures: u32, jitter: Jitter) -> Duration {
     )
 }
 
-/// P4: the wait before the next retry of a page that has had `failures`, if one is left.
+/// The wait before the next retry of a page that has had `failures`, if one is left (P4).
 pub fn page_retry(failures: u8, jitter: Jitter) -> Option<Duration> {
     let wait = policy::PAGE_RETRIES.get(usize::from(failures).checked_sub(1)?)?;
     Some(jitter.stretch(*wait))
 }
 
-/// P4, P6: the rest of a page that has had `rests` before.
+/// The rest of a page that has had `rests` before (P4, P6).
 pub fn page_rest(rests: u8, jitter: Jitter) -> Duration {
     doubled(
         policy::PAGE_REST,
@@ -66,7 +49,7 @@ pub fn page_rest(rests: u8, jitter: Jitter) -> Duration {
     )
 }
 
-/// P5: the rest after a round that met a 429 or 503.
+/// A page's rest after attempts that met a 429 or 503 (P5).
 pub fn throttled_rest(throttle: Throttle) -> Duration {
     let asked = throttle.retry_after.unwrap_or(policy::PAGE_THROTTLED_REST);
     asked.clamp(policy::PAGE_REST, policy::PAGE_THROTTLED_REST)

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::address::{Address, Typed};
+use crate::bot::cadence::Forecast;
 use crate::bot::http::Method;
 use crate::bot::reason::{Attempt, Reason};
 use crate::bot::records::{Claim, FeedId, Key, UrlKey};
@@ -185,6 +186,8 @@ pub struct Explanation {
     pub last_error: Option<String>,
     /// Oldest first.
     pub history: Vec<Attempt>,
+    /// For a healthy feed with a subscriber.
+    pub forecast: Option<Forecast>,
 }
 
 /// The bot as a whole. Feed counts are of feeds with a subscriber.

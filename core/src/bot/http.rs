@@ -181,7 +181,7 @@ pub(super) fn seconds(text: &str) -> Option<Duration> {
 }
 
 /// One of HTTP's three forms, or a near miss such as `+0000` for `GMT`, if it has a time of day.
-fn http_date(text: &str) -> Option<Wall> {
+pub(super) fn http_date(text: &str) -> Option<Wall> {
     text.contains(':')
         .then(|| crate::content::parse_date(text))?
 }

@@ -8,6 +8,7 @@ mod job;
 mod runtime;
 mod schedule;
 
+pub mod cadence;
 pub mod command;
 pub mod http;
 pub mod lane;

@@ -23,12 +23,16 @@ pub fn user_agent(origin: &str) -> String {
     format!("{BOT_NAME}/{BOT_VERSION} (+{origin}/bot)")
 }
 
-/// F3: the wait after a feed's first refresh.
+/// F3: the first wait of a feed whose dates say nothing.
 pub const FEED_FIRST_INTERVAL: Duration = Duration::from_hours(1);
 /// F3: the shortest wait between refreshes.
 pub const FEED_MIN_INTERVAL: Duration = Duration::from_mins(15);
 /// F3: the longest wait for a healthy feed.
 pub const FEED_MAX_INTERVAL: Duration = days(1);
+/// F3: a feed that has not posted for this long is silent.
+pub const FEED_SILENT_AFTER: Duration = days(270);
+/// F3: the wait of a silent feed.
+pub const FEED_SILENT_INTERVAL: Duration = Duration::from_hours(8);
 /// F4: the wait after one failure. It doubles with each further one.
 pub const BACKOFF_FIRST: Duration = Duration::from_mins(15);
 /// F4: where the doubling stops.

@@ -9,7 +9,7 @@ use crate::bot::http::{Failure, FetchId, Head, Permit};
 use crate::bot::records::{Change, FeedId, HostKey, Intent, IntentId, Key, Row, Slot};
 use crate::bot::robots::Rules;
 use crate::content::Warning;
-use crate::time::Time;
+use crate::time::{Time, Wall};
 
 /// Pairs a [`Command`] with its [`Answer`]. The driver chooses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -105,6 +105,8 @@ pub struct FeedSummary {
     pub body_hash: u64,
     /// Entries that were not stored before.
     pub new_entries: u32,
+    /// The date of each entry.
+    pub dates: Vec<Option<Wall>>,
     /// P7: the fetchable links of the newest imageless entries, changed or not, newest first.
     pub pages: Vec<Url>,
 }

@@ -49,7 +49,7 @@ impl Reason {
     fn describe(self) -> (&'static str, &'static str) {
         match self {
             Reason::Imported => ("F9", "an imported feed is due at once"),
-            Reason::Schedule => ("F3", "the schedule follows how often the feed posts"),
+            Reason::Schedule => ("F3", "the schedule follows when the feed posts"),
             Reason::Freshness => ("F3", "the site says the feed stays fresh until then"),
             Reason::Backoff => ("F4", "we back off further after each failure"),
             Reason::RetryAfter => ("F5", "the site asked us to wait, with Retry-After"),

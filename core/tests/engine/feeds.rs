@@ -29,7 +29,7 @@ fn f1_a_feed_is_fetched_once_for_all_and_not_after_the_last_leaves() {
     let id = world.add(FEED);
     assert_eq!(first_feed(world.add_as(BEN, FEED)), id);
     world.remove(ANN, id);
-    world.run_for(70 * MINUTE);
+    world.run_for(100 * MINUTE);
     assert_eq!(world.count(FEED), 2);
     world.remove(BEN, id);
     world.run_for(40 * DAY);
@@ -117,31 +117,12 @@ fn f2_a_gzip_tag_that_is_ignored_is_sent_with_its_plain_twin() {
 }
 
 #[test]
-fn f3_the_schedule_starts_at_an_hour_and_learns_within_its_bounds() {
-    let mut world = World::new();
-    world.follow(FEED, feed());
-    world.run_until_count(FEED, 5);
-    assert_waits(
-        &world.gaps(FEED),
-        &[HOUR, 30 * MINUTE, 15 * MINUTE, 15 * MINUTE],
-    );
-    world.serve(FEED, quiet_feed());
-    world.run_until_count(FEED, 8);
-    assert_waits(&world.gaps(FEED)[5..], &[1125 * SECOND, 1_406_250]);
-    world.run_for(30 * DAY);
-    let settled = world.gaps(FEED).split_off(30);
-    assert!(
-        settled
-            .iter()
-            .all(|gap| (21 * HOUR + 49 * MINUTE..=DAY + SECOND).contains(gap))
-    );
-    let spread = settled.iter().max().unwrap() - settled.iter().min().unwrap();
-    assert!(spread > HOUR, "jitter still spreads quiet feeds");
-}
-
-#[test]
 fn f3_caching_headers_and_ttl_lengthen_the_wait_up_to_a_day() {
-    let control = |value: &str| feed().head(|head| head.cache_control = Some(value.into()));
+    let control = |value: &str| {
+        feed()
+            .etag("1")
+            .head(|head| head.cache_control = Some(value.into()))
+    };
     let expiring = |script: Script| {
         script.head(|head| {
             head.date = Some("Mon, 01 Jan 2001 00:00:00 GMT".into());
@@ -154,7 +135,13 @@ fn f3_caching_headers_and_ttl_lengthen_the_wait_up_to_a_day() {
             5 * HOUR,
             Reason::Freshness,
         ),
-        (control("max-age=3600"), HOUR, Reason::Schedule),
+        (control("max-age=3000"), HOUR, Reason::Schedule),
+        (
+            control("max-age=18000").head(|head| head.age = Some("3600".into())),
+            4 * HOUR,
+            Reason::Freshness,
+        ),
+        (expiring(control("no-cache")), HOUR, Reason::Schedule),
         (control("s-maxage=18000"), HOUR, Reason::Schedule),
         (
             control("max-age=99999999999999999999999"),

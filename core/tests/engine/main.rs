@@ -2,6 +2,7 @@
 
 mod adding;
 mod alternatives;
+mod cadence;
 mod calls;
 mod discover;
 mod erasing;
@@ -12,6 +13,7 @@ mod limits;
 mod moves;
 mod pages;
 mod passes;
+mod planning;
 mod properties;
 mod reach;
 mod robots;

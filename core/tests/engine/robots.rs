@@ -162,7 +162,7 @@ fn r5_an_unreadable_file_allows_for_an_hour_and_keeps_the_delay() {
     ] {
         let mut world = World::new();
         world.serve(ROBOTS, robots(&format!("{BLOCK}\nCrawl-delay: 20")));
-        world.follow_many("blog.example", 2, &feed());
+        world.follow_many("blog.example", 2, &feed().etag("1"));
         world.run_for(HOUR);
         world.serve(ROBOTS, script);
         world.run_for(23 * HOUR + 30 * MINUTE);

@@ -37,7 +37,7 @@ checks! {
     F1 Subscribed: "a feed is refreshed only while it has a subscriber",
     F1 PageWanted: "a page is fetched only while a feed that links to it has a subscriber",
     F2 Validators: "a refresh sends the validators that came with the stored entries",
-    F3 Interval: "a healthy feed is left alone for 15 minutes, and an hour at first",
+    F3 Interval: "a healthy feed is left alone for 15 minutes",
     F3 Freshness: "max-age, Expires and ttl lengthen the wait",
     F3 OnTime: "a feed is fetched once it is due and its host is free",
     F4 Backoff: "each failure doubles the wait",

@@ -5,7 +5,7 @@ use super::fetch::{Fetch, Hop, Outcome};
 use super::{Check, DISPATCH, Findings};
 use crate::log::{Ask, Lane};
 use crate::scenario::UserAction;
-use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
+use crate::time::{DAY, MINUTE, Millis, SECOND};
 use crate::web::Resource;
 
 pub const GONE: Millis = 30 * DAY;
@@ -20,7 +20,6 @@ pub fn backoff(failures: u32) -> Millis {
 struct Standing<'a> {
     failures: u32,
     gone: bool,
-    ever_read: bool,
     ttl: Millis,
     /// Each with the response that began it.
     waits: Vec<(Check, Millis, Hop<'a>)>,
@@ -156,7 +155,6 @@ impl<'a> Standing<'a> {
 
     fn succeed(&mut self, fetch: &Fetch<'a>, is_kept: bool) {
         let last = fetch.last();
-        let is_first = !std::mem::replace(&mut self.ever_read, true);
         (self.failures, self.gone) = (0, false);
         self.waits.clear();
         if let Some(listing) = fetch.listing() {
@@ -164,9 +162,8 @@ impl<'a> Standing<'a> {
             self.ttl = if is_kept { ttl } else { self.ttl.min(ttl) };
         }
         if is_kept {
-            let interval = if is_first { HOUR } else { 15 * MINUTE };
             self.waits
-                .push((Check::Interval, last.end + interval, last));
+                .push((Check::Interval, last.end + 15 * MINUTE, last));
             let fresh = freshness(last).unwrap_or(0).max(self.ttl).min(DAY);
             self.waits
                 .extend((fresh > 0).then_some((Check::Freshness, last.end + fresh, last)));

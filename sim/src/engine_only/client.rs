@@ -9,7 +9,7 @@ use serene_core::bot::http::{self, Failure, FailureKind, Head};
 use serene_core::bot::lane::Lane;
 use serene_core::bot::protocol::{FeedSummary, ParseAs, Parsed};
 use serene_core::bot::robots::Rules;
-use serene_core::content::parse_feed;
+use serene_core::content::{Entry, parse_feed};
 use serene_core::library::commit::Payload;
 use serene_core::library::entries::prepare;
 use serene_core::storage::{self, Transaction};
@@ -118,10 +118,12 @@ pub fn parse(
         }
         (ParseAs::Feed { url, known, moved }, Body::Feed(listing)) => {
             let feed = parse_feed(&render(web, body), url, None).expect("a listing is a feed");
+            let dates = feed.entries.iter().map(Entry::date).collect();
             let prepared = prepare(tx, *known, *moved, feed)?;
             let summary = FeedSummary {
                 new_entries: prepared.new_entries,
                 pages: prepared.pages,
+                dates,
                 ..summary(web, listing)
             };
             return Ok((

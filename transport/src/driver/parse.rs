@@ -34,6 +34,7 @@ pub(crate) fn parse(
                         site_url: feed.site_url.clone(),
                         icon_url: feed.icon_url.clone(),
                         ttl: feed.ttl,
+                        dates: feed.entries.iter().map(content::Entry::date).collect(),
                         complete: feed.complete,
                         warnings: feed.warnings.iter().copied().collect(),
                         body_hash: xxh3_64(&bytes),

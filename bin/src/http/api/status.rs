@@ -34,6 +34,8 @@ pub struct Explanation {
     reason: String,
     /// The id of the rule behind `reason`.
     rule: &'static str,
+    /// When a healthy feed usually posts, for a person.
+    habit: Option<String>,
     last_error: Option<String>,
     /// Oldest first.
     history: Vec<Attempt>,
@@ -54,6 +56,7 @@ pub async fn why(
         next_fetch: why.next_fetch.map(Time),
         reason: why.reason.to_string(),
         rule: why.reason.rule(),
+        habit: why.forecast.map(|forecast| forecast.habit.to_string()),
         last_error: why.last_error,
         history: why.history.into_iter().map(Attempt::from).collect(),
     }))

@@ -53,13 +53,14 @@ pub async fn deliver(cx: &Cx, source: Source, fetch: &Fetch, success: Success) -
     };
     let is_wanted = is_for_reader(&feed);
 
-    let (now, jitter) = (cx.now(), cx.jitter());
+    let now = cx.now();
     let Success {
         head,
         was_conditional,
         document,
     } = success;
     feed.conclude(attempt, |record| {
+        record.learn(cx, fetch, &head, document.as_ref().map(|it| &*it.0));
         if let Some((summary, body)) = document {
             cx.record(Change::Entries {
                 feed: feed.id,
@@ -82,7 +83,7 @@ pub async fn deliver(cx: &Cx, source: Source, fetch: &Fetch, success: Success) -
             cx.record(Change::Resumed(feed.id));
         }
         let has_news = matches!(attempt.outcome, Outcome::Entries(1..));
-        record.succeed(now.time, has_news, head.freshness(now.wall), jitter);
+        record.succeed(cx);
         if has_news {
             record.keep_for_previews();
         }
@@ -126,6 +127,7 @@ async fn relocate(cx: &Cx, feed: Feed, address: Address, outcome: Outcome) -> (F
     feed.edit(|record| {
         // Whoever ran the old address must have no say in what the new one's readers see.
         (record.title, record.icon) = (None, FeedIcon::default());
+        record.unlearn();
         record.address = address;
     });
     (feed, Relocation::Moved)

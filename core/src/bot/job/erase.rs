@@ -80,6 +80,7 @@ impl FeedRecord {
             (self.title, self.site_url, self.icon) = (None, None, FeedIcon::default());
         }
         self.address = Address::erased();
+        self.unlearn();
         (self.validators, self.last_success) = (Validators::default(), None);
         // The error's own words may name the site.
         let outcome = self.history.0.last().map(|attempt| attempt.outcome);

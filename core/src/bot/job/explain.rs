@@ -11,8 +11,8 @@ use crate::bot::fetch::{Pace, Wait, robots_address};
 use crate::bot::lane::Kind;
 use crate::bot::reason::Reason;
 use crate::bot::records::{
-    FeedId, History, HostKey, HostRecord, IconRecord, PageRecord, PageState, RobotsRecord, Subject,
-    UrlKey,
+    FeedId, FeedState, History, HostKey, HostRecord, IconRecord, PageRecord, PageState,
+    RobotsRecord, Subject, UrlKey,
 };
 use crate::bot::runtime::{Cx, Held};
 
@@ -69,6 +69,8 @@ pub async fn feed(cx: &Cx, id: FeedId) -> Answer {
             at_host(cx, Subject::Feed(feed.id), &record.next_hop().url, own).await,
         );
     }
+    let next = (explanation.next_fetch).filter(|_| record.slot.state == FeedState::Ok);
+    explanation.forecast = next.map(|next| record.forecast(cx.now(), next));
     Ok(Reply::Explained(explanation))
 }
 
@@ -141,6 +143,7 @@ fn about(url: Url, kind: Kind, state: &str, reason: Reason, history: &History) -
         reason,
         last_error: last_failure.map(|attempt| attempt.outcome.to_string()),
         history: history.0.clone(),
+        forecast: None,
     }
 }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::outcome::Fault;
 use crate::address::Address;
 use crate::bot::backoff::{self, Jitter};
+use crate::bot::cadence::Cadence;
 use crate::bot::command::Refusal;
 use crate::bot::policy;
 use crate::bot::reason::{Attempt, Outcome, Reason};
@@ -143,7 +144,7 @@ impl FeedRecord {
             dormant: false,
             listed: false,
             validators: Validators::default(),
-            interval: policy::FEED_FIRST_INTERVAL,
+            fresh_for: Duration::ZERO,
             ttl: None,
             failures: 0,
             last_error: None,
@@ -160,6 +161,7 @@ impl FeedRecord {
             alternatives: Vec::new(),
             warnings: Vec::new(),
             was_gone: false,
+            cadence: Cadence::default(),
         }
     }
 
@@ -202,26 +204,10 @@ impl FeedRecord {
         }
     }
 
-    /// `fresh_for` is what the response's caching headers say.
-    pub(crate) fn succeed(
-        &mut self,
-        now: Time,
-        has_news: bool,
-        fresh_for: Option<Duration>,
-        jitter: Jitter,
-    ) {
-        if let Some(last) = self.last_success {
-            self.interval = backoff::learn_interval(self.interval, now.since(last), has_news);
-        }
-        let wanted = fresh_for.max(self.ttl).unwrap_or_default();
-        self.next_fetch = now + backoff::healthy_wait(self.interval, wanted, jitter);
-        self.reason = if wanted > self.interval {
-            Reason::Freshness
-        } else {
-            Reason::Schedule
-        };
+    pub(crate) fn succeed(&mut self, cx: &Cx) {
+        self.plan(cx);
         self.slot.state = FeedState::Ok;
-        self.last_success = Some(now);
+        self.last_success = Some(cx.time());
         (self.failures, self.last_error, self.was_gone) = (0, None, false);
         self.wait_at_least(None);
     }

@@ -15,6 +15,7 @@ mod feed;
 mod icon;
 mod outcome;
 mod pass;
+mod plan;
 mod recover;
 mod refresh;
 

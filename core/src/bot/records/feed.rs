@@ -7,6 +7,7 @@ use url::Url;
 
 use super::{FeedId, History, HostKey, Redirects, UrlKey};
 use crate::address::Address;
+use crate::bot::cadence::Cadence;
 use crate::bot::policy;
 use crate::bot::reason::Reason;
 use crate::content::Warning;
@@ -31,8 +32,9 @@ pub struct FeedRecord {
     #[serde(default)]
     pub listed: bool,
     pub validators: Validators,
-    /// F3: the wait that the feed's pace of posting has taught us.
-    pub interval: Duration,
+    /// How long the last response said that it stays fresh.
+    #[serde(default)]
+    pub fresh_for: Duration,
     /// F3: the feed's own `<ttl>`, which also counts after a 304.
     pub ttl: Option<Duration>,
     /// Failures in a row.
@@ -65,6 +67,8 @@ pub struct FeedRecord {
     /// It answered 410 and has not succeeded since. This outlasts a block, which `slot.state` shows.
     #[serde(default)]
     pub was_gone: bool,
+    #[serde(default)]
+    pub cadence: Cadence,
 }
 
 impl FeedRecord {

@@ -34,7 +34,7 @@ pub const CASES: &[Case] = &[
     }),
     (Check::Interval, |sketch, bad| {
         sketch.get(0, FEED, posts(0..1));
-        sketch.get(early(bad, HOUR), FEED, posts(0..1));
+        sketch.get(early(bad, 15 * MINUTE), FEED, posts(0..1));
     }),
     (Check::Freshness, |sketch, bad| {
         sketch.get(0, FEED, posts(0..1).with("cache-control", "max-age=999999"));

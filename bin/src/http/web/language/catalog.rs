@@ -32,6 +32,7 @@ const AREAS: &[[&str; 4]] = areas![
     "problems",
     "reading",
     "repairs",
+    "rhythm",
     "status",
     "time",
 ];

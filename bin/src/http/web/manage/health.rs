@@ -13,7 +13,7 @@ use crate::http::web::language::bot::Words;
 use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::{Problem, Result};
 use crate::http::web::reader::Reader;
-use crate::http::web::view::{self, Pager, Plot, Spot, When};
+use crate::http::web::view::{self, Pager, Plot, Rhythm, Spot, When};
 
 /// Each takes a question to the bot.
 const CHECKUPS_PER_PAGE: usize = 20;
@@ -54,6 +54,11 @@ impl<'a> Checkup<'a> {
             why,
             plot: Plot { attempts },
         })
+    }
+
+    pub fn rhythm(&self) -> Option<Rhythm> {
+        let forecast = self.why.forecast.clone()?;
+        Some(Rhythm { forecast })
     }
 
     fn is_due(&self) -> bool {

@@ -4,6 +4,7 @@ pub mod counts;
 mod pager;
 mod plot;
 mod preferences;
+mod rhythm;
 mod shell;
 mod when;
 pub mod words;
@@ -13,6 +14,7 @@ use serene_core::time::Wall;
 pub use self::pager::Pager;
 pub use self::plot::Plot;
 pub use self::preferences::{PREFERENCES, Preferences};
+pub use self::rhythm::Rhythm;
 pub use self::shell::{Shell, Spot};
 pub use self::when::When;
 

@@ -21,6 +21,8 @@ enum Style {
     Relative,
     Date,
     Clock,
+    Weekday,
+    Time,
 }
 
 impl When {
@@ -39,6 +41,18 @@ impl When {
     /// `14:30`, with the day unless it is today.
     pub fn clock(at: Wall) -> When {
         let style = Style::Clock;
+        When { at, style }
+    }
+
+    /// `Tuesday`.
+    pub fn weekday(at: Wall) -> When {
+        let style = Style::Weekday;
+        When { at, style }
+    }
+
+    /// `14:30`, on any day.
+    pub fn time(at: Wall) -> When {
+        let style = Style::Time;
         When { at, style }
     }
 
@@ -68,6 +82,8 @@ impl When {
             Style::Date => t("date-long"),
             Style::Clock if shares("%F") => t("clock"),
             Style::Clock => t("date-and-clock"),
+            Style::Weekday => return t("weekday").with("day", part("%a")),
+            Style::Time => t("clock"),
         };
         let month = TimeZone::UTC.to_datetime(at).month().unsigned_abs();
         message
@@ -84,6 +100,8 @@ impl fmt::Display for When {
             Style::Relative => "relative",
             Style::Date => "date",
             Style::Clock => "clock",
+            Style::Weekday => "weekday",
+            Style::Time => "time",
         };
         let (at, text) = (self.at, self.text());
         write!(

@@ -1,0 +1,51 @@
+//! The coming week of a feed: when it is likely to post, and when we plan to ask.
+
+use askama::Template;
+use serene_core::bot::cadence::{Forecast, Habit};
+use serene_core::time::Wall;
+
+use super::{When, words};
+use crate::http::web::language::{Message, Translate, t};
+
+/// The plot's width for one hour. Its requests lie under its bars.
+const HOUR_WIDTH: u64 = 6;
+const BAR_HEIGHT: u32 = 44;
+
+#[derive(Template)]
+#[template(path = "parts/rhythm.html")]
+pub struct Rhythm {
+    pub forecast: Forecast,
+}
+
+impl Rhythm {
+    fn habit(&self) -> Message {
+        match self.forecast.habit {
+            Habit::Unknown => t("habit-unknown"),
+            Habit::Silent(time) => t("habit-silent").with("span", words::span(time)),
+            Habit::Weekly(at) => {
+                (t("habit-weekly").with("day", When::weekday(at))).with("time", When::time(at))
+            }
+            Habit::AtTime(at) => t("habit-at-time").with("time", When::time(at)),
+            Habit::Every(gap) => t("habit-every").with("span", words::span(gap)),
+        }
+    }
+
+    /// Each bar's left edge and height. Even an unlikely hour shows as a line.
+    fn bars(&self) -> impl Iterator<Item = (u64, u32)> {
+        let height = |percent: &u8| (u32::from(*percent) * BAR_HEIGHT / 100).max(1);
+        let edges = (0..).map(|hour| hour * HOUR_WIDTH);
+        edges.zip(self.forecast.posting.iter().map(height))
+    }
+
+    fn ticks(&self) -> impl Iterator<Item = u64> {
+        let edge = |at: &Wall| at.since(self.forecast.start).as_secs() * HOUR_WIDTH / 3600;
+        self.forecast.requests.iter().map(edge)
+    }
+
+    /// The plot begins now, so each label is this hour on another day.
+    fn labels(&self) -> impl Iterator<Item = (When, When)> {
+        let days =
+            (0..7).map(|day| Wall::from_seconds(self.forecast.start.seconds() + day * 86_400));
+        days.map(|at| (When::weekday(at), When::time(at)))
+    }
+}
