@@ -7,6 +7,7 @@
 pub mod audit;
 mod disk;
 pub mod engine_only;
+pub mod hubs;
 pub mod log;
 mod panics;
 pub mod publisher;

@@ -10,7 +10,7 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
 use clap::{ArgGroup, Parser};
 use serene_sim::run::{Mode, Run};
 use serene_sim::scenario::{Scenario, shrink, stories};
-use serene_sim::trace;
+use serene_sim::{hubs, trace};
 
 /// A sweep describes this many failures, and only lists the rest.
 const FAILURES_IN_FULL: usize = 20;
@@ -35,6 +35,9 @@ struct Arguments {
     /// Compare the schedule with hourly polling, on generated posting times
     #[arg(long, group = "what", conflicts_with_all = ["leap", "shrink", "coverage"])]
     freshness: bool,
+    /// With --seed or --seeds: drive the engine alone, against WebSub hubs that misbehave
+    #[arg(long, conflicts_with_all = ["story", "trace", "freshness", "leap", "shrink"])]
+    hubs: bool,
     /// Drive the engine alone, leaping from deadline to deadline
     #[arg(long)]
     leap: bool,
@@ -71,6 +74,7 @@ fn main() -> ExitCode {
         story,
         trace,
         freshness,
+        hubs,
         leap,
         feeds,
         days,
@@ -85,6 +89,8 @@ fn main() -> ExitCode {
     };
     let story = stories::all().find(|known| Some(known.name) == story.as_deref());
     let (text, passed) = match (seed, story) {
+        (Some(seed), _) if hubs => hubs::replay(seed),
+        _ if hubs => hubs::Tally::sweep(seeds.unwrap_or_default()).report(coverage),
         _ if freshness => (trace::comparison(&trace::generate(120, 365, 0)), true),
         _ if let Some(file) = trace => replay_trace(&file),
         (Some(seed), _) if shrink => replay(mode.run(smallest(mode, mode.scenario(seed)))),

@@ -16,5 +16,6 @@ mod politeness;
 mod previews;
 mod promises;
 mod reader;
+mod schedule;
 mod serve;
 mod settings;

@@ -3,6 +3,8 @@
 reason-imported = an imported feed is due at once
 reason-schedule = the schedule follows when the feed posts
 reason-freshness = the site says the feed stays fresh until then
+reason-pushed = the feed’s hub announced a change
+reason-announced = the feed’s hub announces new entries, so we rarely poll
 reason-backoff = we back off further after each failure
 reason-retry-after = the site asked us to wait
 reason-gone = the site said the feed was gone, so we rarely try it

@@ -14,3 +14,6 @@ rhythm-requests =
 rhythm-label = The next seven days: when the feed is likely to post, and when we plan to ask
 rhythm-posts = Likely to post
 rhythm-asks = We ask
+hub-waiting = Its hub, { $host }, has not confirmed a subscription.
+hub-reliable = Its hub, { $host }, tells us of new entries at once.
+hub-unreliable = Its hub, { $host }, has missed an entry, so we do not rely on it.

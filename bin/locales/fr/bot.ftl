@@ -3,6 +3,8 @@
 reason-imported = un flux importé est récupéré aussitôt
 reason-schedule = le rythme suit les moments de publication du flux
 reason-freshness = le site indique que le flux reste à jour d’ici là
+reason-pushed = le hub du flux a annoncé un changement
+reason-announced = le hub du flux annonce les nouveaux articles, donc nous le consultons rarement
 reason-backoff = nous attendons davantage après chaque échec
 reason-retry-after = le site nous a demandé d’attendre
 reason-gone = le site a annoncé la disparition du flux, donc nous l’essayons rarement

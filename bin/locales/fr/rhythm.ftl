@@ -14,3 +14,6 @@ rhythm-requests =
 rhythm-label = Les sept prochains jours : quand le flux devrait publier, et quand nous comptons le consulter
 rhythm-posts = Publication probable
 rhythm-asks = Nos requêtes
+hub-waiting = Son hub, { $host }, n’a pas confirmé d’abonnement.
+hub-reliable = Son hub, { $host }, nous annonce aussitôt les nouveaux articles.
+hub-unreliable = Son hub, { $host }, a manqué un article, donc nous ne comptons pas sur lui.

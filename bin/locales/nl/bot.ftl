@@ -3,6 +3,8 @@
 reason-imported = een geïmporteerde feed is meteen aan de beurt
 reason-schedule = het schema volgt wanneer de feed publiceert
 reason-freshness = de site zegt dat de feed tot dan actueel blijft
+reason-pushed = de hub van de feed heeft een wijziging gemeld
+reason-announced = de hub van de feed meldt nieuwe berichten, dus we vragen zelden zelf
 reason-backoff = na elke fout wachten we langer
 reason-retry-after = de site vroeg ons te wachten
 reason-gone = de site zei dat de feed weg is, dus we proberen hem zelden

@@ -14,3 +14,6 @@ rhythm-requests =
 rhythm-label = De komende zeven dagen: wanneer de feed waarschijnlijk publiceert, en wanneer we hem opvragen
 rhythm-posts = Kans op een bericht
 rhythm-asks = We vragen op
+hub-waiting = De hub, { $host }, heeft geen abonnement bevestigd.
+hub-reliable = De hub, { $host }, meldt ons nieuwe berichten meteen.
+hub-unreliable = De hub, { $host }, heeft een bericht gemist, dus we vertrouwen er niet op.

@@ -3,6 +3,8 @@
 reason-imported = 导入的订阅源会立即抓取
 reason-schedule = 抓取频率跟随订阅源的更新规律
 reason-freshness = 网站表示在此之前内容不会过期
+reason-pushed = 订阅源的 hub 通知了更新
+reason-announced = 订阅源的 hub 会通知新文章，因此我们很少轮询
 reason-backoff = 每次失败后我们都会等待更久
 reason-retry-after = 网站要求我们等待
 reason-gone = 网站曾表示订阅源已移除，因此我们很少再尝试

@@ -10,3 +10,6 @@ rhythm-requests = 我们每天大约请求 { $count } 次。
 rhythm-label = 未来七天：订阅源可能更新的时间，以及我们计划请求的时间
 rhythm-posts = 可能更新
 rhythm-asks = 我们的请求
+hub-waiting = 它的 hub（{ $host }）尚未确认订阅。
+hub-reliable = 它的 hub（{ $host }）会立即通知我们新文章。
+hub-unreliable = 它的 hub（{ $host }）漏报过文章，因此我们不依赖它。

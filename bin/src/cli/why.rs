@@ -48,6 +48,10 @@ impl Why {
             ("Last error", why.last_error.unwrap_or_default()),
             ("Rhythm", forecast.map(rhythm).unwrap_or_default()),
             (
+                "Hub",
+                why.hub.map(|hub| hub.to_string()).unwrap_or_default(),
+            ),
+            (
                 "Next request",
                 next.unwrap_or_else(|| "none is planned".into()),
             ),
@@ -80,6 +84,7 @@ fn as_json(why: &Explanation) -> impl Serialize {
         "reason": why.reason.to_string(),
         "rule": why.reason.rule(),
         "habit": why.forecast.as_ref().map(|forecast| forecast.habit.to_string()),
+        "hub": why.hub.as_ref().map(|hub| hub.to_string()),
         "last_error": why.last_error,
         "history": why.history.iter().map(Row::json).collect::<Vec<_>>(),
     })

@@ -38,6 +38,8 @@ pub struct Settings {
     /// As given; see [`Settings::published_addresses`].
     pub egress_published: Vec<IpAddr>,
     pub previews: bool,
+    /// As given; see [`Settings::websub_url`].
+    pub websub: bool,
     /// By host name, as [`Url::host_str`] gives it.
     pub host_concurrency: BTreeMap<String, usize>,
     pub retention: Option<Duration>,
@@ -143,6 +145,7 @@ impl Settings {
             egress_admin: Vec::new(),
             egress_published: Vec::new(),
             previews: true,
+            websub: false,
             host_concurrency: BTreeMap::new(),
             retention: None,
             max_feeds: 10_000,
@@ -158,6 +161,11 @@ impl Settings {
             true => anyhow!("{} in {}: {problem}", given.name, given.source),
             false => anyhow!("{}: {problem}", given.source),
         })
+    }
+
+    /// Where hubs reach this server, if it uses them.
+    pub fn websub_url(&self) -> Option<&Url> {
+        self.reader_url.as_ref().filter(|_| self.websub)
     }
 
     pub fn identity(&self) -> Identity {

@@ -6,3 +6,4 @@ pub mod bot;
 pub mod daemon;
 pub mod greader;
 pub mod web;
+pub mod websub;

@@ -33,6 +33,12 @@ pub fn feed_backoff(failures: u32, jitter: Jitter) -> Duration {
     )
 }
 
+/// The wait after `attempts` in a row at a hub gave no lease worth the name (W1).
+pub fn hub_backoff(first: Duration, attempts: u8, jitter: Jitter) -> Duration {
+    let doublings = attempts.saturating_sub(1).into();
+    doubled(first, doublings, policy::HUB_BACKOFF_MAX, jitter)
+}
+
 /// The wait before the next retry of a page that has had `failures`, if one is left (P4).
 pub fn page_retry(failures: u8, jitter: Jitter) -> Option<Duration> {
     let wait = policy::PAGE_RETRIES.get(usize::from(failures).checked_sub(1)?)?;

@@ -12,6 +12,7 @@ use crate::bot::cadence::Forecast;
 use crate::bot::http::Method;
 use crate::bot::reason::{Attempt, Reason};
 use crate::bot::records::{Claim, FeedId, Key, UrlKey};
+use crate::bot::websub::{Callback, HubCall, HubStatus, Secret};
 use crate::time::Wall;
 
 #[derive(Clone, Debug)]
@@ -54,6 +55,8 @@ pub enum Command {
     /// Sends one request to a reader's own service. Answers [`Reply::Called`] whatever the status,
     /// [`Refusal::Failed`] if no response came, or [`Refusal::Wait`] if nothing may be sent yet.
     Call(Box<Call>),
+    /// A WebSub hub calls (W1, W2).
+    Hub(Callback, HubCall),
     /// Answers [`Reply::Status`].
     Status,
     /// Starts no further request. Answers once those in flight have ended and all is committed.
@@ -128,6 +131,7 @@ pub enum Reply {
     Called(CallResponse),
     Explained(Explanation),
     Status(BotStatus),
+    Secret(Secret),
 }
 
 /// A feed that a web page declares or links to.
@@ -188,6 +192,8 @@ pub struct Explanation {
     pub history: Vec<Attempt>,
     /// For a healthy feed with a subscriber.
     pub forecast: Option<Forecast>,
+    /// For a feed that declares a WebSub hub.
+    pub hub: Option<HubStatus>,
 }
 
 /// The bot as a whole. Feed counts are of feeds with a subscriber.

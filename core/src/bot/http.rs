@@ -78,6 +78,8 @@ pub struct Head {
     pub date: Option<String>,
     pub expires: Option<String>,
     pub age: Option<String>,
+    /// Every `Link` line, joined with commas.
+    pub link: Option<String>,
     /// Every `Cache-Control` line, joined with commas.
     pub cache_control: Option<String>,
 }

@@ -23,6 +23,8 @@ pub enum Kind {
     Robots,
     /// Something of a service that a reader named, and not of a publisher.
     Service,
+    /// A form for a WebSub hub.
+    Hub,
 }
 
 /// S3: the bounds on one response.
@@ -66,6 +68,7 @@ impl Kind {
             Kind::Icon => "icon",
             Kind::Robots => "robots",
             Kind::Service => "service",
+            Kind::Hub => "hub",
         }
     }
 
@@ -74,6 +77,7 @@ impl Kind {
             Kind::Feed | Kind::Service => (policy::FEED_MAX_BYTES, false, policy::FEED_TIME_LIMIT),
             Kind::Page => (policy::PAGE_MAX_BYTES, true, policy::SMALL_TIME_LIMIT),
             Kind::Icon => (policy::ICON_MAX_BYTES, false, policy::SMALL_TIME_LIMIT),
+            Kind::Hub => (0, true, policy::SMALL_TIME_LIMIT),
             Kind::Robots => (policy::ROBOTS_MAX_BYTES, true, policy::SMALL_TIME_LIMIT),
         };
         Limits {

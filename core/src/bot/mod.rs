@@ -18,5 +18,6 @@ pub mod reason;
 pub mod records;
 pub mod robots;
 pub mod store;
+pub mod websub;
 
 pub use engine::Engine;

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::bot::records::HostKey;
+use crate::bot::websub::WebSub;
 
 const fn days(count: u64) -> Duration {
     Duration::from_hours(24 * count)
@@ -69,6 +70,19 @@ pub const PAGE_SPACING: Duration = Duration::from_secs(1);
 
 /// How many of the feeds that a web page leads to are tried (I5).
 pub const FEEDS_TRIED_PER_PAGE: usize = 3;
+
+/// W1: the lease that we ask a hub for, and the longest that we rely on.
+pub const HUB_LEASE: Duration = days(10);
+/// W1: the wait after a hub's refusal, and where the doubling after its failures stops.
+pub const HUB_BACKOFF_MAX: Duration = days(7);
+/// W1: how often we try to unsubscribe.
+pub const HUB_FAREWELLS: u8 = 3;
+/// W2: the least time between two refreshes that pushes cause.
+pub const PUSH_INTERVAL: Duration = Duration::from_mins(1);
+/// W2: the wait of a feed whose hub announces its entries.
+pub const HUB_POLL_INTERVAL: Duration = Duration::from_hours(6);
+/// W2: how many entries in a row a hub must announce after it has missed one.
+pub const HUB_PROBATION: u8 = 10;
 
 /// C1: where to look when a feed declares no icon that works, in order.
 pub const ICON_PATHS: [&str; 3] = [
@@ -141,6 +155,8 @@ pub struct Policy {
     pub background: bool,
     /// Whether article pages are read for preview images.
     pub previews: bool,
+    /// Without this, no hub is asked or heard.
+    pub websub: Option<WebSub>,
     /// H1: hosts that may have more than one scheduled request in flight.
     pub host_concurrency: BTreeMap<HostKey, usize>,
     /// The most scheduled jobs at once. Each needs an open file. The default leaves room for
@@ -162,6 +178,7 @@ impl Default for Policy {
         Policy {
             background: true,
             previews: true,
+            websub: None,
             host_concurrency: BTreeMap::new(),
             max_jobs: 8192,
         }

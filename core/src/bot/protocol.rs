@@ -99,6 +99,9 @@ pub struct FeedSummary {
     pub site_url: Option<Url>,
     pub icon_url: Option<Url>,
     pub ttl: Option<Duration>,
+    /// Its WebSub hub, and its `rel=self`.
+    pub hub: Option<Url>,
+    pub self_url: Option<Url>,
     /// False if the document was cut short.
     pub complete: bool,
     pub warnings: Vec<Warning>,

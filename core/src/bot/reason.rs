@@ -38,6 +38,8 @@ pub enum Reason {
     IconKept,
     IconMissing,
     Alternative,
+    Pushed,
+    Announced,
 }
 
 impl Reason {
@@ -51,6 +53,11 @@ impl Reason {
             Reason::Imported => ("F9", "an imported feed is due at once"),
             Reason::Schedule => ("F3", "the schedule follows when the feed posts"),
             Reason::Freshness => ("F3", "the site says the feed stays fresh until then"),
+            Reason::Pushed => ("W2", "the feed's hub announced a change"),
+            Reason::Announced => (
+                "W2",
+                "the feed's hub announces new entries, so we rarely poll",
+            ),
             Reason::Backoff => ("F4", "we back off further after each failure"),
             Reason::RetryAfter => ("F5", "the site asked us to wait, with Retry-After"),
             Reason::Gone => ("F7", "the site says the feed is gone, so we rarely try it"),

@@ -29,6 +29,10 @@ pub struct Feed {
     pub title: Option<String>,
     pub site_url: Option<Url>,
     pub icon_url: Option<Url>,
+    /// Its WebSub hub.
+    pub hub: Option<Url>,
+    /// The address that it gives as its own.
+    pub self_url: Option<Url>,
     /// RSS `<ttl>`.
     pub ttl: Option<Duration>,
     /// A language tag such as `en-GB`: only letters, digits and hyphens.
@@ -91,6 +95,8 @@ impl Feed {
             title: None,
             site_url: None,
             icon_url: None,
+            hub: None,
+            self_url: None,
             ttl: None,
             language: None,
             direction: None,

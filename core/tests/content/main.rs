@@ -13,6 +13,7 @@ mod exports;
 mod fields;
 mod formats;
 mod html;
+mod hubs;
 mod identity;
 mod limits;
 mod opml;

@@ -8,6 +8,7 @@ mod discover;
 mod erasing;
 mod feeds;
 mod hosts;
+mod hubs;
 mod icons;
 mod limits;
 mod moves;

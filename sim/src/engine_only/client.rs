@@ -91,6 +91,7 @@ fn head(response: &Response) -> Head {
         date: text("date"),
         expires: text("expires"),
         age: text("age"),
+        link: None,
         cache_control: text("cache-control"),
     }
 }

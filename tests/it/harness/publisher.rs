@@ -1,7 +1,7 @@
 //! A web site on loopback that serves what it is told to, and remembers what it was asked.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::Instant;
@@ -91,6 +91,7 @@ pub struct Request {
     pub path: String,
     /// By lower-case name.
     pub headers: BTreeMap<String, String>,
+    pub body: Vec<u8>,
     pub at: Instant,
     /// What it was answered with.
     pub status: u16,
@@ -183,13 +184,11 @@ impl Drop for Publisher {
 }
 
 fn answer(mut stream: TcpStream, (site, resumed): &(Mutex<Site>, Condvar)) -> io::Result<()> {
-    let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+    let mut reader = BufReader::new(&stream);
+    let lines = reader.by_ref().lines().map_while(Result::ok);
     let mut lines = lines.take_while(|line| !line.is_empty());
     let first = lines.next().unwrap_or_default();
-    let Some(path) = first
-        .strip_prefix("GET ")
-        .and_then(|rest| rest.split(' ').next())
-    else {
+    let ["GET" | "POST", path, ..] = first.split(' ').collect::<Vec<_>>()[..] else {
         return Ok(());
     };
     let header = |line: String| {
@@ -197,6 +196,9 @@ fn answer(mut stream: TcpStream, (site, resumed): &(Mutex<Site>, Condvar)) -> io
         Some((name.to_lowercase(), value.trim().to_owned()))
     };
     let headers: BTreeMap<String, String> = lines.filter_map(header).collect();
+    let length = headers.get("content-length").and_then(|it| it.parse().ok());
+    let mut body = vec![0; length.unwrap_or(0)];
+    reader.read_exact(&mut body)?;
 
     let mut site = site.lock().unwrap();
     let mut reply = site
@@ -211,6 +213,7 @@ fn answer(mut stream: TcpStream, (site, resumed): &(Mutex<Site>, Condvar)) -> io
     site.log.push(Request {
         path: path.into(),
         headers,
+        body,
         at: Instant::now(),
         status: reply.status,
     });

@@ -6,6 +6,7 @@ use serene_core::bot::command::{
 };
 use serene_core::bot::reason::Attempt;
 use serene_core::bot::records::{Claim, FeedId};
+use serene_core::bot::websub::{Callback, HubCall, Secret};
 use tokio::sync::{mpsc, oneshot};
 use url::Url;
 
@@ -92,6 +93,9 @@ questions! {
     }
     fn explain_url(url: Url) -> Explanation {
         Command::ExplainUrl(url), Reply::Explained(explanation) => explanation
+    }
+    fn hub_calls(callback: Callback, call: HubCall) -> Option<Secret> {
+        Command::Hub(callback, call), Reply::Secret(secret) => Some(secret), Reply::Done => None
     }
     fn status() -> BotStatus {
         Command::Status, Reply::Status(status) => status

@@ -34,6 +34,8 @@ pub(crate) fn parse(
                         site_url: feed.site_url.clone(),
                         icon_url: feed.icon_url.clone(),
                         ttl: feed.ttl,
+                        hub: feed.hub.clone(),
+                        self_url: feed.self_url.clone(),
                         dates: feed.entries.iter().map(content::Entry::date).collect(),
                         complete: feed.complete,
                         warnings: feed.warnings.iter().copied().collect(),

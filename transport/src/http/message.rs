@@ -83,7 +83,7 @@ fn accept(kind: Kind) -> HeaderValue {
         }
         Kind::Page => "text/html, application/xhtml+xml;q=0.9, */*;q=0.5",
         Kind::Icon => "image/*, */*;q=0.5",
-        Kind::Robots => "text/plain, */*;q=0.5",
+        Kind::Robots | Kind::Hub => "text/plain, */*;q=0.5",
         Kind::Service => "application/json, */*;q=0.5",
     })
 }
@@ -117,6 +117,8 @@ pub(super) fn head<B>(response: &Response<B>) -> Head {
         date: text(header::DATE),
         expires: text(header::EXPIRES),
         age: text(header::AGE),
+        link: (headers.get_all(header::LINK).iter().map(lossy))
+            .reduce(|all, line| all + "," + &line),
         cache_control: cache_control.reduce(|all, line| all + "," + &line),
     }
 }

@@ -9,6 +9,7 @@ mod catalogue;
 mod credentials;
 mod entries;
 mod error;
+mod hubs;
 mod model;
 mod operator;
 mod secret;

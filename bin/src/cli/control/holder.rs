@@ -18,6 +18,7 @@ use super::{ACCEPT_RETRY, Lock, OpenFiles, Role, session, stop};
 use crate::app::{Service, ServiceConfig};
 use crate::cli::terminal;
 use crate::config::Settings;
+use crate::http::websub;
 
 /// How long commands get to hear the outcome, once the bot has stopped.
 const FAREWELL: Duration = Duration::from_secs(1);
@@ -126,6 +127,7 @@ fn node_config(settings: &Settings, role: Role, files: OpenFiles) -> Result<Node
         policy: Policy {
             background: role == Role::Daemon,
             previews: settings.previews,
+            websub: settings.websub_url().map(websub::configure).transpose()?,
             host_concurrency: limits
                 .map(|(host, most)| (HostKey::named(host), *most))
                 .collect(),

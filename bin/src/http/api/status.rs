@@ -36,6 +36,8 @@ pub struct Explanation {
     rule: &'static str,
     /// When a healthy feed usually posts, for a person.
     habit: Option<String>,
+    /// How things stand with a feed's WebSub hub, for a person.
+    hub: Option<String>,
     last_error: Option<String>,
     /// Oldest first.
     history: Vec<Attempt>,
@@ -57,6 +59,7 @@ pub async fn why(
         reason: why.reason.to_string(),
         rule: why.reason.rule(),
         habit: why.forecast.map(|forecast| forecast.habit.to_string()),
+        hub: why.hub.map(|hub| hub.to_string()),
         last_error: why.last_error,
         history: why.history.into_iter().map(Attempt::from).collect(),
     }))

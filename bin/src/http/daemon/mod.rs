@@ -17,7 +17,7 @@ use crate::app::search::Search;
 use crate::cli::control::{self, DataDir, Holder, Lock, Role};
 use crate::config::Settings;
 use crate::http::web::Web;
-use crate::http::{api, bot, greader};
+use crate::http::{api, bot, greader, websub};
 use crate::log;
 
 /// How long blocking work, such as a search that nobody waits for, may delay a stop.
@@ -27,6 +27,7 @@ pub fn serve(settings: Settings) -> Result<()> {
     log::start(&settings);
     block_on(async {
         let daemon = Daemon::start(settings, |_, _| ()).await?;
+        websub::warn_if_unreachable(&daemon.app.settings);
         if let Some(path) = daemon.web.setup_link().await? {
             let link = daemon.link(&path);
             // Not in the log, which may be quiet, or be sent where others read it.
@@ -114,6 +115,7 @@ impl Daemon {
             .merge(bot::router(app.clone()))
             .merge(api::router(app.clone()))
             .merge(greader::router(app.clone()))
+            .merge(websub::router(app.clone()))
             .merge(self.web.router());
         let max_connections = holder.files.web;
         let web = async {

@@ -89,6 +89,11 @@ impl Cadence {
         wait.max(shortest)
     }
 
+    /// Whether the posts of an average `wait` would leave most of the feed's entries in it.
+    pub fn has_room_for(&self, wait: Duration) -> bool {
+        self.rate() * super::days(wait) <= (f32::from(self.capacity) * SAFE_TURNOVER).max(1.0)
+    }
+
     /// The minutes until just after a regular time, if one is near enough to the `usual` wait.
     fn regular_wait(
         &self,

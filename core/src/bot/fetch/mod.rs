@@ -23,7 +23,7 @@ pub use self::pacing::{Pace, Wait};
 pub use self::robots::address_for as robots_address;
 pub use self::wait_policy::WaitPolicy;
 use crate::address::Address;
-use crate::bot::http::{Failure, FailureKind, Request};
+use crate::bot::http::{Failure, FailureKind, Method, Request};
 use crate::bot::lane::{Kind, Lane};
 use crate::bot::reason::{Attempt, Outcome, Reason};
 use crate::bot::records::{
@@ -63,6 +63,9 @@ pub struct Fetch {
     pub sent: bool,
     /// The feed's own address, if this fetch tries another in its place.
     pub in_place_of: Option<Address>,
+    pub began: Time,
+    /// With a form, each hop is a POST.
+    pub form: Option<String>,
     intent: Option<IntentId>,
     last_exchange: Duration,
 }
@@ -74,6 +77,7 @@ impl Subject {
             Subject::Page(_) => Kind::Page,
             Subject::Icon(_) => Kind::Icon,
             Subject::Service => Kind::Service,
+            Subject::Hub(_) => Kind::Hub,
         }
     }
 
@@ -112,6 +116,8 @@ impl Fetch {
             redirects,
             sent: false,
             in_place_of: None,
+            began: cx.time(),
+            form: None,
             intent: None,
             last_exchange: Duration::ZERO,
         }
@@ -128,6 +134,10 @@ impl Fetch {
             self.heed_retry_after().await?;
             let response = self.hop(host, last_host == Some(host), &wanted).await?;
             self.note_retry_after(&response.head).await;
+            // A 303 says that the form has been taken.
+            if self.form.is_some() && response.head.status == 303 {
+                return Ok(response);
+            }
             match self.redirects.follow(&response.head, self.cx.now().wall) {
                 Some(next) => self.redirects = next.map_err(FetchError::Failed)?,
                 None => return Ok(response),
@@ -244,6 +254,11 @@ impl Fetch {
         }
         request.authorization =
             (address.as_ref()).and_then(|feed| feed.authorization_for(&request.url));
+        if let Some(form) = &self.form {
+            let content_type = "application/x-www-form-urlencoded";
+            request.headers.push(("content-type", content_type.into()));
+            (request.method, request.body) = (Method::Post, form.clone().into());
+        }
         if let (Kind::Icon, WaitPolicy::Until(deadline)) = (request.kind, self.spec.wait_policy) {
             request.limits.time = request.limits.time.min(deadline.since(self.cx.time()));
         }

@@ -70,7 +70,8 @@ pub async fn feed(cx: &Cx, id: FeedId) -> Answer {
         );
     }
     let next = (explanation.next_fetch).filter(|_| record.slot.state == FeedState::Ok);
-    explanation.forecast = next.map(|next| record.forecast(cx.now(), next));
+    explanation.forecast = next.map(|next| record.forecast(cx, next));
+    explanation.hub = (record.hub).map(|hub| hub.status(cx.policy.websub.as_ref(), cx.time()));
     Ok(Reply::Explained(explanation))
 }
 
@@ -144,6 +145,7 @@ fn about(url: Url, kind: Kind, state: &str, reason: Reason, history: &History) -
         last_error: last_failure.map(|attempt| attempt.outcome.to_string()),
         history: history.0.clone(),
         forecast: None,
+        hub: None,
     }
 }
 

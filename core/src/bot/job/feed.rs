@@ -135,6 +135,7 @@ impl FeedRecord {
                 state: FeedState::New,
                 subscribed: false,
                 icon_host: None,
+                hub: None,
             },
             address,
             title: None,
@@ -162,6 +163,7 @@ impl FeedRecord {
             warnings: Vec::new(),
             was_gone: false,
             cadence: Cadence::default(),
+            hub: None,
         }
     }
 
@@ -177,6 +179,7 @@ impl FeedRecord {
         if !self.slot.subscribed || self.last_success.is_some() {
             (self.fallback, self.alternatives) = (None, Vec::new());
         }
+        self.slot.hub = (self.hub.as_mut()).and_then(|hub| hub.follow(self.slot.subscribed));
         let hop = self.redirects.as_ref().map(|redirects| &redirects.url);
         self.slot.host = HostKey::of(hop.unwrap_or(self.next_address().expose()));
     }
@@ -205,10 +208,10 @@ impl FeedRecord {
     }
 
     pub(crate) fn succeed(&mut self, cx: &Cx) {
-        self.plan(cx);
         self.slot.state = FeedState::Ok;
         self.last_success = Some(cx.time());
         (self.failures, self.last_error, self.was_gone) = (0, None, false);
+        self.plan(cx);
         self.wait_at_least(None);
     }
 

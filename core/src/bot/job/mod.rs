@@ -12,6 +12,7 @@ mod demand;
 mod erase;
 mod explain;
 mod feed;
+mod hub;
 mod icon;
 mod outcome;
 mod pass;
@@ -31,6 +32,7 @@ pub fn admit(cx: &Cx) -> Option<Task> {
     Some(match turn.work {
         Work::Feed(feed) => Box::pin(refresh::take_turn(cx, turn, feed)),
         Work::Icon(feed) => Box::pin(icon::take_turn(cx, turn, feed)),
+        Work::Hub(feed) => Box::pin(hub::take_turn(cx, turn, feed)),
         Work::Page => Box::pin(article::take_turn(cx, turn)),
     })
 }
@@ -52,6 +54,7 @@ pub async fn answer(cx: &Cx, command: Command) -> Answer {
         Command::Prune(keys) => erase::prune(cx, keys).await,
         Command::Refresh(pass) => Ok(Reply::Refreshed(pass::run(cx, pass).await)),
         Command::Retry(feed) => asked::retry(cx, feed).await,
+        Command::Hub(callback, call) => hub::answer(cx, callback, call).await,
         Command::Preview(feed) => asked::preview(cx, feed).await,
         Command::Vet { typed, category } => catalogue::vet(cx, typed, category).await,
         Command::Unlist(feed) => catalogue::unlist(cx, feed).await,

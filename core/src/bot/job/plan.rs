@@ -1,4 +1,4 @@
-//! What a successful refresh teaches of a feed, and when the next one is due (F3).
+//! What a successful refresh teaches of a feed, and when the next one is due (F3, W2).
 
 use std::time::Duration;
 
@@ -9,9 +9,10 @@ use crate::bot::http::{Head, http_date};
 use crate::bot::policy;
 use crate::bot::protocol::FeedSummary;
 use crate::bot::reason::Reason;
-use crate::bot::records::FeedRecord;
+use crate::bot::records::{FeedRecord, FeedState};
 use crate::bot::runtime::Cx;
-use crate::time::{Now, Wall};
+use crate::bot::websub::{HubLink, HubRecord, HubState};
+use crate::time::Wall;
 
 impl FeedRecord {
     /// Call this before the row takes in the rest of the response. A 304 has no `summary`.
@@ -46,32 +47,69 @@ impl FeedRecord {
             listing,
         });
         self.fresh_for = head.freshness(now.wall).unwrap_or_default();
+        if let Some(hub) = &mut self.hub {
+            hub.refreshed(fetch.began, now.time, listing.is_some_and(|it| it.new > 0));
+        }
+        if let Some(summary) = summary.filter(|summary| summary.complete) {
+            // A hub must learn nothing of a feed with a password.
+            let link = HubLink::declared(head, summary, &fetch.redirects.url);
+            let link = link.filter(|_| !self.address.has_credentials());
+            self.hub = link.map(|link| HubRecord::declare(self.hub.take(), link, now.time));
+        }
     }
 
     /// Forgets what the feed's address has taught, when it loses that address.
     pub(super) fn unlearn(&mut self) {
-        self.cadence = Cadence::default();
+        (self.cadence, self.hub) = (Cadence::default(), None);
     }
 
     /// Sets the next refresh of a healthy feed.
     pub(super) fn plan(&mut self, cx: &Cx) {
-        let (wait, reason) = self.healthy_wait(&self.cadence, cx.now().wall, cx.jitter());
+        let (wait, reason) = self.healthy_wait(cx, &self.cadence, cx.now().wall, cx.jitter());
         (self.next_fetch, self.reason) = (cx.time() + wait, reason);
+        self.heed_push();
     }
 
-    pub(super) fn forecast(&self, now: Now, next: Wall) -> Forecast {
-        let wait = |cadence: &Cadence, at| self.healthy_wait(cadence, at, Jitter::HALF).0;
-        self.cadence.forecast(now.wall, next, wait)
+    /// A push takes the place of a healthy feed's wait, and of no other.
+    pub(super) fn heed_push(&mut self) {
+        let due = self.hub.as_ref().and_then(|hub| hub.push_due());
+        if let Some(due) =
+            due.filter(|due| *due < self.next_fetch && self.slot.state == FeedState::Ok)
+        {
+            (self.next_fetch, self.reason) = (due, Reason::Pushed);
+            self.wait_at_least(None);
+        }
     }
 
-    fn healthy_wait(&self, cadence: &Cadence, at: Wall, jitter: Jitter) -> (Duration, Reason) {
+    pub(super) fn forecast(&self, cx: &Cx, next: Wall) -> Forecast {
+        let wait = |cadence: &Cadence, at| self.healthy_wait(cx, cadence, at, Jitter::HALF).0;
+        self.cadence.forecast(cx.now().wall, next, wait)
+    }
+
+    /// A hub that has announced nothing yet may be dead, which must not cost a busy feed its entries.
+    fn relies_on_hub(&self, cx: &Cx) -> bool {
+        self.hub.as_ref().is_some_and(|hub| {
+            hub.state(cx.policy.websub.as_ref(), cx.time()) == HubState::Reliable
+                && (hub.is_proven() || self.cadence.has_room_for(policy::HUB_POLL_INTERVAL))
+        })
+    }
+
+    fn healthy_wait(
+        &self,
+        cx: &Cx,
+        cadence: &Cadence,
+        at: Wall,
+        jitter: Jitter,
+    ) -> (Duration, Reason) {
         let terms = Terms {
             has_validators: self.validators.etag.is_some()
                 || self.validators.last_modified.is_some(),
             fresh_for: (self.fresh_for.max(self.ttl.unwrap_or_default()))
                 .min(policy::FEED_MAX_INTERVAL),
         };
+        let poll = policy::HUB_POLL_INTERVAL * u32::from(self.relies_on_hub(cx));
         let waits = [
+            (jitter.stretch(poll), Reason::Announced),
             (jitter.stretch(terms.fresh_for), Reason::Freshness),
             (cadence.wait(at, terms, jitter), Reason::Schedule),
         ];

@@ -60,6 +60,11 @@ async fn count_as_failed(cx: &Cx, intent: Intent) {
                 article::offer(cx, &page);
             }
         }
+        Subject::Hub(id) => {
+            if let Some(feed) = Feed::of(cx, id, &cx.load(id).ready().await) {
+                feed.edit_hub(|hub| hub.attempted(ended, Some(outcome.to_string()), jitter));
+            }
+        }
         Subject::Icon(key) => {
             if let Some(icon) = cx.load::<IconRecord>(key).ready().await.existing() {
                 icon.edit().checked(ended, attempt);

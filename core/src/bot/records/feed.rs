@@ -10,6 +10,7 @@ use crate::address::Address;
 use crate::bot::cadence::Cadence;
 use crate::bot::policy;
 use crate::bot::reason::Reason;
+use crate::bot::websub::HubRecord;
 use crate::content::Warning;
 use crate::time::Time;
 
@@ -69,6 +70,8 @@ pub struct FeedRecord {
     pub was_gone: bool,
     #[serde(default)]
     pub cadence: Cadence,
+    #[serde(default)]
+    pub hub: Option<Box<HubRecord>>,
 }
 
 impl FeedRecord {
@@ -106,6 +109,9 @@ pub struct Slot {
     pub subscribed: bool,
     /// The host at which a search for its icon is queued.
     pub icon_host: Option<HostKey>,
+    /// The host and time of the next request to its hub.
+    #[serde(default)]
+    pub hub: Option<(HostKey, Time)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

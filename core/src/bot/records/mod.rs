@@ -135,6 +135,8 @@ pub enum Subject {
     Candidate,
     /// A reader's own service.
     Service,
+    /// A request to this feed's hub.
+    Hub(FeedId),
 }
 
 /// How far a fetch has come along its redirects. It is stored while a hop waits its turn (R6).

@@ -20,7 +20,7 @@ pub(super) enum Decision<'a> {
 }
 
 impl Rules {
-    /// Pages and icons obey either group. Feeds obey only a group that names us.
+    /// Pages, icons and hubs obey either group. Feeds obey only a group that names us.
     pub fn allows(&self, kind: Kind, url: &Url) -> bool {
         match self.decide(kind, url) {
             Decision::Rule(rule) => rule.starts_with(sign(true)),
@@ -32,7 +32,7 @@ impl Rules {
     pub(super) fn decide(&self, kind: Kind, url: &Url) -> Decision<'_> {
         let binds = match kind {
             Kind::Feed => self.names_us,
-            Kind::Page | Kind::Icon => true,
+            Kind::Page | Kind::Icon | Kind::Hub => true,
             Kind::Robots | Kind::Service => false,
         };
         if !binds || self.rules.is_empty() {
@@ -60,7 +60,7 @@ impl Rules {
         let delay = Duration::from_millis(self.delay_millis?);
         match kind {
             Kind::Feed => Some(delay.min(FEED_CRAWL_DELAY_MAX)),
-            Kind::Page | Kind::Icon => Some(delay),
+            Kind::Page | Kind::Icon | Kind::Hub => Some(delay),
             Kind::Robots | Kind::Service => None,
         }
     }

@@ -9,6 +9,8 @@ pub enum Work {
     Feed(FeedId),
     /// The search for this feed's icon.
     Icon(FeedId),
+    /// A request to this feed's hub.
+    Hub(FeedId),
     /// Whichever page is first in the host's queue on disk.
     Page,
 }
@@ -18,6 +20,7 @@ pub enum Work {
 pub struct Queued {
     pub feed: Option<(Time, FeedId)>,
     pub icon: Option<FeedId>,
+    pub hub: Option<(Time, FeedId)>,
     /// Whether icons, and then pages, may run at all just now.
     pub icons_run: bool,
     pub pages_run: bool,
@@ -35,6 +38,7 @@ pub struct Gate {
     pub page_running: bool,
     pub feeds_after: Time,
     pub icons_after: Time,
+    pub hubs_after: Time,
     pub pages_due: Option<Time>,
     /// The end of the last turn, or when work came to an idle host. Hosts with a backlog go in
     /// this order, so each gets its share.
@@ -51,7 +55,7 @@ impl Gate {
         Some((due.max(self.feeds_after), Work::Feed(feed)))
     }
 
-    /// The icon, then the page.
+    /// The hub, then the icon, then the page.
     fn extras(&self, queued: Queued) -> impl Iterator<Item = (Time, Work)> {
         let icon = queued
             .icon
@@ -60,7 +64,10 @@ impl Gate {
             .pages_due
             .filter(|_| queued.pages_run && !self.page_running);
         let icon = icon.map(|feed| (self.icons_after, Work::Icon(feed)));
-        icon.into_iter().chain(page.map(|due| (due, Work::Page)))
+        let hub = (queued.hub).map(|(due, feed)| (due.max(self.hubs_after), Work::Hub(feed)));
+        hub.into_iter()
+            .chain(icon)
+            .chain(page.map(|due| (due, Work::Page)))
     }
 
     /// When the next turn can begin, given that `limit` may be taken at once.
@@ -85,11 +92,15 @@ impl Gate {
 
     /// Whether an icon or page job runs here, or can start by `horizon`.
     pub fn has_extras_by(&self, queued: Queued, horizon: Time) -> bool {
+        let queued = Queued {
+            hub: None,
+            ..queued
+        };
         self.icon_running || self.page_running || self.extras(queued).any(|(at, _)| at <= horizon)
     }
 
     pub fn is_unused(&self, queued: Queued) -> bool {
         let has_work = queued.feed.is_some() || queued.icon.is_some() || self.pages_due.is_some();
-        !has_work && self.jobs == 0
+        !has_work && queued.hub.is_none() && self.jobs == 0
     }
 }

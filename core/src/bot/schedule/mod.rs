@@ -28,6 +28,7 @@ pub struct Schedule {
     feeds: Vec<Option<Entry>>,
     feed_queue: BTreeSet<(HostKey, Time, FeedId)>,
     icon_queue: BTreeSet<(HostKey, FeedId)>,
+    hub_queue: BTreeSet<(HostKey, Time, FeedId)>,
     gates: BTreeMap<HostKey, (Gate, Option<Opening>)>,
     /// Of sound hosts, then of slow ones.
     openings: [BTreeSet<Opening>; 2],
@@ -42,6 +43,7 @@ pub struct Schedule {
 struct Entry {
     slot: Slot,
     running: bool,
+    hub_running: bool,
     /// It belongs to a pass, so it runs even with background work off.
     summoned: bool,
     /// A pass made it due before its time.
@@ -81,6 +83,7 @@ impl Schedule {
             feeds: vec![None],
             feed_queue: BTreeSet::new(),
             icon_queue: BTreeSet::new(),
+            hub_queue: BTreeSet::new(),
             gates: BTreeMap::new(),
             openings: Default::default(),
             holds: BTreeSet::new(),
@@ -108,9 +111,11 @@ impl Schedule {
                 due: None,
                 subscribed: false,
                 icon_host: None,
+                hub: None,
                 ..slot
             },
             running: false,
+            hub_running: false,
             summoned: false,
             forced: false,
         });
@@ -207,7 +212,9 @@ impl Schedule {
     fn queued(&self, host: HostKey) -> Queued {
         let feed = self.feed_queue.range((host, Time(0), FeedId(0))..).next();
         let icon = self.icon_queue.range((host, FeedId(0))..).next();
+        let hub = self.hub_queue.range((host, Time(0), FeedId(0))..).next();
         Queued {
+            hub: hub.filter(|key| key.0 == host).map(|key| (key.1, key.2)),
             feed: feed.filter(|key| key.0 == host).map(|key| (key.1, key.2)),
             icon: icon.filter(|key| key.0 == host).map(|key| key.1),
             icons_run: self.extras_run(),
@@ -218,21 +225,27 @@ impl Schedule {
     /// Every change to a feed's entry goes through here, which keeps the queues in step with it.
     fn change_entry(&mut self, feed: FeedId, change: impl FnOnce(&mut Entry)) {
         let background = self.policy.background;
+        // Only a daemon can answer a hub, which asks us to confirm each request.
+        let asks_hubs = background && self.policy.websub.is_some();
         let Some(Some(entry)) = self.feeds.get_mut(feed.0 as usize) else {
             return;
         };
         let keys = |entry: &Entry| {
             let icon = entry.slot.icon_host.map(|host| (host, feed));
-            (entry.queue_key(feed, background), icon)
+            let hub = entry.slot.hub.filter(|_| asks_hubs && !entry.hub_running);
+            let hub = hub.map(|(host, due)| (host, due, feed));
+            (entry.queue_key(feed, background), icon, hub)
         };
-        let (old_feed, old_icon) = keys(entry);
+        let (old_feed, old_icon, old_hub) = keys(entry);
         let old_standing = entry.standing();
         change(entry);
         self.census.replace(old_standing, entry.standing());
-        let (new_feed, new_icon) = keys(entry);
+        let (new_feed, new_icon, new_hub) = keys(entry);
         let feed_hosts = requeue(&mut self.feed_queue, old_feed, new_feed).map(|key| key.0);
         let icon_hosts = requeue(&mut self.icon_queue, old_icon, new_icon).map(|key| key.0);
-        (feed_hosts.chain(icon_hosts)).for_each(|host| self.change_gate(host, |_| ()));
+        let hub_hosts = requeue(&mut self.hub_queue, old_hub, new_hub).map(|key| key.0);
+        (feed_hosts.chain(icon_hosts).chain(hub_hosts))
+            .for_each(|host| self.change_gate(host, |_| ()));
     }
 
     /// Every change to a gate or its queues goes through here, which keeps the openings in step.

@@ -43,13 +43,16 @@ impl Turn {
             gate.jobs += 1;
             gate.turns_taken += 1;
             match work {
-                Work::Feed(_) => {}
+                Work::Feed(_) | Work::Hub(_) => {}
                 Work::Icon(_) => gate.icon_running = true,
                 Work::Page => (gate.page_running, gate.pages_due) = (true, None),
             }
         });
         if let Work::Feed(feed) = work {
             schedule.change_entry(feed, |entry| entry.running = true);
+        }
+        if let Work::Hub(feed) = work {
+            schedule.change_entry(feed, |entry| entry.hub_running = true);
         }
         Some(Turn {
             cx: cx.clone(),
@@ -70,6 +73,7 @@ impl Turn {
         match self.work {
             Work::Feed(_) => schedule.change_gate(self.host, |gate| gate.feeds_after = until),
             Work::Icon(_) => schedule.change_gate(self.host, |gate| gate.icons_after = until),
+            Work::Hub(_) => schedule.change_gate(self.host, |gate| gate.hubs_after = until),
             Work::Page => schedule.offer_page(self.host, until),
         }
     }
@@ -89,7 +93,7 @@ impl Turn {
                 gate.slow = contact == Contact::Unanswered || now.since(self.began) >= SLOW_TURN;
                 gate.contests_won = match self.work {
                     Work::Feed(_) => gate.contests_won.saturating_add(self.contested.into()),
-                    Work::Icon(_) | Work::Page => 0,
+                    Work::Hub(_) | Work::Icon(_) | Work::Page => 0,
                 };
             }
         });
@@ -122,10 +126,13 @@ impl Drop for Turn {
         if let Work::Feed(feed) = self.work {
             schedule.change_entry(feed, |entry| entry.running = false);
         }
+        if let Work::Hub(feed) = self.work {
+            schedule.change_entry(feed, |entry| entry.hub_running = false);
+        }
         schedule.change_gate(self.host, |gate| {
             gate.jobs -= 1;
             match self.work {
-                Work::Feed(_) => {}
+                Work::Feed(_) | Work::Hub(_) => {}
                 Work::Icon(_) => gate.icon_running = false,
                 Work::Page => gate.page_running = false,
             }
@@ -149,6 +156,7 @@ mod tests {
             state: FeedState::New,
             subscribed: true,
             icon_host: None,
+            hub: None,
         };
         cx.schedule
             .borrow_mut()

@@ -61,6 +61,16 @@ pub fn feed_field<'a>(
 ) {
     match &*field.name {
         "title" => feed.title.offer(rank, title(xml, field)),
+        "link" if relation(xml, field) == "hub" => {
+            feed.feed.hub = feed.feed.hub.take().or(xml.attribute_url(field, "href"));
+        }
+        "link" if relation(xml, field) == "self" => {
+            feed.feed.self_url = feed
+                .feed
+                .self_url
+                .take()
+                .or(xml.attribute_url(field, "href"));
+        }
         "link" => {
             if let Some((fit, url)) = alternate(xml, field) {
                 feed.site_url.offer(rank.min(fit), Some(url));

@@ -27,6 +27,8 @@ pub fn read(source: &str, url: &Url, context: &ParseContext) -> Result<Feed, Fee
         "version" => has_version = json.text().contains(VERSION_HOST),
         "title" => feed.title.offer(Rank::Own, text::line(&json.text())),
         "home_page_url" => feed.site_url.offer(Rank::Own, address(json, url)),
+        "feed_url" => feed.feed.self_url = address(json, url),
+        "hubs" => json.array(|json| feed.feed.hub = feed.feed.hub.take().or(read_hub(json, url))),
         "icon" => feed.icon_url.offer(Rank::Own, address(json, url)),
         "favicon" => feed.icon_url.offer(Rank::Second, address(json, url)),
         "language" => feed
@@ -102,6 +104,16 @@ fn read_item(json: &mut Cursor<'_>, url: &Url) -> EntryDraft {
 }
 
 /// A list of authors, one author, or a bare name.
+fn read_hub(json: &mut Cursor<'_>, base: &Url) -> Option<Url> {
+    let (mut url, mut is_websub) = (None, false);
+    json.object(|json, key| match key {
+        "type" => is_websub = text::is_one_of(&json.text(), &["websub", "pubsubhubbub"]),
+        "url" => url = address(json, base),
+        _ => {}
+    });
+    url.filter(|_| is_websub)
+}
+
 fn read_authors(json: &mut Cursor<'_>, rank: Rank, authors: &mut Authors) {
     match json.peek() {
         Some(b'[') => json.array(|json| read_authors(json, rank, authors)),

@@ -119,6 +119,7 @@ fn crawl_rows() -> Vec<(Key, Row)> {
             state: FeedState::Gone,
             subscribed: false,
             icon_host: Some(HostKey::named("icons.example")),
+            hub: None,
         },
         title: Some("Full".into()),
         site_url: Some(url("https://full.example/")),

@@ -29,6 +29,8 @@ impl Words for Reason {
             Reason::Imported => t("reason-imported"),
             Reason::Schedule => t("reason-schedule"),
             Reason::Freshness => t("reason-freshness"),
+            Reason::Pushed => t("reason-pushed"),
+            Reason::Announced => t("reason-announced"),
             Reason::Backoff => t("reason-backoff"),
             Reason::RetryAfter => t("reason-retry-after"),
             Reason::Gone => t("reason-gone"),

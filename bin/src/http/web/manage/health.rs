@@ -58,7 +58,8 @@ impl<'a> Checkup<'a> {
 
     pub fn rhythm(&self) -> Option<Rhythm> {
         let forecast = self.why.forecast.clone()?;
-        Some(Rhythm { forecast })
+        let hub = self.why.hub.clone();
+        Some(Rhythm { forecast, hub })
     }
 
     fn is_due(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use askama::Template;
 use serene_core::bot::cadence::{Forecast, Habit};
+use serene_core::bot::websub::{HubState, HubStatus};
 use serene_core::time::Wall;
 
 use super::{When, words};
@@ -15,6 +16,7 @@ const BAR_HEIGHT: u32 = 44;
 #[template(path = "parts/rhythm.html")]
 pub struct Rhythm {
     pub forecast: Forecast,
+    pub hub: Option<HubStatus>,
 }
 
 impl Rhythm {
@@ -30,6 +32,17 @@ impl Rhythm {
         }
     }
 
+    fn hub(&self) -> Option<Message> {
+        let hub = self.hub.as_ref()?;
+        let message = match hub.state {
+            HubState::Off => return None,
+            HubState::Waiting => t("hub-waiting"),
+            HubState::Reliable => t("hub-reliable"),
+            HubState::Unreliable => t("hub-unreliable"),
+        };
+        Some(message.with("host", &hub.host))
+    }
+
     /// Each bar's left edge and height. Even an unlikely hour shows as a line.
     fn bars(&self) -> impl Iterator<Item = (u64, u32)> {
         let height = |percent: &u8| (u32::from(*percent) * BAR_HEIGHT / 100).max(1);
@@ -42,10 +55,15 @@ impl Rhythm {
         self.forecast.requests.iter().map(edge)
     }
 
-    /// The plot begins now, so each label is this hour on another day.
-    fn labels(&self) -> impl Iterator<Item = (When, When)> {
-        let days =
-            (0..7).map(|day| Wall::from_seconds(self.forecast.start.seconds() + day * 86_400));
-        days.map(|at| (When::weekday(at), When::time(at)))
+    /// The likeliest hour on each day, and where it is as a percentage of the width. We do not know
+    /// when the reader's days begin, so these labels stand in for them.
+    fn labels(&self) -> impl Iterator<Item = (usize, When, When)> {
+        let Forecast { posting, start, .. } = &self.forecast;
+        let peak = (0..24).max_by_key(|&hour| posting.iter().skip(hour).step_by(24).max());
+        (peak.unwrap_or(0)..posting.len()).step_by(24).map(|hour| {
+            let at = Wall::from_seconds(start.seconds() + hour as i64 * 3600);
+            let centre = (hour * 100 + 50) / posting.len();
+            (centre.clamp(4, 96), When::weekday(at), When::time(at))
+        })
     }
 }
