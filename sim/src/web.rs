@@ -72,6 +72,10 @@ pub enum Freshness {
     MaxAge,
     Expires,
     Ttl,
+    /// A `max-age` of a week more, of which a cache has used that week.
+    Aged,
+    /// A `max-age` that `no-cache` cancels.
+    Cancelled,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,10 +7,10 @@ use super::availability::{Availability, jittered};
 use super::evidence::{Evidence, stored_by};
 use super::fetch::{Fetch, Outcome};
 use super::moves::Homes;
-use super::waits::{GONE, backoff};
+use super::waits::{GONE, backoff, freshness};
 use super::{Check, Findings, icons, pages};
 use crate::log::Lane;
-use crate::time::{DAY, MINUTE, Millis, Stamp};
+use crate::time::{DAY, HOUR, MINUTE, Millis, Stamp};
 use crate::web::{Place, Resource};
 
 /// The most that the log allows a feed's next wait to be.
@@ -119,7 +119,12 @@ impl Latest {
             if is_kept {
                 *self = Latest::default();
             }
-            self.due = self.due.max(end + DAY);
+            // The schedule alone never waits over 12 hours. A 304 does not show the `<ttl>` that counts.
+            let asked = match fetch.listing().filter(|_| is_kept) {
+                Some(listing) => listing.ttl.max(freshness(fetch.last())).unwrap_or(0),
+                None => DAY,
+            };
+            self.due = self.due.max(end + jittered(asked.max(12 * HOUR)).min(DAY));
         }
         if fetch.lane == Lane::Scheduled && !(fetch.succeeded() && is_kept) {
             self.gone |= fetch.outcome() == Outcome::Status(410);

@@ -171,12 +171,14 @@ impl<'a> Standing<'a> {
     }
 }
 
-fn freshness(hop: Hop) -> Option<Millis> {
-    let max_age = hop
-        .received("cache-control")
-        .and_then(|value| value.split_once("max-age="));
-    let max_age = max_age.and_then(|(_, seconds)| seconds.parse::<u64>().ok());
-    max_age
-        .map(|seconds| seconds * SECOND)
-        .or_else(|| hop.time_until("expires"))
+/// What is left of the time for which a response says that it stays fresh.
+pub fn freshness(hop: Hop) -> Option<Millis> {
+    let millis = |seconds: &str| Some(seconds.parse::<u64>().ok()? * SECOND);
+    let directives = hop.received("cache-control").unwrap_or_default();
+    let max_age = directives
+        .split_once("max-age=")
+        .and_then(|(_, seconds)| millis(seconds));
+    let lifetime = max_age.or_else(|| hop.time_until("expires"))?;
+    let age = hop.received("age").and_then(millis).unwrap_or(0);
+    (!directives.contains("no-cache")).then(|| lifetime.saturating_sub(age))
 }

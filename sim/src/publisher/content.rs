@@ -2,7 +2,7 @@
 
 use super::Visit;
 use crate::log::{Body, Listing, Response};
-use crate::time::{SECOND, http_date};
+use crate::time::{DAY, SECOND, http_date};
 use crate::web::{Freshness, Resource};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +78,16 @@ fn serve_feed(feed: usize, visit: &Visit) -> Response {
         Some((Freshness::Expires, span)) => {
             response.with("expires", http_date(visit.wall + span.cast_signed()))
         }
+        Some((Freshness::Aged, span)) => response
+            .with(
+                "cache-control",
+                format!("max-age={}", (span + 7 * DAY) / SECOND),
+            )
+            .with("age", (7 * DAY / SECOND).to_string()),
+        Some((Freshness::Cancelled, span)) => response.with(
+            "cache-control",
+            format!("no-cache, max-age={}", span / SECOND),
+        ),
         _ => response,
     }
 }

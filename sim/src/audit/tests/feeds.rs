@@ -41,8 +41,17 @@ pub const CASES: &[Case] = &[
         sketch.get(early(bad, DAY), FEED, posts(0..1));
     }),
     (Check::OnTime, |sketch, bad| {
-        sketch.get(0, FEED, posts(0..1));
+        sketch.get(0, FEED, posts(0..1).with("cache-control", "max-age=999999"));
         sketch.log.end = DAY + if bad { MINUTE } else { 0 };
+    }),
+    (Check::OnTime, |sketch, bad| {
+        let response = posts(0..1).with("cache-control", "max-age=86400");
+        sketch.get(
+            0,
+            FEED,
+            response.with("age", if bad { "86000" } else { "0" }),
+        );
+        sketch.log.end = 14 * HOUR;
     }),
     (Check::OnTime, |sketch, bad| {
         sketch.get(0, FEED, status(500));

@@ -118,7 +118,13 @@ impl Draw {
         for number in 0..self.shape.feeds {
             let (site, elsewhere) = (self.rng.usize(..sites), self.rng.usize(..sites));
             let articles = self.pick(&[None, None, None, Some(site), Some(site), Some(elsewhere)]);
-            let how = self.pick(&[Freshness::MaxAge, Freshness::Expires, Freshness::Ttl]);
+            let how = self.pick(&[
+                Freshness::MaxAge,
+                Freshness::Expires,
+                Freshness::Ttl,
+                Freshness::Aged,
+                Freshness::Cancelled,
+            ]);
             let span = self.pick(&[5 * MINUTE, 2 * HOUR, 9 * HOUR, 3 * DAY]);
             let mirrors = number > 0 && self.one_in(6);
             let period = self.pick(&[3 * HOUR, 7 * HOUR, 20 * HOUR, 5 * DAY]);
