@@ -61,12 +61,14 @@ fn w1_a_hub_that_never_confirms_is_asked_less_and_less_and_at_its_own_pace() {
 #[test]
 fn w1_a_feed_that_keeps_renaming_itself_does_not_pester_its_hub() {
     let (mut world, _) = subscribed();
+    let mut counts = Vec::new();
     for version in 0..20 {
         world.serve(FEED, declaring(&format!("{FEED}?v={version}")));
         world.run_until_count(FEED, world.count(FEED) + 1);
+        counts.push(world.count(HUB));
     }
-    assert!(world.count(HUB) <= 6, "{}", world.count(HUB));
     let before = world.count(HUB);
+    assert_eq!(counts[1], before);
     world.run_for(DAY + MINUTE);
     assert!(world.count(HUB) > before);
 }
