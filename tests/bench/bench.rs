@@ -1,6 +1,7 @@
 //! Measures the real `serene` binary against publishers on loopback. See `docs/performance.md`.
 
 mod farm;
+mod import;
 mod latency;
 mod million;
 mod parse;
@@ -49,6 +50,8 @@ enum Scenario {
     Parse(parse::Options),
     /// Opening a million entries that an earlier release stored
     Upgrade(upgrade::Options),
+    /// Importing another reader's entries, and exporting them
+    Import(import::Options),
 }
 
 fn main() -> Result<()> {
@@ -66,6 +69,7 @@ fn main() -> Result<()> {
         Scenario::Reader(options) => reader::run(&serene, options),
         Scenario::Parse(options) => parse::run(&serene, options),
         Scenario::Upgrade(options) => upgrade::run(&serene, options),
+        Scenario::Import(options) => import::run(&serene, options),
     }
 }
 

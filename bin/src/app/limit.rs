@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 /// evicted, so a flood of new keys cannot make us forget an old one.
 pub const SLOTS: usize = 1 << 14;
 
-/// The largest OPML upload: some tens of thousands of feeds. The command line takes longer lists.
-pub const MAX_OPML_BYTES: usize = 8 << 20;
+pub const MAX_OPML_BYTES: usize = serene_core::content::exports::MAX_UPLOADED_LIST_BYTES;
+/// The largest upload of another reader's export. The command line takes larger ones.
+pub const MAX_UPLOAD_BYTES: usize = 64 << 20;
 
 /// What one account may do, by the web reader and the APIs together.
 pub struct Limits {

@@ -15,7 +15,8 @@ use serene_transport::metrics::Metrics;
 use tokio_util::sync::CancellationToken;
 
 pub use self::service::{
-    Added, ImportReport, Issued, Missing, Progress, Service, ServiceConfig, ServiceError,
+    Added, FeedChange, ImportReport, Issued, Missing, Piece, Progress, Service, ServiceConfig,
+    ServiceError,
 };
 use crate::app::limit::Limits;
 use crate::app::search::Search;

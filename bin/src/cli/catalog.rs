@@ -10,7 +10,7 @@ use serde_json::json;
 use serene_core::time::Wall;
 
 use super::table::{self, Column, Row};
-use super::{Context, opml};
+use super::{Context, import};
 
 /// Keep the Discover catalogue: feeds that every reader may preview
 #[derive(Subcommand, Serialize, Deserialize)]
@@ -75,9 +75,9 @@ impl Catalog {
                 .await
             }
             Catalog::Import { .. } => {
-                let import = |progress| service.catalogue_import(OWNER, file, progress);
-                let report = opml::follow(cx, import).await?;
-                opml::summarise(cx, "Listed", &report).await
+                let vet = |progress| service.catalogue_import(OWNER, file, progress);
+                let report = import::follow(cx, "feeds", vet).await?;
+                import::summarise(cx, "Listed", &report).await
             }
             Catalog::List { json } => {
                 let if_empty = "The catalogue is empty. Try `serene catalog add URL`.";

@@ -85,6 +85,7 @@ impl Row<7> for Subscription {
 
     fn cells(&self, now: Wall) -> [String; 7] {
         let state = match &self.last_error {
+            _ if self.options.paused => "paused".into(),
             Some(error) if !self.state.is_healthy() => format!("{}: {error}", self.state.name()),
             _ => self.state.name().into(),
         };
@@ -93,7 +94,11 @@ impl Row<7> for Subscription {
             self.title.clone(),
             self.folder.clone().unwrap_or_default(),
             self.unread.to_string(),
-            show::due(self.next_fetch, now),
+            if self.options.paused {
+                String::new()
+            } else {
+                show::due(self.next_fetch, now)
+            },
             state,
             self.url.to_string(),
         ]
@@ -112,6 +117,8 @@ impl Row<7> for Subscription {
             "last_error": self.last_error,
             "warnings": Vec::from_iter(self.warnings.iter().map(ToString::to_string)),
             "has_icon": self.icon.is_some(),
+            "paused": self.options.paused,
+            "keep_out_of_unread": self.options.keep_out_of_unread,
             "entries": self.entries,
             "unread": self.unread,
         })

@@ -4,14 +4,17 @@ mod backup;
 mod catalog;
 mod check;
 pub mod control;
+mod edit;
 mod entries;
+mod export;
 mod extract;
 mod feeds;
 mod flags;
+mod import;
 mod input;
 mod inspect;
 mod key;
-mod opml;
+mod mark;
 mod private;
 mod refresh;
 mod show;
@@ -27,6 +30,7 @@ mod why;
 use std::io;
 
 use crate::app::OWNER;
+use crate::app::limit::MAX_OPML_BYTES;
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 use serde::{Deserialize, Serialize};
@@ -94,13 +98,14 @@ Examples:
 pub enum Task {
     Add(subscribe::Add),
     Remove(subscribe::Remove),
-    Edit(subscribe::Edit),
-    Import(opml::Import),
-    Export(opml::Export),
+    Edit(edit::Edit),
+    Import(import::Import),
+    Export(export::Export),
     Refresh(refresh::Refresh),
     Retry(refresh::Retry),
     Feeds(feeds::Feeds),
     Entries(entries::Entries),
+    Mark(mark::Mark),
     Why(why::Why),
     Status(status::Status),
     #[command(subcommand)]
@@ -124,7 +129,8 @@ pub fn run() -> Result<()> {
         Command::Task(Task::Check(check)) => check.start(flags.sources()?),
         Command::Task(task) => {
             let (sources, input) = (flags.sources()?, task.input()?);
-            if matches!(task, Task::Export(_)) {
+            if let Task::Export(export) = &task {
+                export.check_output()?;
                 private::restrict_output("any feed passwords");
             }
             control::run(task, input, sources, io::stdout())
@@ -147,8 +153,11 @@ impl Task {
     /// The file or password that only the command's own process can read.
     fn input(&self) -> Result<Vec<u8>> {
         match self {
-            Task::Import(opml::Import { file, .. })
-            | Task::Catalog(catalog::Catalog::Import { file }) => opml::read(file),
+            Task::Import(import) => import.input(),
+            Task::Edit(edit) => edit.input(),
+            Task::Catalog(catalog::Catalog::Import { file }) => {
+                input::read_whole(file, MAX_OPML_BYTES)
+            }
             Task::User(user::User::Add { name } | user::User::Passwd { name }) => {
                 user::ask_password(name).map(String::into_bytes)
             }
@@ -158,13 +167,15 @@ impl Task {
 
     pub fn sends_requests(&self) -> bool {
         use catalog::Catalog::{Add, Import, Preview};
-        matches!(
-            self,
-            Task::Add(_)
-                | Task::Refresh(_)
-                | Task::Retry(_)
-                | Task::Catalog(Add { .. } | Import { .. } | Preview { .. })
-        )
+        matches!(self, Task::Import(import) if import.sends_requests())
+            || matches!(self, Task::Edit(edit) if edit.sends_requests())
+            || matches!(
+                self,
+                Task::Add(_)
+                    | Task::Refresh(_)
+                    | Task::Retry(_)
+                    | Task::Catalog(Add { .. } | Import { .. } | Preview { .. })
+            )
     }
 
     /// Whether an answer about a database made on the spot would mislead. A directory that is
@@ -181,13 +192,14 @@ impl Task {
         match self {
             Task::Add(add) => add.run(cx).await,
             Task::Remove(remove) => remove.run(cx).await,
-            Task::Edit(edit) => edit.run(cx).await,
+            Task::Edit(edit) => edit.run(cx, input).await,
             Task::Import(import) => import.run(cx, input).await,
             Task::Export(export) => export.run(cx).await,
             Task::Refresh(refresh) => refresh.run(cx).await,
             Task::Retry(retry) => retry.run(cx).await,
             Task::Feeds(feeds) => feeds.run(cx).await,
             Task::Entries(entries) => entries.run(cx).await,
+            Task::Mark(mark) => mark.run(cx).await,
             Task::Why(why) => why.run(cx).await,
             Task::Status(status) => status.run(cx).await,
             Task::Catalog(catalog) => catalog.run(cx, input).await,

@@ -1,8 +1,8 @@
-//! `add`, `remove` and `edit`.
+//! `add` and `remove`.
 
-use crate::app::{Added, SubscriptionEdit};
+use crate::app::Added;
 use anyhow::Result;
-use clap::{ArgGroup, Args};
+use clap::Args;
 use serde::{Deserialize, Serialize};
 use serene_core::address::Typed;
 use serene_core::library::SubscriptionSettings;
@@ -97,40 +97,6 @@ impl Remove {
         let feed = cx.service.resolve(account, &self.feed).await?;
         let feed = cx.service.remove(account, feed).await?;
         cx.line(format!("Removed {}: {}", feed.title, feed.url))
-            .await
-    }
-}
-
-/// Rename a feed, or move it to another folder
-#[derive(Args, Serialize, Deserialize)]
-#[command(group(ArgGroup::new("change").required(true).multiple(true)), after_help = "\
-Examples:
-  serene edit 12 --title 'Tide tables' --folder Science
-  serene edit 12 --folder ''")]
-pub struct Edit {
-    /// The feed's address or id
-    feed: String,
-    /// Your own name for the feed; an empty one brings back the publisher's
-    #[arg(long, group = "change")]
-    title: Option<String>,
-    /// Its folder; an empty name takes it out of any
-    #[arg(long, value_name = "NAME", group = "change")]
-    folder: Option<String>,
-    #[command(flatten)]
-    who: Who,
-}
-
-impl Edit {
-    pub async fn run(self, cx: &mut Context) -> Result<()> {
-        let account = self.who.account(cx).await?;
-        let feed = cx.service.resolve(account, &self.feed).await?;
-        let change = SubscriptionEdit {
-            title: self.title,
-            folder: self.folder,
-        };
-        let feed = cx.service.refile(account, feed, change).await?;
-        let folder = feed.folder.as_deref().unwrap_or("no folder");
-        cx.line(format!("Feed {} is {}, in {folder}", feed.id, feed.title))
             .await
     }
 }

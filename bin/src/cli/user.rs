@@ -1,20 +1,17 @@
 //! `user`.
 
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 
 use crate::app::{Account, OWNER};
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Subcommand;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use serene_core::time::Wall;
 
 use super::table::{self, Column, Row};
-use super::{Context, show};
+use super::{Context, input, show};
 use crate::cli::terminal;
-
-/// Far more than any password, and a bound on what a wrong pipe can make us read.
-const MAX_LINE_BYTES: u64 = 1 << 16;
 
 /// Manage accounts
 ///
@@ -58,17 +55,7 @@ pub fn ask_password(name: &str) -> Result<String> {
         ensure!(password == again, "the two passwords differ; try again");
         return Ok(password);
     }
-    let mut line = String::new();
-    (io::stdin().lock().take(MAX_LINE_BYTES).read_line(&mut line))
-        .context("cannot read the password; give it as one line of UTF-8")?;
-    let password = line
-        .trim_start_matches('\u{feff}')
-        .trim_end_matches(['\r', '\n']);
-    ensure!(
-        !password.is_empty(),
-        "there is no password on standard input; pipe one in, or run this at a terminal"
-    );
-    Ok(password.to_owned())
+    input::secret("password")
 }
 
 impl User {

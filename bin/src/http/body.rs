@@ -1,10 +1,14 @@
-//! Reading a request's body, within a size and a time.
+//! Reading a request's body, within a size and a time, and sending one that is long.
 
 use std::time::Duration;
 
 use axum::body::Body;
 use axum::http::StatusCode;
-use futures_util::StreamExt;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
+use futures_util::{Stream, StreamExt, TryStreamExt};
+
+use crate::app::{Piece, ServiceError};
 
 /// A client that is still sending when we hang up sees a reset in place of our answer, so this
 /// much of a body's excess is read and dropped.
@@ -48,4 +52,22 @@ pub async fn read(body: Body, max_bytes: usize, time_limit: Duration) -> Result<
         Ok(Err(error)) => Err(Unread::BrokeOff(error)),
         Err(_) => Err(Unread::TooSlow),
     }
+}
+
+/// An account's archive as a download. An error breaks it off, so that it cannot pass for whole.
+pub fn archive(
+    pieces: impl Stream<Item = Result<Piece, ServiceError>> + Send + 'static,
+) -> Response {
+    let headers = [
+        (CONTENT_TYPE, "application/zip"),
+        (
+            CONTENT_DISPOSITION,
+            "attachment; filename=\"serenereader.zip\"",
+        ),
+    ];
+    (
+        headers,
+        Body::from_stream(pieces.map_ok(|piece| piece.bytes)),
+    )
+        .into_response()
 }

@@ -4,6 +4,8 @@ pub mod api;
 pub mod body;
 pub mod bot;
 pub mod daemon;
+pub mod fever;
 pub mod greader;
+mod sync;
 pub mod web;
 pub mod websub;

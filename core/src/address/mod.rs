@@ -78,6 +78,33 @@ impl Address {
         !self.0.username().is_empty() || self.0.password().is_some()
     }
 
+    /// The name among its credentials, as the reader would type it.
+    pub fn username(&self) -> String {
+        percent_decode_str(self.0.username())
+            .decode_utf8_lossy()
+            .into()
+    }
+
+    /// With another name or password, as the reader would type them. An empty name removes both.
+    pub fn with_credentials(
+        &self,
+        name: Option<&str>,
+        password: Option<&str>,
+    ) -> Result<Address, BadAddress> {
+        // They are decoded again when they are sent.
+        let [name, password] =
+            [name, password].map(|text| text.map(|text| text.replace('%', "%25")));
+        let password = password.as_deref().or(self.0.password());
+        let password = password.filter(|_| name.as_deref() != Some(""));
+        let mut url = self.0.clone();
+        set_credentials(
+            &mut url,
+            name.as_deref().unwrap_or(self.0.username()),
+            password,
+        );
+        Address::new(url)
+    }
+
     /// The `Authorization` header for a request to `url`, if that is on this address's origin.
     pub(crate) fn authorization_for(&self, url: &Url) -> Option<String> {
         if !self.has_credentials() || self.0.origin() != url.origin() {

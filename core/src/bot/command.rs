@@ -28,6 +28,11 @@ pub enum Command {
     /// Makes feeds wanted without a request (F9), in one commit; a few thousand at a time is a
     /// good size. Answers [`Reply::Subscribed`], in the same order.
     Import(Vec<(Typed, Claim)>),
+    /// The same without making the feeds wanted, for subscriptions that begin paused.
+    Register(Vec<(Address, Claim)>),
+    /// Makes feeds that have no address and are never fetched, to store imported entries under.
+    /// Answers [`Reply::Subscribed`], in the same order.
+    Reserve(Vec<Placeholder>),
     /// Stops refreshing the feeds whose [`Releases`](super::records::Releases) are stored.
     Release,
     /// Erases those of these feeds that are still neither wanted nor listed, but not their waits.
@@ -61,6 +66,13 @@ pub enum Command {
     Status,
     /// Starts no further request. Answers once those in flight have ended and all is committed.
     Stop,
+}
+
+/// What a feed without an address is shown as.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Placeholder {
+    pub title: String,
+    pub site_url: Option<Url>,
 }
 
 /// A feed that nobody needs any more.

@@ -112,6 +112,7 @@ pub(super) fn continue_removal(tx: &mut Transaction, account: AccountId) -> Resu
     if viewed.len() < FEEDS_PER_COMMIT {
         erasure::hasten(tx, account)?;
         tx.delete_under(merge::ALIASES, account)?;
+        super::imports::delete_all(tx, account)?;
         tx.delete_under(labels::LABELS, account)?;
         tx.delete(super::history::HISTORY, account);
         tx.delete(REMOVED_ACCOUNTS, account);

@@ -210,7 +210,7 @@ fn subscriptions(tx: &mut Transaction, problems: &mut Problems) -> Result<()> {
     })?;
     tx.for_each(FEEDS, |tx, feed, record| {
         let is_wanted = record.slot.subscribed && tx.get(RELEASES, feed)? != Some(record.claims);
-        if is_wanted && !subscriptions::has_subscribers(tx, feed)? {
+        if is_wanted && !subscriptions::is_wanted(tx, feed)? {
             problems.push(format!("feed {feed} was being refreshed for nobody"));
             subscriptions::release_if_unwanted(tx, feed, None, Urgency::Usual)?;
         }

@@ -11,6 +11,8 @@ use crate::time::{Now, Time};
 
 pub(crate) const CREDENTIALS: Table<(AccountId, u64), CredentialRow> = Table::new("credentials");
 pub(crate) const SECRETS: Table<SecretHash, (AccountId, u64)> = Table::new("secrets");
+/// By the hash of a token's MD5 form. No other way in looks here, so that form opens Fever alone.
+const FEVER_KEYS: Table<SecretHash, (AccountId, u64)> = Table::new("fever_keys");
 
 /// A session ends when it has not been used for this long.
 pub const SESSION_LIFETIME: Duration = Duration::from_hours(30 * 24);
@@ -32,6 +34,8 @@ pub(crate) struct CredentialRow {
     label: String,
     created: Now,
     last_used: Option<Now>,
+    #[serde(default)]
+    fever_key: Option<SecretHash>,
 }
 
 impl CredentialRow {
@@ -67,14 +71,48 @@ pub fn caller(
     kind: CredentialKind,
     hash: SecretHash,
 ) -> Result<Option<(Caller, bool)>> {
-    let Some((account, credential)) = tx.get(SECRETS, hash)? else {
+    holder(tx, kind, tx.get(SECRETS, hash)?)
+}
+
+/// The same for the hash of a Fever key.
+pub fn fever_caller(tx: &Transaction, hash: SecretHash) -> Result<Option<(Caller, bool)>> {
+    holder(tx, CredentialKind::Token, tx.get(FEVER_KEYS, hash)?)
+}
+
+/// Lets a token be found by its Fever key, which only whoever sees the token can work out.
+pub fn set_fever_key(
+    tx: &mut Transaction,
+    account: AccountId,
+    id: u64,
+    hash: SecretHash,
+) -> Result<()> {
+    if let Some(mut row) = tx.get(CREDENTIALS, (account, id))?
+        && row.fever_key.replace(hash).is_none()
+    {
+        tx.put(CREDENTIALS, (account, id), &row)?;
+        tx.put(FEVER_KEYS, hash, &(account, id))?;
+    }
+    Ok(())
+}
+
+pub fn hash_of(tx: &Transaction, account: AccountId, id: u64) -> Result<Option<SecretHash>> {
+    Ok(tx.get(CREDENTIALS, (account, id))?.map(|row| row.hash))
+}
+
+fn holder(
+    tx: &Transaction,
+    kind: CredentialKind,
+    key: Option<(AccountId, u64)>,
+) -> Result<Option<(Caller, bool)>> {
+    let Some((account, credential)) = key else {
         return Ok(None);
     };
     let (row, now) = (tx.need(CREDENTIALS, (account, credential))?, tx.now().time);
     if row.kind != kind || row.is_expired(now) {
         return Ok(None);
     }
-    let is_news = (row.last_used).is_none_or(|used| used.time + USE_PRECISION <= now);
+    let is_news = (row.last_used).is_none_or(|used| used.time + USE_PRECISION <= now)
+        || kind == CredentialKind::Token && row.fever_key.is_none();
     let caller = |account| Caller {
         account,
         credential,
@@ -100,6 +138,7 @@ pub fn add(
         label,
         created: tx.now(),
         last_used: (kind == CredentialKind::Session).then_some(tx.now()),
+        fever_key: None,
     };
     tx.put(CREDENTIALS, (account, id), &row)?;
     tx.put(SECRETS, hash, &(account, id))?;
@@ -137,6 +176,9 @@ pub(super) fn delete_all(tx: &mut Transaction, account: AccountId) -> Result<()>
 pub(super) fn delete(tx: &mut Transaction, key: (AccountId, u64)) -> Result<()> {
     let row = tx.need(CREDENTIALS, key)?;
     tx.delete(SECRETS, row.hash);
+    if let Some(hash) = row.fever_key {
+        tx.delete(FEVER_KEYS, hash);
+    }
     tx.delete(CREDENTIALS, key);
     Ok(())
 }

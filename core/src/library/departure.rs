@@ -2,10 +2,12 @@
 
 use super::entries::index::FeedIndex;
 use super::subscriptions::{self, SUBSCRIPTIONS, SubscriptionRow};
+use super::upkeep::erasure;
 use super::view::ViewRow;
-use super::{AccountId, SubscriptionSettings, feeds};
+use super::{AccountId, SubscriptionSettings, feeds, options};
 use crate::address::{Address, Typed};
 use crate::bot::records::FeedId;
+use crate::bot::store::FEEDS;
 use crate::storage::{Result, Transaction};
 
 /// All that a subscription was.
@@ -25,8 +27,7 @@ impl Departure {
         };
         let mut views = Vec::new();
         for stored in row.stored_feeds(feed) {
-            let address = feeds::address(tx, stored)?;
-            if address.has_credentials() || address.is_erased() {
+            if !erasure::has_grace(&tx.need(FEEDS, stored)?) {
                 return Ok(None);
             }
             views.push((stored, ViewRow::of(tx, account, stored)?));
@@ -63,6 +64,7 @@ impl Departure {
             view.reachable = current.reachable;
             view.save(tx, account, stored)?;
         }
-        tx.put(SUBSCRIPTIONS, (account, self.feed), &self.row)
+        tx.put(SUBSCRIPTIONS, (account, self.feed), &self.row)?;
+        options::follow(tx, account, self.feed)
     }
 }

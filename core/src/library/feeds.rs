@@ -88,12 +88,13 @@ fn describe(
     for (((id, row), record), views) in rows.iter().zip(records).zip(views) {
         let feed =
             record.ok_or_else(|| StoreError::damaged(format_args!("feed {id} is missing")))?;
-        let shown = views.iter().filter(|view| !view.index.dormant);
+        let shown = views.iter().filter(|view| !view.is_dormant());
         described.push(Subscription {
             id: *id,
             url: feed.address.public(),
             title: title(row.settings.title.clone(), &feed),
             folder: row.settings.folder.clone(),
+            options: row.options,
             site_url: feed.site_url,
             state: feed.slot.state,
             failures: feed.failures,

@@ -173,7 +173,7 @@ impl<'t> EntryLoader<'t> {
             categories: header.categories,
             published: header.published,
             updated: header.updated,
-            arrived: indexed.arrived,
+            arrived: row.arrival(at.seq, indexed.arrived),
             date: indexed.date,
             image,
             excerpt: header.excerpt,

@@ -13,7 +13,7 @@ use super::entries::index::{FeedIndex, IndexReader, Seqs, set_in_chunks};
 use super::subscriptions::{self, SUBSCRIBERS, SUBSCRIPTIONS, SubscriptionRow};
 use super::upkeep::erasure::{self, Urgency};
 use super::view::{VIEWERS, View, ViewRow};
-use super::{AccountId, EntryId, Mark};
+use super::{AccountId, EntryId, Mark, options};
 use crate::bot::records::FeedId;
 use crate::content::{Identity, match_identities};
 use crate::storage::{Result, Table, Transaction};
@@ -88,8 +88,7 @@ pub fn merge(tx: &mut Transaction, from: FeedId, into: FeedId) -> Result<()> {
     }
     let (mut twins, mut inherited) = (Twins::default(), BTreeSet::new());
     for account in subscriptions::subscribers(tx, from)? {
-        let old = tx.need(SUBSCRIPTIONS, (account, from))?;
-        inherited.extend(transfer(tx, account, (from, old), into, &mut twins)?);
+        inherited.extend(transfer(tx, account, from, into, &mut twins)?);
     }
     for feed in inherited {
         await_twins(tx, feed, into, &mut twins)?;
@@ -102,15 +101,29 @@ pub fn merge(tx: &mut Transaction, from: FeedId, into: FeedId) -> Result<()> {
     subscriptions::release_if_unwanted(tx, into, None, Urgency::Usual)
 }
 
+/// Moves one account from `from` to `into`, at its own wish.
+pub fn move_one(
+    tx: &mut Transaction,
+    account: AccountId,
+    from: FeedId,
+    into: FeedId,
+) -> Result<()> {
+    let mut twins = Twins::default();
+    let inherited = transfer(tx, account, from, into, &mut twins)?;
+    (inherited.into_iter()).try_for_each(|feed| await_twins(tx, feed, into, &mut twins))
+}
+
 /// Turns one subscription into a subscription to `into`, with its entries and marks. Gives the
 /// stored feeds that it brought and still shows.
 fn transfer(
     tx: &mut Transaction,
     account: AccountId,
-    (from, old): (FeedId, SubscriptionRow),
+    from: FeedId,
     into: FeedId,
     twins: &mut Twins,
 ) -> Result<Vec<FeedId>> {
+    options::take_back(tx, account, into)?;
+    let old = tx.need(SUBSCRIPTIONS, (account, from))?;
     tx.delete(SUBSCRIPTIONS, (account, from));
     tx.delete(SUBSCRIBERS, (from, account));
     let had = tx.get(SUBSCRIPTIONS, (account, into))?;
@@ -150,6 +163,7 @@ fn transfer(
         }
     }
     tx.put(SUBSCRIPTIONS, (account, into), &row)?;
+    options::follow(tx, account, into)?;
     Ok(brought)
 }
 
@@ -236,7 +250,7 @@ fn replace(
     is_unseen: bool,
 ) -> Result<()> {
     let (mut from, to) = (View::of(tx, account, old)?, View::of(tx, account, new)?);
-    if from.subscription.is_none() || from.subscription != to.subscription || from.index.dormant {
+    if from.subscription.is_none() || from.subscription != to.subscription || from.is_dormant() {
         return Ok(());
     }
     let (mut marks, mut twins) = (BTreeMap::<Mark, Seqs>::new(), Seqs::new());

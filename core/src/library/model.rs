@@ -113,6 +113,7 @@ pub struct Subscription {
     /// The reader's own name for it, else the feed's, else its host.
     pub title: String,
     pub folder: Option<String>,
+    pub options: super::options::FeedOptions,
     pub site_url: Option<Url>,
     pub state: FeedState,
     /// Failures in a row.
@@ -178,7 +179,7 @@ pub struct Entry {
     pub categories: Vec<String>,
     pub published: Option<Wall>,
     pub updated: Option<Wall>,
-    /// When it was first stored.
+    /// When it reached the account, which is later than it was stored if the account came later.
     pub arrived: Wall,
     /// Its place in lists: its own date, or its arrival if that date is missing or later.
     pub date: Wall,

@@ -55,6 +55,8 @@ pub struct Filter {
     pub arrived_until: Option<Wall>,
     /// Leaves out entries with a greater id, such as those after a [`Page::horizon`].
     pub up_to: Option<EntryId>,
+    /// Lets a list of all unread entries have the feeds that are kept out of Unread.
+    pub with_kept_out: bool,
 }
 
 /// One page of a list. The default is the 50 newest entries.

@@ -5,6 +5,7 @@ use super::entries::index::Seqs;
 use super::view::{VIEWS, View};
 use super::{AccountId, EntryId, Filter, Mark, Scope, subscriptions};
 use crate::storage::{Result, Transaction};
+use crate::time::Wall;
 
 /// Some entries of one stored feed.
 pub struct Selected {
@@ -21,7 +22,10 @@ pub fn select(
     let views = match (&filter.scope, filter.required_marks().next()) {
         (Scope::All, Some(mark)) => views_with(tx, account, mark)?,
         (scope, _) => {
-            let subscriptions = subscriptions::in_scope(tx, account, scope)?;
+            let mut subscriptions = subscriptions::in_scope(tx, account, scope)?;
+            if *scope == Scope::All && filter.read == Some(false) && !filter.with_kept_out {
+                subscriptions.retain(|(_, row)| !row.options.keep_out_of_unread);
+            }
             if subscriptions.is_empty() && *scope != Scope::All {
                 return Ok(None);
             }
@@ -79,6 +83,9 @@ impl Filter {
 struct IdRange {
     after: Option<EntryId>,
     through: Option<EntryId>,
+    /// The bounds on arrival themselves, for entries that reached the account late.
+    since: Option<Wall>,
+    until: Option<Wall>,
 }
 
 impl IdRange {
@@ -88,12 +95,22 @@ impl IdRange {
         Ok(IdRange {
             after: after.transpose()?,
             through: until.transpose()?.into_iter().chain(filter.up_to).min(),
+            since: filter.arrived_since,
+            until: filter.arrived_until,
         })
     }
 
     fn narrow(&self, tx: &Transaction, view: &View, mut seqs: Seqs) -> Result<Seqs> {
+        let revealed_from = |is_late: &dyn Fn(Wall) -> bool| {
+            let revealed = view.row.revealed.as_ref().filter(|(_, at)| is_late(*at));
+            revealed.map_or(u32::MAX, |(seqs, _)| seqs.start)
+        };
         if let Some(after) = self.after.filter(|_| !seqs.is_empty()) {
-            seqs.remove_range(..view.index.seqs_through(tx, view.feed, after)?);
+            let first = view.index.seqs_through(tx, view.feed, after)?;
+            seqs.remove_range(..first.min(revealed_from(&|at| Some(at) >= self.since)));
+        }
+        if let Some(until) = self.until {
+            seqs.remove_range(revealed_from(&|at| at > until)..);
         }
         if let Some(through) = self.through.filter(|_| !seqs.is_empty()) {
             seqs.remove_range(view.index.seqs_through(tx, view.feed, through)?..);

@@ -25,6 +25,9 @@ pub struct State {
     pub last_subscription: u64,
     pub setup_token: Option<SecretHash>,
     pub last_housekeeping: Time,
+    /// The last entry of format 1, whose id sync apps hold in its short form.
+    #[serde(default)]
+    pub last_plain_entry: EntryId,
 }
 
 impl State {

@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::entries::index::{FEED_INDEXES, FeedIndex, successor};
+use super::options::{self, FeedOptions, Terms};
 use super::state::State;
 use super::upkeep::erasure::{self, Urgency};
 use super::view::ViewRow;
@@ -13,7 +14,7 @@ use super::{AccountId, Scope, SubscriptionEdit, SubscriptionSettings, accounts};
 use crate::bot::records::{Claim, FeedId};
 use crate::bot::store::{FEEDS, RELEASES};
 use crate::storage::{Result, Table, Transaction, Value};
-use crate::time::Now;
+use crate::time::{Now, Wall};
 
 pub(crate) const SUBSCRIPTIONS: Table<(AccountId, FeedId), SubscriptionRow> =
     Table::new("subscriptions");
@@ -31,6 +32,11 @@ pub(crate) struct SubscriptionRow {
     /// Whether the reader has ever marked an entry of it as read, other than by marking all.
     #[serde(default)]
     pub opened: bool,
+    #[serde(default)]
+    pub options: FeedOptions,
+    /// Until the feed has entries: those of its first that are dated before this start as read.
+    #[serde(default)]
+    pub read_before: Option<Wall>,
 }
 
 impl SubscriptionRow {
@@ -41,6 +47,8 @@ impl SubscriptionRow {
             since: tx.now(),
             inherited: Vec::new(),
             opened: false,
+            options: FeedOptions::default(),
+            read_before: None,
         })
     }
 
@@ -52,22 +60,38 @@ impl SubscriptionRow {
 
 /// What to give the bot with an add or an import, for the account to be subscribed.
 pub fn claim(account: AccountId, settings: SubscriptionSettings) -> Result<Claim> {
+    claim_on(account, settings, Terms::default())
+}
+
+pub fn claim_on(account: AccountId, settings: SubscriptionSettings, terms: Terms) -> Result<Claim> {
     let mut bytes = Vec::new();
-    (account, settings).encode(&mut bytes)?;
+    (account, settings, terms).encode(&mut bytes)?;
     Ok(Claim(bytes))
 }
 
 /// Subscribes whoever made the claim, unless their account has been removed meanwhile.
 pub(super) fn honour(tx: &mut Transaction, feed: FeedId, Claim(bytes): Claim) -> Result<()> {
-    let (account, settings) = Value::decode(&bytes)?;
+    let (account, settings, terms): (_, _, Terms) = Value::decode(&bytes)?;
     if !accounts::exists(tx, account)? {
         return release_if_unwanted(tx, feed, Some(account), Urgency::AtOnce);
     }
-    if tx.has(SUBSCRIPTIONS, (account, feed))? {
+    if let Some(old) = terms.replaces
+        && options::relocate(tx, account, old, feed)?
+    {
         return Ok(());
     }
-    let row = SubscriptionRow::new(tx, settings)?;
-    begin(tx, account, feed, &row)
+    if tx.has(SUBSCRIPTIONS, (account, feed))? {
+        // Whoever asks again for a feed that they have paused wants it back.
+        return match terms.options.paused {
+            true => Ok(()),
+            false => options::end_pause(tx, account, feed),
+        };
+    }
+    let mut row = SubscriptionRow::new(tx, settings)?;
+    (row.options, row.read_before) = (terms.options, terms.read_before);
+    options::take_back(tx, account, feed)?;
+    begin(tx, account, feed, &row)?;
+    options::follow(tx, account, feed)
 }
 
 pub(super) fn begin(
@@ -85,14 +109,18 @@ pub(super) fn begin(
     }
 }
 
-fn begin_view(
+pub(super) fn begin_view(
     tx: &mut Transaction,
     account: AccountId,
     feed: FeedId,
     index: &FeedIndex,
 ) -> Result<()> {
     let mut view = ViewRow::of(tx, account, feed)?;
-    view.begin(index, tx.now().time);
+    // A view that has stopped was shown before, and goes on from where it was.
+    if !view.go_on(index, tx.now()) {
+        view.begin(index, tx.now().time);
+        view.reveal(0..index.len, tx.now().wall);
+    }
     view.save(tx, account, feed)
 }
 
@@ -103,10 +131,14 @@ pub(super) fn resume(tx: &mut Transaction, feed: FeedId) -> Result<()> {
     if !std::mem::take(&mut index.dormant) {
         return Ok(());
     }
+    index.save(tx, feed)?;
     for account in subscribers(tx, feed)? {
-        begin_view(tx, account, feed, &index)?;
+        if !tx.need(SUBSCRIPTIONS, (account, feed))?.options.paused {
+            begin_view(tx, account, feed, &index)?;
+            options::follow(tx, account, feed)?;
+        }
     }
-    index.save(tx, feed)
+    Ok(())
 }
 
 /// Unsubscribes, and gives the stored feeds that the subscription showed. Stars and labels stay.
@@ -151,20 +183,39 @@ impl ViewRow {
     }
 }
 
-/// Tells the bot if the feed has no subscriber, and plans its erasure if nobody needs it.
+/// Tells the bot if no subscriber wants the feed fetched, and plans its erasure if nobody needs it.
 pub(super) fn release_if_unwanted(
     tx: &mut Transaction,
     feed: FeedId,
     last_account: Option<AccountId>,
     urgency: Urgency,
 ) -> Result<()> {
-    if has_subscribers(tx, feed)? {
+    if is_wanted(tx, feed)? {
         return Ok(());
     }
     if let Some(record) = tx.get(FEEDS, feed)?.filter(|record| record.slot.subscribed) {
         tx.put(RELEASES, feed, &record.claims)?;
     }
     erasure::review(tx, feed, last_account, urgency)
+}
+
+/// Whether it has a subscriber who has not paused it.
+pub fn is_wanted(tx: &Transaction, feed: FeedId) -> Result<bool> {
+    for subscriber in tx.under(SUBSCRIBERS, feed)? {
+        let row = tx.get(SUBSCRIPTIONS, (subscriber?.0, feed))?;
+        if row.is_none_or(|row| !row.options.paused) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Whether the account has a subscription in this scope.
+pub fn has_any(tx: &Transaction, account: AccountId, scope: &Scope) -> Result<bool> {
+    match scope {
+        Scope::All => tx.has_any_under(SUBSCRIPTIONS, account),
+        scope => Ok(!in_scope(tx, account, scope)?.is_empty()),
+    }
 }
 
 pub fn has_subscribers(tx: &Transaction, feed: FeedId) -> Result<bool> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +14,7 @@ use super::subscriptions::{SUBSCRIPTIONS, SubscriptionRow};
 use super::{AccountId, EntryId, Mark};
 use crate::bot::records::FeedId;
 use crate::storage::{Result, Table, Transaction};
-use crate::time::Time;
+use crate::time::{Time, Wall};
 
 /// By account and stored feed. A view with nothing in it has no row.
 pub const VIEWS: Table<(AccountId, FeedId), ViewRow> = Table::new("views");
@@ -33,6 +34,12 @@ pub struct ViewRow {
     pub welcome: Option<(Time, Seqs)>,
     /// What the account called the feed when it left.
     pub name: Option<String>,
+    /// It shows no entry from this seq on, since its subscription is paused or has moved away.
+    #[serde(default)]
+    pub until: Option<u32>,
+    /// The latest entries that the account got later than they were stored, and when it got them.
+    #[serde(default)]
+    pub revealed: Option<(Range<u32>, Wall)>,
 }
 
 impl ViewRow {
@@ -81,6 +88,21 @@ impl ViewRow {
         keeping.fold(Seqs::new(), |all, (_, seqs)| all | seqs)
     }
 
+    pub fn reveal(&mut self, seqs: Range<u32>, now: Wall) {
+        if !seqs.is_empty() {
+            self.revealed = Some((seqs, now));
+        }
+    }
+
+    /// When an entry that was stored at `stored` reached the account.
+    pub fn arrival(&self, seq: u32, stored: Wall) -> Wall {
+        let revealed = self
+            .revealed
+            .as_ref()
+            .filter(|(seqs, _)| seqs.contains(&seq));
+        revealed.map_or(stored, |(_, at)| stored.max(*at))
+    }
+
     /// Where a new subscriber starts: only what the feed still lists is unread.
     pub fn begin(&mut self, index: &FeedIndex, now: Time) {
         self.excluded = index.foreign.clone();
@@ -122,8 +144,11 @@ impl View {
     pub fn new(feed: FeedId, index: FeedIndex, row: ViewRow, is_subscribed: bool) -> View {
         let subscription = row.inherited_by.or(is_subscribed.then_some(feed));
         let mut held = Seqs::new();
-        if subscription.is_some() && !index.dormant {
+        if subscription.is_some() && (!index.dormant || row.until.is_some()) {
             held = &index.live - &row.excluded;
+            if let Some(until) = row.until {
+                held.remove_range(until..);
+            }
             if !index.expired.is_empty() {
                 let welcome = row.welcome.iter().map(|(_, seqs)| seqs);
                 held -= welcome.fold(&index.expired - row.kept(), |expired, seqs| expired - seqs);
@@ -175,6 +200,11 @@ impl View {
                 .zip(indexes.into_iter().zip(rows))
                 .map(view),
         ))
+    }
+
+    /// Whether it shows nothing until a fetch succeeds. One that has stopped keeps what it had.
+    pub fn is_dormant(&self) -> bool {
+        self.index.dormant && self.row.until.is_none()
     }
 
     /// The feed that its entries are listed under.

@@ -5,9 +5,7 @@ use std::io::{Cursor, Write};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use serene_core::content::exports::archive::{FeedSettings, Settings, Writer};
-use serene_core::content::exports::{
-    Export, ExportError, Fault, FilterKind, Importer, Item, Scope,
-};
+use serene_core::content::exports::{Export, ExportError, Fault, Importer, Item};
 use serene_core::content::permalink;
 use serene_core::time::Wall;
 use zip::write::SimpleFileOptions;
@@ -209,14 +207,67 @@ fn settings_come_along_or_are_named_and_a_scraper_is_no_feed() {
         [(true, true, false), (false, false, true)]
     );
     assert_eq!(
-        (&export.filters[0].scope, export.filters[0].kind),
-        (&Scope::Feed(0), FilterKind::BlockList)
+        export.own.rules[0].feed.as_ref().unwrap().as_str(),
+        "https://a.example/"
     );
     assert_eq!(
         Vec::from_iter(export.omissions.lacking.keys()),
         ["CURLOPT_COOKIE", "opmlUrl"]
     );
     assert_eq!(export.omissions.skipped[0].what, "line 4 (Shop)");
+}
+
+#[test]
+fn other_readers_rules_are_put_in_our_language_or_named() {
+    let rules = |attributes: &str| {
+        let opml = format!("<opml><body><outline xmlUrl='{FEED}' {attributes}/></body></opml>");
+        let export = read(&[opml.as_bytes()]).unwrap();
+        let rules = export
+            .own
+            .rules
+            .iter()
+            .map(|rule| format!("{} {}", rule.then, rule.query));
+        (
+            Vec::from_iter(rules).join("\n"),
+            export.omissions.skipped_count,
+        )
+    };
+    for (attributes, expected, skipped) in [
+        (
+            "m:blocklistRules='(?i)a/b'",
+            r"hide title:/a\/b/ OR url:/a\/b/ OR author:/a\/b/ OR category:/a\/b/",
+            0,
+        ),
+        (
+            "m:blockFilterEntryRules='EntryTitle=A=b&#xA;EntryTag=(&#xA;EntryDate=future'",
+            "hide title:/(?-i)A=b/",
+            2,
+        ),
+        (
+            "m:keeplistRules='unused' m:keepFilterEntryRules='EntryAuthor=(?i)ann&#xA;EntryDate=after:2026-01-01'",
+            "hide -(author:/ann/ OR after:2026-01-01)",
+            0,
+        ),
+        (
+            r#"f:filtersActionRead='intitle:"a b" -author:c OR (#d+e !/F/)&#xA;f:3'"#,
+            "read title:/a b/ -author:/c/ OR (category:/^d e$/ -(title:/(?-i)F/ OR text:/(?-i)F/))",
+            1,
+        ),
+    ] {
+        assert_eq!(rules(attributes), (expected.to_owned(), skipped));
+    }
+}
+
+#[test]
+fn s2_a_title_that_is_only_the_address_is_dropped() {
+    let file = b"<opml><body><outline text='https://ann:secret@a.example' xmlUrl='https://ann:secret@a.example'/>\
+        <outline text='Re: b.example' xmlUrl='https://b.example/'/></body></opml>";
+    let titles = read(&[file])
+        .unwrap()
+        .feeds
+        .into_iter()
+        .map(|feed| feed.title);
+    assert_eq!(Vec::from_iter(titles), [None, Some("Re: b.example".into())]);
 }
 
 #[test]

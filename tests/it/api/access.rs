@@ -18,6 +18,15 @@ const ROUTES: &[(&str, &str, &str, u16, u16)] = &[
     ("GET", "/api/v1/why?url=FEED", "", 404, 200),
     ("GET", "/api/v1/why?url=SITE/favicon.ico", "", 404, 200),
     ("GET", "/api/v1/opml", "", 200, 200),
+    ("GET", "/api/v1/export", "", 200, 200),
+    ("POST", "/api/v1/import", "[]", 200, 200),
+    (
+        "POST",
+        "/api/v1/import/miniflux",
+        r#"{"url": "SITE", "token": "none"}"#,
+        422,
+        422,
+    ),
     (
         "POST",
         "/api/v1/opml",

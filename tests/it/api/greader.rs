@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use super::{Client, body, column, dated, guest_token, owner_token};
 use crate::harness::{Publisher, Serene, feed};
 
-const STATE: &str = "user/-/state/com.google";
+pub(super) const STATE: &str = "user/-/state/com.google";
 
 impl Client<'_> {
     #[track_caller]
-    fn ask(&self, call: &str) -> Value {
+    pub(super) fn ask(&self, call: &str) -> Value {
         body(
             self.request("GET", &format!("/reader/api/0/{call}"), ""),
             200,
@@ -17,7 +17,7 @@ impl Client<'_> {
     }
 
     #[track_caller]
-    fn post(&self, call: &str, form: &str) -> Value {
+    pub(super) fn post(&self, call: &str, form: &str) -> Value {
         body(
             self.request("POST", &format!("/reader/api/0/{call}"), form),
             200,
@@ -25,7 +25,7 @@ impl Client<'_> {
     }
 
     #[track_caller]
-    fn stream(&self, stream: &str) -> Value {
+    pub(super) fn stream(&self, stream: &str) -> Value {
         column(
             &self.ask(&format!("stream/contents/{stream}"))["items"],
             "title",

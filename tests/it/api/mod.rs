@@ -1,10 +1,13 @@
-//! The JSON API, its stream of events, search and the Google Reader protocol.
+//! The JSON API, its stream of events, search and the sync protocols.
 
 mod access;
+mod apps;
 mod entries;
 mod events;
 mod feeds;
+mod fever;
 mod greader;
+mod libraries;
 mod malformed;
 mod newsboat;
 mod search;

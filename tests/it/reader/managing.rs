@@ -102,11 +102,56 @@ fn an_import_shows_its_progress_and_exports_again() {
 
     owner
         .import(&opml(r#"<outline xmlUrl="ftp://files.example/"/>"#))
-        .says(200, "1 line left out");
+        .says(200, "Left out: 1");
     owner.import("Dear diary").says(422, "not an OPML file");
     owner
-        .import(&" ".repeat(40 << 20))
-        .says(413, "limit of 8 MiB");
+        .import(&" ".repeat(70 << 20))
+        .says(413, "limit of 64 MiB");
+}
+
+#[test]
+fn an_import_s_progress_counts_its_own_feeds_says_why_it_waits_and_can_be_found_again() {
+    let (serene, daemon) = install();
+    let (site, busy) = (Publisher::start(), Publisher::on_host(2));
+    serene.run(&["add", &site.serve("/feed", feed(&[item("a")]))]);
+    let refusal = || Reply::status(429).header("Retry-After", "1800");
+    serene.subscribe(&["/a", "/b", "/c"].map(|path| busy.serve(path, refusal())));
+    let mut owner = Visitor::signed_in(&daemon, "owner");
+    owner.get("/import").says(200, "href=\"/import/progress\"");
+    wait_until("the page tells of the hold", || {
+        let page = owner.get("/import/progress").body;
+        page.contains("1 of 3 feeds") && page.contains("with 2 feeds waiting")
+    });
+    let stars = r#"[{"title": "Saved", "url": "https://blog.example/a", "created_at": ""}]"#;
+    owner.import(stars).says(200, "Brought 1 entry: 1 starred");
+    assert!(owner.get("/export/all").body.starts_with("PK"));
+}
+
+#[test]
+fn a_feed_is_paused_kept_out_of_unread_and_given_another_address() {
+    let (serene, daemon) = install();
+    let site = Publisher::start();
+    serene.run(&["add", &site.serve("/old", feed(&[item("a")]))]);
+    let mut owner = Visitor::signed_in(&daemon, "owner");
+    let mut move_to = |url: &str| {
+        owner.post(
+            "/feeds/1/address",
+            &[("url", url), ("username", ""), ("password", "")],
+        )
+    };
+    move_to(&site.url("/none"))
+        .says(422, "404")
+        .says(422, "/none");
+    move_to(&site.serve("/new", feed(&[item("b")]))).says(200, "/new");
+    assert_eq!(owner.get("/").titles(), ["b", "a"]);
+    owner.post(
+        "/feeds/2/options",
+        &[("paused", "on"), ("keep_out_of_unread", "on")],
+    );
+    assert!(owner.get("/").titles().is_empty());
+    assert_eq!(serene.column(&["feeds"], "paused"), [true]);
+    owner.post("/feeds/2/options", &[]);
+    assert_eq!(serene.column(&["feeds"], "paused"), [false]);
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use serene_core::address::Typed;
 use serene_core::bot::command::{
-    Answer, BotStatus, Command, Explanation, FeedLink, Pass, PassReport, Refusal, Reply,
+    Answer, BotStatus, Call, CallResponse, Command, Explanation, FeedLink, Pass, PassReport,
+    Placeholder, Refusal, Reply,
 };
 use serene_core::bot::reason::Attempt;
 use serene_core::bot::records::{Claim, FeedId};
@@ -69,6 +70,15 @@ questions! {
     }
     fn import(feeds: Vec<(Typed, Claim)>) -> Vec<FeedId> {
         Command::Import(feeds), Reply::Subscribed(feeds) => feeds
+    }
+    fn register(feeds: Vec<(Address, Claim)>) -> Vec<FeedId> {
+        Command::Register(feeds), Reply::Subscribed(feeds) => feeds
+    }
+    fn reserve(feeds: Vec<Placeholder>) -> Vec<FeedId> {
+        Command::Reserve(feeds), Reply::Subscribed(feeds) => feeds
+    }
+    fn call(call: Box<Call>) -> CallResponse {
+        Command::Call(call), Reply::Called(response) => response
     }
     fn release() -> () {
         Command::Release, Reply::Done => ()

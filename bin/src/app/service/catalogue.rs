@@ -6,7 +6,7 @@ use futures_util::{StreamExt, stream};
 use serene_core::address::Typed;
 use serene_core::bot::command::Refusal;
 use serene_core::bot::records::{FeedId, HostKey};
-use serene_core::content::opml::Outline;
+use serene_core::content::exports;
 use serene_core::library::OWNER;
 use serene_core::library::feeds::{self, Access};
 use serene_core::library::folders::Spellings;
@@ -17,9 +17,7 @@ use serene_core::library::{
 use serene_core::storage::{StoreError, Transaction};
 
 use super::subscriptions::{folder, tidy};
-use super::{
-    Added, ImportReport, Missing, Progress, Result, Service, ServiceError, Skipped, owner_only,
-};
+use super::{Added, ImportReport, Missing, Progress, Result, Service, ServiceError, owner_only};
 
 const DEFAULT_CATEGORY: &str = "General";
 /// Within the bot's quota for checks.
@@ -58,7 +56,14 @@ impl Service {
         mut progress: impl FnMut(Progress) + Send,
     ) -> Result<ImportReport> {
         owner_only(by)?;
-        let (feeds, mut report) = self.read_opml(opml).await?;
+        let export = self
+            .read_uploads(vec![("the file".into(), opml.into())])
+            .await?;
+        let (feeds, omissions) = (export.feeds, export.omissions);
+        let mut report = ImportReport {
+            omissions,
+            ..ImportReport::default()
+        };
         let listed: BTreeSet<FeedId> = self
             .catalogue(by)
             .await?
@@ -75,7 +80,7 @@ impl Service {
                 .or_default()
                 .push(feed);
         }
-        let vet = |outline: Outline| async move {
+        let vet = |outline: exports::Subscription| async move {
             let (address, fallback) = (outline.address, outline.fallback);
             let what = address.to_string();
             let typed = Typed { address, fallback };
@@ -93,10 +98,7 @@ impl Service {
                 Err(
                     error @ (ServiceError::Store(_) | ServiceError::Refused(Refusal::Stopping)),
                 ) => return Err(error),
-                Err(reason) => report.skipped.push(Skipped {
-                    what,
-                    reason: reason.to_string(),
-                }),
+                Err(reason) => report.omissions.skip(what, reason),
             }
             done += 1;
             progress(Progress { done, total });

@@ -1,7 +1,9 @@
 //! Sessions and API tokens.
 
+use md5::{Digest, Md5};
 use serene_core::library::credentials::CredentialKind::{self, Session, Token};
-use serene_core::library::{AccountId, Caller, Credential, credentials};
+use serene_core::library::credentials::SecretHash;
+use serene_core::library::{AccountId, Caller, Credential, accounts, credentials};
 use serene_core::storage::Transaction;
 
 use super::{Issued, Missing, Result, Service, ServiceError, one_line, secret};
@@ -81,6 +83,7 @@ impl Service {
         label: String,
     ) -> Result<Issued> {
         let (secret, hash) = secret::generate()?;
+        let token = secret.clone();
         let add = move |tx: &mut Transaction| {
             let existing = credentials::all(tx, account, kind)?;
             if existing.len() >= MAX_CREDENTIALS {
@@ -96,7 +99,11 @@ impl Service {
                 })?;
             }
             let added = credentials::add(tx, account, kind, hash, label)?;
-            Ok(added.ok_or(Missing::Account)?)
+            let added = added.ok_or(Missing::Account)?;
+            if let (Token, Some(owner)) = (kind, accounts::get(tx, account)?) {
+                credentials::set_fever_key(tx, account, added.id, fever_hash(&owner.name, &token))?;
+            }
+            Ok(added)
         };
         let credential = self.write(account, add).await?;
         Ok(Issued { credential, secret })
@@ -108,11 +115,37 @@ impl Service {
             .store
             .read(move |tx| credentials::caller(tx, kind, hash))
             .await?;
+        // A token that format 1 stored gets its Fever key at its next use.
+        let is_token = found
+            .as_ref()
+            .filter(|(_, is_news)| *is_news && kind == Token);
+        let fever_key = is_token.map(|(caller, _)| fever_hash(&caller.account.name, secret));
+        self.note_use(found, fever_key).await
+    }
+
+    /// Whose Fever key this is: the MD5 of an account's name and one of its tokens.
+    pub async fn fever_key(&self, key: &str) -> Result<Option<Caller>> {
+        let hash = secret::hash(&key.trim().to_ascii_lowercase());
+        let found = self
+            .store
+            .read(move |tx| credentials::fever_caller(tx, hash));
+        self.note_use(found.await?, None).await
+    }
+
+    async fn note_use(
+        &self,
+        found: Option<(Caller, bool)>,
+        fever_key: Option<SecretHash>,
+    ) -> Result<Option<Caller>> {
         if let Some((caller, true)) = &found {
             let (account, id) = (caller.account.id, caller.credential);
-            self.store
-                .write(move |tx| credentials::note_use(tx, account, id))
-                .await?;
+            let note = move |tx: &mut Transaction| {
+                credentials::note_use(tx, account, id)?;
+                fever_key.map_or(Ok(()), |hash| {
+                    credentials::set_fever_key(tx, account, id, hash)
+                })
+            };
+            self.store.write(note).await?;
         }
         Ok(found.map(|(caller, _)| caller))
     }
@@ -123,4 +156,9 @@ impl Service {
             .write(move |tx| credentials::revoke(tx, account, kind, |other| other == id));
         Ok(revoked.await?.then_some(()).ok_or(Missing::Credential)?)
     }
+}
+
+fn fever_hash(name: &str, token: &str) -> SecretHash {
+    let key = u128::from_be_bytes(Md5::digest(format!("{name}:{token}")).into());
+    secret::hash(&format!("{key:032x}"))
 }

@@ -71,6 +71,24 @@ impl Service {
         Ok(found.await?.ok_or(Missing::Entry)?)
     }
 
+    /// The first of `ids` that the account may not open.
+    pub async fn first_unknown(
+        &self,
+        account: AccountId,
+        ids: Vec<EntryId>,
+    ) -> Result<Option<EntryId>> {
+        let find = move |tx: &Transaction| -> Result<_> {
+            let mut loader = EntryLoader::new(tx, account);
+            for id in ids {
+                if loader.entry(id)?.is_none() {
+                    return Ok(Some(id));
+                }
+            }
+            Ok(None)
+        };
+        self.read(account, find).await
+    }
+
     /// Marks those of `ids` that are the account's, in one commit, and says how many those were.
     pub async fn set_mark(
         &self,
@@ -179,7 +197,7 @@ fn list(
 }
 
 /// What the account lacks if the filter's scope is not its own.
-fn missing(filter: &Filter) -> Missing {
+pub(super) fn missing(filter: &Filter) -> Missing {
     match filter.scope {
         Scope::Folder(_) | Scope::FolderTree(_) => Missing::Folder,
         Scope::All | Scope::Feed(_) => Missing::Feed,

@@ -5,17 +5,23 @@
 //! is for the owner alone.
 
 mod accounts;
+mod archive;
+mod carried_rules;
 mod catalogue;
 mod credentials;
 mod entries;
 mod error;
+mod feed_settings;
 mod hubs;
+mod import;
+mod miniflux;
 mod model;
 mod operator;
 mod secret;
 mod selection;
 mod shares;
 mod subscriptions;
+mod sync;
 #[cfg(test)]
 mod tests;
 mod upkeep;
@@ -30,7 +36,9 @@ use serene_transport::driver::Bot;
 use serene_transport::node::Node;
 use tokio::sync::{Mutex, Semaphore};
 
+pub use self::archive::Piece;
 pub use self::error::{Missing, ServiceError};
+pub use self::feed_settings::FeedChange;
 pub use self::model::*;
 use self::shares::Shares;
 

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use serene_core::bot::command::FeedLink;
+use serene_core::content::exports::Omissions;
+use serene_core::library::imports::Tally;
 use serene_core::library::{Credential, Subscription};
 
 /// A new session or API token. Only a hash of `secret` is stored, so it is shown this once.
@@ -33,17 +35,14 @@ pub struct Progress {
 pub struct ImportReport {
     pub added: u64,
     pub already: u64,
-    pub skipped: Vec<Skipped>,
-    /// The file ends early, so feeds may be missing.
-    pub cut_short: bool,
-    /// The file is not all in the encoding that it states, so names may hold `�`.
-    pub garbled: bool,
-}
-
-/// A feed of an OPML file that was left out.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Skipped {
-    /// Where to find it: its line and title, or its address.
-    pub what: String,
-    pub reason: String,
+    /// Of the feeds that were added.
+    pub paused: u64,
+    /// Nothing says what was read of some that were added.
+    pub starts_unread: bool,
+    pub entries: Tally,
+    pub rules: u64,
+    pub searches: u64,
+    /// The feeds that ask for full articles, while those are off on this install.
+    pub full_text_waiting: u64,
+    pub omissions: Omissions,
 }

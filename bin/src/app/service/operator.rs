@@ -14,7 +14,7 @@ use serene_core::storage::StoreError;
 use serene_transport::db::{BackupReport, CheckReport};
 
 use super::upkeep::HOUSEKEEPING_UNDER_CRON;
-use super::{Missing, Result, Service, owner_only};
+use super::{Missing, Result, Service, ServiceError, owner_only};
 
 impl Service {
     /// Explains one of the account's feeds or the catalogue's, by id or address, or a page or
@@ -35,8 +35,13 @@ impl Service {
         account: AccountId,
         feed: FeedId,
     ) -> Result<(Attempt, Option<String>)> {
-        let feed = self.subscription(account, feed).await?.id;
-        Ok(self.bot.retry(feed).await?)
+        let feed = self.subscription(account, feed).await?;
+        if feed.options.paused {
+            return Err(ServiceError::Conflict(
+                "that feed is paused; resume it first".into(),
+            ));
+        }
+        Ok(self.bot.retry(feed.id).await?)
     }
 
     /// One pass over what is due, then the housekeeping if there has been none for a day.

@@ -59,11 +59,17 @@ impl Service {
     }
 
     pub async fn come_back(&self, account: AccountId, departures: Vec<Departure>) -> Result<()> {
-        let feeds = departures.iter().map(Departure::outline).collect();
-        self.subscribe_all(account, feeds, |_| ()).await?;
+        let _alone = self.share(account).importing.lock_owned().await;
+        self.ensure_room(account, departures.len()).await?;
+        let claim = |(typed, settings)| Ok((typed, subscriptions::claim(account, settings)?));
+        let claims = departures.iter().map(Departure::outline).map(claim);
+        self.bot.import(claims.collect::<Result<_>>()?).await?;
         let undo = move |tx: &mut Transaction| {
             (departures.into_iter()).try_for_each(|departure| departure.undo(tx, account))
         };
-        self.write(account, undo).await
+        self.write(account, undo).await?;
+        // A feed that was paused is released again.
+        drop(self.bot.release().await);
+        Ok(())
     }
 }

@@ -28,6 +28,8 @@ pub(super) struct Share {
     pub importing: Arc<tokio::sync::Mutex<()>>,
     /// The feeds that a page with a password last offered, each with that password.
     pub choices: Arc<Mutex<Vec<Address>>>,
+    /// Held for as long as an upload is in memory.
+    uploading: Arc<tokio::sync::Mutex<()>>,
 }
 
 #[derive(Default)]
@@ -61,9 +63,19 @@ impl Service {
 
     /// A turn to add a feed, if the account has room for one.
     pub(super) async fn turn_to_add(&self, account: AccountId) -> Result<OwnedSemaphorePermit> {
-        let turn = (self.share(account).adds.try_acquire_owned()).or(Err(Refusal::Busy))?;
+        let turn = self.turn_to_fetch(account)?;
         self.ensure_room(account, 0).await?;
         Ok(turn)
+    }
+
+    /// A turn to have an address checked.
+    pub(super) fn turn_to_fetch(&self, account: AccountId) -> Result<OwnedSemaphorePermit> {
+        Ok((self.share(account).adds.try_acquire_owned()).or(Err(Refusal::Busy))?)
+    }
+
+    /// Waits until the account has no other large upload in memory.
+    pub async fn turn_to_upload(&self, account: AccountId) -> tokio::sync::OwnedMutexGuard<()> {
+        self.share(account).uploading.lock_owned().await
     }
 
     /// Refuses if `more` feeds, and the adds that are under way, would pass the account's limit.
@@ -91,6 +103,7 @@ impl Service {
             adds: Arc::new(Semaphore::new(ADDS_AT_ONCE)),
             importing: Arc::default(),
             choices: Arc::default(),
+            uploading: Arc::default(),
         };
         lock(&self.shares.0)
             .entry(account)

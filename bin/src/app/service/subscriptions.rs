@@ -9,18 +9,12 @@ use serene_core::library::upkeep::Upkeep;
 use serene_core::library::{
     AccountId, Folder, Icon, Subscription, SubscriptionEdit, SubscriptionSettings, subscriptions,
 };
-use serene_core::storage::{StoreError, Transaction};
+use serene_core::storage::Transaction;
 use serene_transport::driver;
-use serene_transport::env::Pool;
-use url::Url;
 
-use super::{
-    Added, ImportReport, Missing, Progress, Result, Service, ServiceError, Skipped, one_line,
-};
+use super::{Added, Missing, Result, Service, ServiceError, one_line};
 use crate::app::limit::lock;
 
-/// Large enough to be quick, and small enough to keep no refresh waiting long.
-const FEEDS_PER_COMMIT: usize = 5_000;
 /// Of a title or a folder's name, in characters.
 const MAX_NAME: usize = 512;
 const AMBIGUOUS: &str =
@@ -52,69 +46,6 @@ impl Service {
             _ => Vec::new(),
         };
         Ok(added)
-    }
-
-    /// Subscribes to the feeds of an OPML file, without a request. `progress` hears of each commit.
-    pub async fn import(
-        &self,
-        account: AccountId,
-        opml: Vec<u8>,
-        progress: impl FnMut(Progress) + Send,
-    ) -> Result<ImportReport> {
-        let (feeds, mut report) = self.read_opml(opml).await?;
-        let feeds = Vec::from_iter(feeds.into_iter().map(filed));
-        (report.added, report.already) = self.subscribe_all(account, feeds, progress).await?;
-        Ok(report)
-    }
-
-    /// Subscribes without a request, and says how many feeds were new to the account and how many
-    /// it had already. If they would pass its limit, it subscribes to none.
-    pub(super) async fn subscribe_all(
-        &self,
-        account: AccountId,
-        feeds: Vec<(Typed, SubscriptionSettings)>,
-        mut progress: impl FnMut(Progress) + Send,
-    ) -> Result<(u64, u64)> {
-        let _alone = self.share(account).importing.lock_owned().await;
-        if self.ensure_room(account, feeds.len()).await.is_err() {
-            let addresses = Vec::from_iter(feeds.iter().map(|(typed, _)| typed.address.clone()));
-            let count_new = move |tx: &Transaction| -> Result<usize> {
-                let is_new = |address| {
-                    Ok(usize::from(
-                        feeds::at(tx, Access::Subscribed(account), address)?.is_empty(),
-                    ))
-                };
-                addresses.iter().map(is_new).sum::<Result<usize>>()
-            };
-            self.ensure_room(account, self.read(account, count_new).await?)
-                .await?;
-        }
-        let before = self.read(account, subscriptions::last_serial).await?;
-        let (total, mut done, mut added) = (feeds.len() as u64, 0, 0);
-        let mut spellings = self
-            .read(account, move |tx| Spellings::of(tx, account))
-            .await?;
-        let claim = |(address, mut settings): (_, SubscriptionSettings)| {
-            settings.folder = settings.folder.map(|name| spellings.spell(&name));
-            Ok((address, subscriptions::claim(account, settings)?))
-        };
-        let mut claims = feeds.into_iter().map(claim);
-        progress(Progress { done, total });
-        while done < total {
-            let part = claims
-                .by_ref()
-                .take(FEEDS_PER_COMMIT)
-                .collect::<Result<_>>()?;
-            let ids = self.bot.import(part).await?;
-            done += ids.len() as u64;
-            added += self
-                .read(account, move |tx| {
-                    subscriptions::count_made_after(tx, account, &ids, before)
-                })
-                .await?;
-            progress(Progress { done, total });
-        }
-        Ok((added, total - added))
     }
 
     /// The account's subscriptions as OPML, with the credentials in their addresses.
@@ -243,31 +174,6 @@ impl Service {
         })
     }
 
-    /// The feeds of a file, and a report of what it holds besides.
-    pub(super) async fn read_opml(&self, file: Vec<u8>) -> Result<(Vec<Outline>, ImportReport)> {
-        let list = self.store.env().run(Pool::Read, move || opml::read(&file));
-        let list = list.await.map_err(StoreError::from)?;
-        let list = list.map_err(|error| ServiceError::Invalid(error.to_string()))?;
-        let describe = |opml::Skipped {
-                            line,
-                            title,
-                            reason,
-                        }| Skipped {
-            what: match title {
-                Some(title) => format!("line {line} ({title})"),
-                None => format!("line {line}"),
-            },
-            reason: reason.to_string(),
-        };
-        let report = ImportReport {
-            skipped: list.skipped.into_iter().map(describe).collect(),
-            cut_short: !list.complete,
-            garbled: list.garbled,
-            ..ImportReport::default()
-        };
-        Ok((list.feeds, report))
-    }
-
     /// The feed that an id or an address names, among those that `access` reaches.
     pub(super) async fn find_feed(&self, access: Access, name: &str) -> Result<Option<FeedId>> {
         if let Ok(id) = name.trim().parse() {
@@ -289,23 +195,6 @@ impl Service {
         };
         self.store.read(find).await
     }
-}
-
-/// Exporters give a feed's address for a title that they lack. Kept, it would hide the feed's own
-/// title for good, and show any password in it wherever the feed is named.
-fn filed(outline: Outline) -> (Typed, SubscriptionSettings) {
-    let Outline {
-        address,
-        fallback,
-        title,
-        folder,
-        ..
-    } = outline;
-    let title = title.filter(|title| Url::parse(title).ok().as_ref() != Some(address.expose()));
-    (
-        Typed { address, fallback },
-        SubscriptionSettings { title, folder },
-    )
 }
 
 fn title(text: &str) -> Result<String> {
@@ -332,19 +221,4 @@ pub(super) fn tidy(settings: SubscriptionSettings) -> Result<SubscriptionSetting
             .transpose()?
             .filter(is_given),
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn s2_an_imported_title_that_is_only_the_address_is_dropped() {
-        let file = b"<opml><body>\
-            <outline text='https://ann:secret@a.example' xmlUrl='https://ann:secret@a.example'/>\
-            <outline text='Re: b.example' xmlUrl='https://b.example/'/></body></opml>";
-        let feeds = opml::read(file).unwrap().feeds.into_iter();
-        let titles = Vec::from_iter(feeds.map(|feed| filed(feed).1.title));
-        assert_eq!(titles, [None, Some("Re: b.example".into())]);
-    }
 }

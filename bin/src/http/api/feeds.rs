@@ -1,6 +1,6 @@
 //! The caller's subscriptions.
 
-use crate::app::{Added, SubscriptionEdit};
+use crate::app::{Added, FeedChange, SubscriptionEdit};
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
@@ -139,22 +139,47 @@ pub struct FeedEdit {
     /// `null` takes the feed out of its folder.
     #[serde(default, deserialize_with = "null_as_empty")]
     folder: Option<String>,
+    /// A new address, which is checked first. The feed keeps its entries and marks, and may get
+    /// another `id`. A name and password stay if the origin does.
+    url: Option<String>,
+    /// For the site's Basic authentication. `null` removes the password too.
+    #[serde(default, deserialize_with = "null_as_empty")]
+    username: Option<String>,
+    password: Option<String>,
+    paused: Option<bool>,
+    keep_out_of_unread: Option<bool>,
 }
 
 fn null_as_empty<'de, D: Deserializer<'de>>(field: D) -> Result<Option<String>, D::Error> {
     Ok(Some(Option::deserialize(field)?.unwrap_or_default()))
 }
 
-/// Rename a feed, or move it to another folder
+/// Change a feed's title, folder, address or password, or pause it
 #[utoipa::path(patch, path = "/feeds/{id}", request_body = FeedEdit, responses((status = OK, body = Feed)))]
 pub async fn edit_feed(
     State(app): State<App>,
     caller: Caller,
     Path(id): Path<u64>,
-    Body(FeedEdit { title, folder }): Body<FeedEdit>,
+    Body(edit): Body<FeedEdit>,
 ) -> Result<Json<Feed>> {
-    let change = SubscriptionEdit { title, folder };
-    let feed = app.service.refile(caller.id(), FeedId(id), change).await?;
+    let change = FeedChange {
+        filing: SubscriptionEdit {
+            title: edit.title,
+            folder: edit.folder,
+        },
+        url: edit.url,
+        username: edit.username,
+        password: edit.password,
+        paused: edit.paused,
+        keep_out_of_unread: edit.keep_out_of_unread,
+    };
+    if change.fetches() {
+        caller.take_turn(&app.limits.adds)?;
+    }
+    let feed = app
+        .service
+        .change_feed(caller.id(), FeedId(id), change)
+        .await?;
     Ok(Json(feed.into()))
 }
 

@@ -6,6 +6,7 @@ mod events;
 mod feeds;
 mod folders;
 pub mod input;
+mod moving;
 mod openapi;
 pub mod opml;
 pub mod problem;
@@ -42,6 +43,9 @@ pub fn router(app: App) -> Router {
         .routes(routes!(entries::mark_all_read))
         .routes(routes!(events::follow_entries))
         .routes(routes!(opml::export_opml, opml::import_opml))
+        .routes(routes!(moving::import_export))
+        .routes(routes!(moving::import_miniflux))
+        .routes(routes!(moving::export_account))
         .routes(routes!(catalog::list_catalog, catalog::add_listing))
         .routes(routes!(catalog::remove_listing))
         .routes(routes!(catalog::preview_listing))

@@ -23,6 +23,8 @@ use crate::app::limit::Limit;
 #[derive(Clone)]
 pub struct Caller {
     pub account: Account,
+    /// The id of the token.
+    pub credential: u64,
     pub secret: String,
 }
 
@@ -94,6 +96,7 @@ pub async fn identify(app: &App, secret: &str) -> Result<Option<Caller>> {
     let holder = app.service.token(secret).await?;
     Ok(holder.map(|holder| Caller {
         account: holder.account,
+        credential: holder.credential,
         secret: secret.to_owned(),
     }))
 }

@@ -66,6 +66,10 @@ pub struct Feed {
     /// Why `next_fetch` is what it is.
     reason: String,
     has_icon: bool,
+    /// It takes no new entries.
+    paused: bool,
+    /// A list of all unread entries leaves its own out.
+    keep_out_of_unread: bool,
     unread: u64,
     entries: u64,
 }
@@ -85,6 +89,8 @@ impl From<Subscription> for Feed {
             next_fetch: Time(feed.next_fetch),
             reason: feed.reason.to_string(),
             has_icon: feed.icon.is_some(),
+            paused: feed.options.paused,
+            keep_out_of_unread: feed.options.keep_out_of_unread,
             unread: feed.unread,
             entries: feed.entries,
         }
@@ -103,7 +109,7 @@ pub struct Entry {
     author: Option<String>,
     published: Option<Time>,
     updated: Option<Time>,
-    /// When it was first stored.
+    /// When it reached this account.
     arrived: Time,
     /// Its place in lists: its own date, or its arrival if that date is missing or later.
     date: Time,

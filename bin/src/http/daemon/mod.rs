@@ -17,7 +17,7 @@ use crate::app::search::Search;
 use crate::cli::control::{self, DataDir, Holder, Lock, Role};
 use crate::config::Settings;
 use crate::http::web::Web;
-use crate::http::{api, bot, greader, websub};
+use crate::http::{api, bot, fever, greader, websub};
 use crate::log;
 
 /// How long blocking work, such as a search that nobody waits for, may delay a stop.
@@ -115,6 +115,7 @@ impl Daemon {
             .merge(bot::router(app.clone()))
             .merge(api::router(app.clone()))
             .merge(greader::router(app.clone()))
+            .merge(fever::router(app.clone()))
             .merge(websub::router(app.clone()))
             .merge(self.web.router());
         let max_connections = holder.files.web;

@@ -2,7 +2,8 @@
 
 use std::io;
 
-use crate::app::{Article, Page};
+use crate::app::{Article, EntryId, Page};
+use crate::http::sync;
 use quick_xml::Writer;
 use quick_xml::events::BytesText;
 use serene_core::time::Wall;
@@ -13,7 +14,7 @@ const TAG_SCHEME: &str = "http://www.google.com/reader/";
 
 type Xml = Writer<Vec<u8>>;
 
-pub fn write(stream: &str, page: &Page<Article>, now: Wall) -> Vec<u8> {
+pub fn write(stream: &str, page: &Page<Article>, last_plain: EntryId, now: Wall) -> Vec<u8> {
     let mut xml = Writer::new(Vec::new());
     let namespaces = [
         ("xmlns", "http://www.w3.org/2005/Atom"),
@@ -30,7 +31,7 @@ pub fn write(stream: &str, page: &Page<Article>, now: Wall) -> Vec<u8> {
             }
             for article in &page.items {
                 let element = xml.create_element("entry");
-                element.write_inner_content(|xml| entry(xml, article))?;
+                element.write_inner_content(|xml| entry(xml, article, last_plain))?;
             }
             Ok(())
         })
@@ -38,9 +39,13 @@ pub fn write(stream: &str, page: &Page<Article>, now: Wall) -> Vec<u8> {
     xml.into_inner()
 }
 
-fn entry(xml: &mut Xml, Article { entry, content }: &Article) -> io::Result<()> {
-    text(xml, "id", &ids::item(entry.id))?;
-    text(xml, "title", entry.title.as_deref().unwrap_or_default())?;
+fn entry(
+    xml: &mut Xml,
+    Article { entry, content }: &Article,
+    last_plain: EntryId,
+) -> io::Result<()> {
+    text(xml, "id", &ids::long_form(ids::item(entry.id, last_plain)))?;
+    text(xml, "title", &sync::title(entry))?;
     text(xml, "published", &entry.date.to_string())?;
     text(xml, "updated", &entry.date.to_string())?;
     let author = entry.author.as_ref().unwrap_or(&entry.feed_title);

@@ -1,14 +1,13 @@
-//! Read marks and stars.
+//! Read marks, stars and labels.
 
-use crate::app::Filter;
 use axum::extract::State;
 
-use super::form::Form;
 use super::ids::{self, Stream};
 use super::{DONE, streams};
-use crate::app::App;
+use crate::app::{App, EntryQuery, ServiceError};
 use crate::http::api::problem::{Problem, Result};
 use crate::http::api::token::Caller;
+use crate::http::sync::form::Form;
 
 /// Tags that we do not keep and items that are gone are passed over: an app would repeat a refused
 /// call for ever, and sync nothing else.
@@ -19,13 +18,17 @@ pub async fn edit_tag(State(app): State<App>, caller: Caller, form: Form) -> Res
             "give a tag to add as a, or one to remove as r",
         ));
     }
-    let (mut read, mut starred) = (None, None);
+    let (mut read, mut starred, mut labels) = (None, None, Vec::new());
     for (name, adds) in [("a", true), ("r", false)] {
         for tag in form.all(name) {
             let (mark, value) = match Stream::parse(&tag)? {
                 Stream::Read => (&mut read, adds),
                 Stream::Unread => (&mut read, !adds),
                 Stream::Starred => (&mut starred, adds),
+                Stream::Tag(name) => {
+                    labels.push((name, adds));
+                    continue;
+                }
                 _ => continue,
             };
             if *mark.get_or_insert(value) != value {
@@ -33,6 +36,16 @@ pub async fn edit_tag(State(app): State<App>, caller: Caller, form: Form) -> Res
                     "the tags in a and r contradict each other",
                 ));
             }
+        }
+    }
+    for (name, adds) in labels {
+        match app
+            .service
+            .set_label_named(caller.id(), items.clone(), &name, adds)
+            .await
+        {
+            Ok(_) | Err(ServiceError::Invalid(_) | ServiceError::Conflict(_)) => {}
+            Err(error) => return Err(error.into()),
         }
     }
     if let Some(read) = read {
@@ -51,10 +64,9 @@ pub async fn mark_all_as_read(
     caller: Caller,
     form: Form,
 ) -> Result<&'static str> {
-    let filter = Filter {
-        arrived_until: form.time("ts")?,
-        ..streams::filter(&app, &caller, &form.require("s")?).await?
-    };
-    app.service.mark_all_read(caller.id(), filter).await?;
+    let mut selection = streams::select(&app, &caller, &form.require("s")?).await?;
+    selection.query.filter.arrived_until = form.time("ts")?;
+    selection.query.limit = EntryQuery::MAX_IDS;
+    app.service.mark_listed_read(caller.id(), selection).await?;
     Ok(DONE)
 }

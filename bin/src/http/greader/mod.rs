@@ -1,7 +1,7 @@
 //! The Google Reader protocol, which most sync apps speak.
 
 mod atom;
-mod form;
+mod icons;
 mod ids;
 mod items;
 mod marks;
@@ -15,6 +15,7 @@ use axum::{Router, middleware};
 use crate::app::App;
 use crate::http::api::problem::{no_such_method, no_such_route};
 use crate::http::api::{opml, token};
+use crate::http::sync::spellings;
 
 /// Some apps add this to the server's address when they are told that it is a FreshRSS.
 const FRESHRSS_PREFIX: &str = "/api/greader.php";
@@ -31,7 +32,7 @@ pub fn router(app: App) -> Router {
         .route("/subscription/quickadd", post(subscriptions::quick_add))
         .route("/subscription/edit", post(subscriptions::edit))
         .route("/subscription/export", get(opml::export_opml))
-        .route("/subscription/import", post(opml::import_opml))
+        .route("/subscription/import", post(subscriptions::import))
         .route("/tag/list", get(subscriptions::tags))
         .route("/rename-tag", post(subscriptions::rename_tag))
         .route("/disable-tag", post(subscriptions::disable_tag))
@@ -46,23 +47,27 @@ pub fn router(app: App) -> Router {
         .route("/stream/contents/{*stream}", get(streams::contents))
         .route("/edit-tag", post(marks::edit_tag))
         .route("/mark-all-as-read", post(marks::mark_all_as_read));
-    let protocol = Router::new()
-        .nest("/reader/api/0", calls)
-        .route("/reader/atom/{*stream}", get(streams::atom))
-        .route("/reader/{*unknown}", any(no_such_route))
+    let (mut inside, mut open) = (Router::new(), Router::new());
+    for server in ["", FRESHRSS_PREFIX] {
+        for reader in spellings(server, "/reader") {
+            inside = inside
+                .nest(&format!("{reader}/api/0"), calls.clone())
+                .route(&format!("{reader}/atom/{{*stream}}"), get(streams::atom))
+                .route(&format!("{reader}/{{*unknown}}"), any(no_such_route));
+        }
+        for path in spellings(server, "/accounts/ClientLogin") {
+            open = open.route(&path, get(session::sign_in).post(session::sign_in));
+        }
+    }
+    inside
         .method_not_allowed_fallback(no_such_method)
         .route_layer(middleware::from_fn_with_state(
             app.clone(),
             session::require,
         ))
-        .route(
-            "/accounts/ClientLogin",
-            get(session::sign_in).post(session::sign_in),
-        )
+        .merge(open)
+        .route("/reader/icons/{ticket}", get(icons::serve))
         .method_not_allowed_fallback(no_such_method)
-        .route_layer(middleware::map_response(token::keep_private));
-    protocol
-        .clone()
-        .nest(FRESHRSS_PREFIX, protocol)
+        .route_layer(middleware::map_response(token::keep_private))
         .with_state(app)
 }

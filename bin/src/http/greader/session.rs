@@ -7,10 +7,10 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
-use super::form::Form;
 use crate::app::App;
 use crate::http::api::problem::Result;
 use crate::http::api::token::{self, Caller};
+use crate::http::sync::form::Form;
 
 /// Anyone may send this form, so it gets little room.
 const MAX_SIGN_IN_BYTES: usize = 8 << 10;

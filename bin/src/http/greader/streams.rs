@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use crate::app::{Article, Cursor, EntryId, EntryQuery, Filter, Order, Page, Scope, ServiceError};
 use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
@@ -11,28 +10,46 @@ use axum::response::{IntoResponse, Response};
 use futures_util::stream::{self, StreamExt};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use serene_core::library::sequence::{Listing, Sequence};
 
-use super::form::Form;
 use super::ids::{self, Stream};
 use super::items;
-use crate::app::App;
+use crate::app::{
+    App, Article, Cursor, EntryId, EntryQuery, EntryRef, Filter, Order, Page, Scope, ServiceError,
+};
 use crate::http::api::input::Path;
 use crate::http::api::problem::{Problem, Result};
 use crate::http::api::token::Caller;
+use crate::http::sync::KEPT_FEED;
+use crate::http::sync::form::Form;
 
 const DEFAULT_ITEMS: usize = 20;
 
-/// The entries that are in `stream`.
-pub async fn filter(app: &App, caller: &Caller, stream: &str) -> Result<Filter> {
-    let mut filter = Filter::default();
-    match Stream::parse(stream)? {
+/// The most entries with content in one page. Readrops asks for 2,500 and for no second page.
+const MAX_ITEMS: usize = 10_000;
+
+/// The entries that are in `stream`, in the order in which they reached the account.
+pub async fn select(app: &App, caller: &Caller, stream: &str) -> Result<Listing> {
+    let mut listing = Listing::new(Sequence::Arrival);
+    include(app, caller, &mut listing, Stream::parse(stream)?).await?;
+    Ok(listing)
+}
+
+/// Keeps only the entries that are in `stream`.
+async fn include(app: &App, caller: &Caller, listing: &mut Listing, stream: Stream) -> Result<()> {
+    let filter = &mut listing.query.filter;
+    match stream {
+        Stream::Feed(feed) if feed == KEPT_FEED.to_string() => listing.only_kept = true,
         Stream::Feed(feed) => {
             filter.scope = Scope::Feed(app.service.resolve(caller.id(), &feed).await?)
         }
-        Stream::Folder(name) => filter.scope = Scope::Folder(name),
-        state => narrow(&mut filter, &state, true)?,
+        Stream::Tag(name) => match app.service.label_unless_folder(caller.id(), &name).await? {
+            Some(label) => filter.label = Some(label.id),
+            None => filter.scope = Scope::Folder(name),
+        },
+        state => narrow(filter, &state, true)?,
     }
-    Ok(filter)
+    Ok(())
 }
 
 /// Keeps only the entries that have, or that lack, a state.
@@ -43,8 +60,8 @@ fn narrow(filter: &mut Filter, state: &Stream, has: bool) -> Result<()> {
         Stream::Read => *filter.read.get_or_insert(has) == has,
         Stream::Unread => *filter.read.get_or_insert(!has) != has,
         Stream::Starred => *filter.starred.get_or_insert(has) == has,
-        Stream::Feed(_) | Stream::Folder(_) => {
-            let detail = format!("it and xt take a state, such as {}", ids::READ);
+        Stream::Feed(_) | Stream::Tag(_) => {
+            let detail = format!("xt takes a state, such as {}", ids::READ);
             return Err(Problem::bad_request(detail));
         }
     };
@@ -54,51 +71,59 @@ fn narrow(filter: &mut Filter, state: &Stream, has: bool) -> Result<()> {
     Ok(())
 }
 
-async fn query(app: &App, caller: &Caller, stream: &str, form: &Form) -> Result<EntryQuery> {
-    let mut filter = filter(app, caller, stream).await?;
-    for (name, has) in [("it", true), ("xt", false)] {
-        for state in form.all(name) {
-            narrow(&mut filter, &Stream::parse(&state)?, has)?;
-        }
+async fn page(
+    app: &App,
+    caller: &Caller,
+    stream: &str,
+    form: &Form,
+    most: usize,
+) -> Result<Page<EntryRef>> {
+    let mut listing = select(app, caller, stream).await?;
+    for stream in form.all("it") {
+        include(app, caller, &mut listing, Stream::parse(&stream)?).await?;
+    }
+    let query = &mut listing.query;
+    for state in form.all("xt") {
+        narrow(&mut query.filter, &Stream::parse(&state)?, false)?;
     }
     // By arrival, or an app would never hear of an entry dated before its last sync.
-    filter.arrived_since = form.time("ot")?;
-    filter.arrived_until = form.time("nt")?;
-    let limit = form
-        .number("n")?
-        .map(|n| n.try_into().unwrap_or(usize::MAX));
-    Ok(EntryQuery {
-        filter,
-        order: match form.get("r").as_deref() {
-            Some("o") => Order::Oldest,
-            _ => Order::Newest,
-        },
-        after: form
-            .get("c")
-            .map(|text| text.parse())
-            .transpose()
-            .map_err(ServiceError::from)?,
-        limit: limit.unwrap_or(DEFAULT_ITEMS),
-    })
+    query.filter.arrived_since = form.time("ot")?;
+    query.filter.arrived_until = form.time("nt")?;
+    if form.get("r").as_deref() == Some("o") {
+        query.order = Order::Oldest;
+    }
+    let after = form.get("c").map(|text| text.parse()).transpose();
+    query.after = after.map_err(Problem::bad_request)?;
+    query.limit = (form.number("n")?).map_or(DEFAULT_ITEMS, |n| n.min(most as u64) as usize);
+    Ok(app.service.listed(caller.id(), listing).await?)
 }
 
 /// A `null` in its place would make some apps ask for a page called "null".
-fn continued(mut page: Value, next: Option<Cursor>) -> Json<Value> {
+fn continued(mut page: Value, next: Option<Cursor>) -> Value {
     if let Some(next) = next {
         page["continuation"] = next.to_string().into();
     }
-    Json(page)
+    page
 }
 
 pub async fn ids(State(app): State<App>, caller: Caller, form: Form) -> Result<Json<Value>> {
-    let query = query(&app, &caller, &form.require("s")?, &form).await?;
-    let page = app.service.entry_refs(caller.id(), query).await?;
-    let refs = page
-        .items
-        .iter()
-        .map(|entry| json!({"id": entry.id.to_string()}));
+    let page = page(
+        &app,
+        &caller,
+        &form.require("s")?,
+        &form,
+        EntryQuery::MAX_IDS,
+    )
+    .await?;
+    let last_plain = app
+        .service
+        .sync_names(caller.id(), Vec::new())
+        .await?
+        .last_plain;
+    let refs =
+        (page.items.iter()).map(|entry| json!({"id": ids::item(entry.id, last_plain).to_string()}));
     let list = Value::from_iter([("itemRefs", Value::from_iter(refs))]);
-    Ok(continued(list, page.next))
+    Ok(Json(continued(list, page.next)))
 }
 
 #[derive(Deserialize)]
@@ -106,16 +131,11 @@ pub struct InPath {
     stream: Option<String>,
 }
 
-async fn read(
-    app: &App,
-    caller: &Caller,
-    path: InPath,
-    form: &Form,
-) -> Result<(String, Page<Article>)> {
-    let stream = path.stream.or_else(|| form.get("s"));
-    let stream = stream.unwrap_or_else(|| ids::READING_LIST.to_owned());
-    let query = query(app, caller, &stream, form).await?;
-    Ok((stream, app.service.articles(caller.id(), query).await?))
+impl InPath {
+    fn or_in(self, form: &Form) -> String {
+        let stream = self.stream.or_else(|| form.get("s"));
+        stream.unwrap_or_else(|| ids::READING_LIST.to_owned())
+    }
 }
 
 pub async fn contents(
@@ -123,13 +143,11 @@ pub async fn contents(
     caller: Caller,
     Path(path): Path<InPath>,
     form: Form,
-) -> Result<Json<Value>> {
-    let (stream, page) = read(&app, &caller, path, &form).await?;
-    let mut list = json!({"id": stream, "updated": app.service.now().wall.seconds()});
-    list["items"] = items::list(&app.service, caller.id(), &page.items)
-        .await?
-        .into();
-    Ok(continued(list, page.next))
+) -> Result<Response> {
+    let stream = path.or_in(&form);
+    let page = page(&app, &caller, &stream, &form, MAX_ITEMS).await?;
+    let wanted = page.items.iter().map(|entry| entry.id).collect();
+    Ok(send(app, caller, &stream, wanted, page.next))
 }
 
 pub async fn atom(
@@ -138,18 +156,53 @@ pub async fn atom(
     Path(path): Path<InPath>,
     form: Form,
 ) -> Result<Response> {
-    let (stream, page) = read(&app, &caller, path, &form).await?;
-    let xml = super::atom::write(&stream, &page, app.service.now().wall);
+    let stream = path.or_in(&form);
+    let Page {
+        items: refs,
+        next,
+        horizon,
+    } = page(&app, &caller, &stream, &form, EntryQuery::MAX_ENTRIES).await?;
+    let wanted = refs.iter().map(|entry| entry.id).collect();
+    let items = app.service.articles_by_id(caller.id(), wanted).await?;
+    // Long articles end the service's answer early.
+    let last = items.last().filter(|_| items.len() < refs.len());
+    let cut_at = last.map(|Article { entry, .. }| Cursor {
+        date: entry.arrived,
+        id: entry.id,
+    });
+    let page = Page {
+        items,
+        next: cut_at.or(next),
+        horizon,
+    };
+    let last_plain = app
+        .service
+        .sync_names(caller.id(), Vec::new())
+        .await?
+        .last_plain;
+    let xml = super::atom::write(&stream, &page, last_plain, app.service.now().wall);
     Ok(([(CONTENT_TYPE, "application/atom+xml; charset=utf-8")], xml).into_response())
 }
 
-/// Apps expect every item that they name in one answer, so it is read and sent in parts.
 pub async fn items(State(app): State<App>, caller: Caller, form: Form) -> Result<Response> {
     let mut wanted = form.require_all("i", ids::parse_item)?;
     let mut seen = HashSet::new();
     wanted.retain(|&id| seen.insert(id));
-    let (id, now) = (ids::READING_LIST, app.service.now().wall.seconds());
-    let head = format!(r#"{{"id":"{id}","updated":{now},"items":["#);
+    Ok(send(app, caller, ids::READING_LIST, wanted, None))
+}
+
+/// Apps expect all the items in one answer, so it is read and sent in parts.
+fn send(
+    app: App,
+    caller: Caller,
+    stream: &str,
+    wanted: Vec<EntryId>,
+    next: Option<Cursor>,
+) -> Response {
+    let fields = json!({"id": stream, "updated": app.service.now().wall.seconds()});
+    let mut head = continued(fields, next).to_string();
+    head.pop();
+    head.push_str(r#","items":["#);
 
     let parts = stream::try_unfold((wanted, ""), move |(mut wanted, mut comma)| {
         let (service, account) = (app.service.clone(), caller.id());
@@ -174,9 +227,9 @@ pub async fn items(State(app): State<App>, caller: Caller, form: Form) -> Result
     let json = stream::iter([Ok(head)])
         .chain(parts)
         .chain(stream::iter([Ok("]}".into())]));
-    Ok((
+    (
         [(CONTENT_TYPE, "application/json")],
         Body::from_stream(json),
     )
-        .into_response())
+        .into_response()
 }

@@ -1,53 +1,92 @@
-//! Feeds and folders. The protocol calls a folder a tag or a label; a feed has one at most here.
+//! Feeds and folders. The protocol's tags are our folders, of which a feed has one at most, and our labels.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::app::{Added, Missing, ServiceError, Subscription, SubscriptionEdit};
 use axum::Json;
-use axum::extract::State;
+use axum::extract::{Request, State};
+use axum::http::HeaderMap;
 use serde_json::{Value, json};
 use serene_core::address::Typed;
 use serene_core::library::SubscriptionSettings;
 use serene_core::time::Wall;
 
-use super::form::Form;
 use super::items::micros;
-use super::{DONE, ids};
+use super::{DONE, icons, ids};
 use crate::app::App;
+use crate::http::api::opml;
 use crate::http::api::problem::{Problem, Result};
 use crate::http::api::token::Caller;
+use crate::http::sync::form::Form;
+use crate::http::sync::{KEPT_ADDRESS, KEPT_FEED, KEPT_TITLE};
 
-pub async fn list(State(app): State<App>, caller: Caller) -> Result<Json<Value>> {
+/// What NewsFlash calls the place of a feed that is in no folder.
+const NO_FOLDER: &str = "NewsFlash.Toplevel";
+
+pub async fn list(
+    State(app): State<App>,
+    caller: Caller,
+    headers: HeaderMap,
+) -> Result<Json<Value>> {
+    let origin = icons::origin(&app, &headers);
     let feeds = app.service.subscriptions(caller.id()).await?;
-    let feeds = feeds.iter().map(|feed| {
-        json!({
+    let mut feeds = Vec::from_iter(feeds.iter().map(|feed| {
+        let mut described = json!({
             "id": ids::feed(feed.id),
             "title": feed.title,
             "categories": Vec::from_iter(feed.folder.as_deref().map(tag)),
             "url": feed.url,
             "htmlUrl": feed.site_url.as_ref().unwrap_or(&feed.url),
-            // Apps fetch icons without signing in, and ours would tell strangers what is read here.
-            "iconUrl": "",
-        })
-    });
-    Ok(Json(json!({"subscriptions": Value::from_iter(feeds)})))
+        });
+        // An app looks for the site's own icon only if this is absent.
+        if let (Some(origin), Some(_)) = (&origin, feed.icon) {
+            described["iconUrl"] = icons::address(origin, &caller, feed.id).into();
+        }
+        described
+    }));
+    if app.service.has_kept_entries(caller.id()).await? {
+        feeds.push(json!({
+            "id": ids::feed(KEPT_FEED),
+            "title": KEPT_TITLE,
+            "categories": [],
+            "url": KEPT_ADDRESS,
+            "htmlUrl": KEPT_ADDRESS,
+        }));
+    }
+    Ok(Json(Value::from_iter([("subscriptions", feeds)])))
+}
+
+/// NewsFlash takes any other answer for an error.
+pub async fn import(app: State<App>, caller: Caller, request: Request) -> Result<String> {
+    let Json(imported) = opml::import_opml(app, caller, request).await?;
+    Ok(format!("{DONE}: {}", imported.added))
 }
 
 fn tag(folder: &str) -> Value {
-    json!({"id": ids::folder(folder), "label": folder, "type": "folder"})
+    json!({"id": ids::tag(folder), "label": folder, "type": "folder"})
 }
 
 pub async fn tags(State(app): State<App>, caller: Caller) -> Result<Json<Value>> {
     let mut tags = vec![json!({"id": ids::STARRED})];
     let folders = app.service.folders(caller.id()).await?;
     tags.extend(folders.iter().map(|folder| tag(&folder.name)));
+    for label in app
+        .service
+        .sync_names(caller.id(), Vec::new())
+        .await?
+        .labels
+    {
+        if folders.iter().all(|folder| folder.name != label.name) {
+            tags.push(json!({"id": ids::tag(&label.name), "label": label.name, "type": "tag"}));
+        }
+    }
     Ok(Json(json!({"tags": tags})))
 }
 
 pub async fn unread_counts(State(app): State<App>, caller: Caller) -> Result<Json<Value>> {
     let mut streams = BTreeMap::from([(ids::READING_LIST.to_owned(), (0, Wall(0)))]);
     for feed in app.service.subscriptions(caller.id()).await? {
-        let folder = feed.folder.as_deref().map(ids::folder);
+        let folder = feed.folder.as_deref().map(ids::tag);
         let names = [ids::feed(feed.id), ids::READING_LIST.to_owned()];
         for name in names.into_iter().chain(folder) {
             let (unread, newest) = streams.entry(name).or_default();
@@ -98,8 +137,12 @@ async fn add(
 pub async fn edit(State(app): State<App>, caller: Caller, form: Form) -> Result<&'static str> {
     let (service, account) = (&app.service, caller.id());
     let feeds = form.require_all("s", ids::parse_feed)?;
-    let folder = |name| form.get(name).as_deref().map(ids::parse_folder).transpose();
-    let (joins, leaves) = (folder("a")?, folder("r")?);
+    let joins = match form.get("a") {
+        Some(tag) if tag == NO_FOLDER => Some(String::new()),
+        tag => tag.as_deref().map(ids::parse_tag).transpose()?,
+    };
+    // A feed is in no folder that has a malformed name, so there is nothing to leave.
+    let leaves = form.get("r").and_then(|tag| ids::parse_tag(&tag).ok());
     let mut titles = form.all("t");
     match form.require("ac")?.as_str() {
         "subscribe" => {
@@ -145,7 +188,7 @@ pub async fn edit(State(app): State<App>, caller: Caller, form: Form) -> Result<
 /// Each of these feeds once. If one is unknown, the call fails before it has changed any.
 async fn find_all(app: &App, caller: &Caller, names: &[String]) -> Result<Vec<Subscription>> {
     let (mut feeds, mut seen) = (Vec::new(), BTreeSet::new());
-    for name in names {
+    for name in names.iter().filter(|name| **name != KEPT_FEED.to_string()) {
         let id = app.service.resolve(caller.id(), name).await?;
         if seen.insert(id) {
             feeds.push(app.service.subscription(caller.id(), id).await?);
@@ -159,9 +202,9 @@ pub async fn rename_tag(
     caller: Caller,
     form: Form,
 ) -> Result<&'static str> {
-    let from = ids::parse_folder(&form.require("s")?)?;
-    let to = ids::parse_folder(&form.require("dest")?)?;
-    app.service.rename_folder(caller.id(), &from, &to).await?;
+    let from = ids::parse_tag(&form.require("s")?)?;
+    let to = ids::parse_tag(&form.require("dest")?)?;
+    app.service.rename_tag(caller.id(), &from, &to).await?;
     Ok(DONE)
 }
 
@@ -170,8 +213,8 @@ pub async fn disable_tag(
     caller: Caller,
     form: Form,
 ) -> Result<&'static str> {
-    for folder in form.require_all("s", ids::parse_folder)? {
-        match app.service.rename_folder(caller.id(), &folder, "").await {
+    for folder in form.require_all("s", ids::parse_tag)? {
+        match app.service.rename_tag(caller.id(), &folder, "").await {
             // Apps empty a folder before they remove it, and here it went with its last feed.
             Ok(()) | Err(ServiceError::NotFound(Missing::Folder)) => {}
             Err(error) => return Err(error.into()),

@@ -35,6 +35,7 @@ pub struct Web {
     undos: Arc<Handover<Undo>>,
     /// A new token, until its page has shown it.
     issued: Arc<Handover<Issued>>,
+    imports: Arc<manage::import::Jobs>,
 }
 
 impl Web {
@@ -44,6 +45,7 @@ impl Web {
             guards: Arc::default(),
             undos: Arc::default(),
             issued: Arc::default(),
+            imports: Arc::default(),
         }
     }
 
@@ -94,6 +96,7 @@ impl Web {
 
 fn pages() -> Router {
     use self::manage::{add, discover, feed, feeds, folder, health, import, selection};
+    use self::manage::{feed_settings, import_progress};
     use self::read::{article, icon, list, mark, rows, search, sync};
     use self::settings::{appearance, general, people, status, tokens};
     Router::new()
@@ -112,12 +115,19 @@ fn pages() -> Router {
         .route("/add", get(add::form).post(add::submit))
         .route("/feeds", get(feeds::show).post(selection::submit))
         .route("/feeds/{id}", get(feed::show).post(feed::refile))
+        .route("/feeds/{id}/options", post(feed_settings::choose))
+        .route(
+            "/feeds/{id}/address",
+            get(feed_settings::address_form).post(feed_settings::readdress),
+        )
         .route("/feeds/{id}/unsubscribe", post(feed::unsubscribe))
         .route("/feeds/{id}/retry", post(health::retry))
         .route("/folder", get(folder::form).post(folder::rename))
         .route("/health", get(health::show))
-        .route("/import/progress", get(import::progress))
+        .route("/import/miniflux", post(import::miniflux))
+        .route("/import/progress", get(import_progress::show))
         .route("/export", get(import::export))
+        .route("/export/all", get(import::export_all))
         .route("/discover", get(discover::browse).post(discover::vet))
         .route(
             "/discover/{id}",

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::feed::Feed;
 use crate::address::{Address, Typed};
-use crate::bot::command::{Answer, Reply};
+use crate::bot::command::{Answer, Placeholder, Reply};
 use crate::bot::reason::Reason;
 use crate::bot::records::{AddressRecord, Change, Claim, FeedRecord, Key, Releases};
 use crate::bot::runtime::{Cx, Event, Held};
@@ -51,6 +51,26 @@ pub async fn import(cx: &Cx, feeds: Vec<(Typed, Claim)>) -> Answer {
         claimed.push(feed.id);
     }
     Ok(Reply::Subscribed(claimed))
+}
+
+pub async fn register(cx: &Cx, feeds: Vec<(Address, Claim)>) -> Answer {
+    let mut claimed = Vec::with_capacity(feeds.len());
+    for (address, claim) in feeds {
+        let row: Held<AddressRecord> = cx.load(address.key()).or_default().await;
+        let feed = Feed::at_or_create(cx, address, &row).await.id;
+        cx.record(Change::Claimed { feed, claim });
+        claimed.push(feed);
+    }
+    Ok(Reply::Subscribed(claimed))
+}
+
+pub fn reserve(cx: &Cx, feeds: Vec<Placeholder>) -> Answer {
+    let create = |Placeholder { title, site_url }| {
+        let mut record = FeedRecord::new(Address::erased(), None);
+        (record.title, record.site_url) = (Some(title), site_url);
+        Feed::insert(cx, record).id
+    };
+    Ok(Reply::Subscribed(feeds.into_iter().map(create).collect()))
 }
 
 /// Stops refreshing the feeds that have been released.

@@ -71,10 +71,15 @@ impl Feed {
 
     /// A new feed, without subscribers, at an address that has none.
     fn create(cx: &Cx, address: Address, row: &Held<AddressRecord>) -> Feed {
-        let id = cx.schedule.borrow().unused_id();
         let mut row = row.edit();
-        let record = FeedRecord::new(address, row.retry_after);
-        row.feed = Some(id);
+        let feed = Feed::insert(cx, FeedRecord::new(address, row.retry_after));
+        row.feed = Some(feed.id);
+        feed
+    }
+
+    /// Stores a row under a new id.
+    pub fn insert(cx: &Cx, record: FeedRecord) -> Feed {
+        let id = cx.schedule.borrow().unused_id();
         cx.schedule.borrow_mut().upsert(id, record.slot);
         let (cx, row) = (cx.clone(), cx.create(id, record));
         Feed { cx, id, row }

@@ -46,6 +46,8 @@ pub async fn answer(cx: &Cx, command: Command) -> Answer {
             offer_choices,
         } => add::add(cx, typed, claim, offer_choices).await,
         Command::Import(feeds) => demand::import(cx, feeds).await,
+        Command::Register(feeds) => demand::register(cx, feeds).await,
+        Command::Reserve(feeds) => demand::reserve(cx, feeds),
         Command::Release => {
             demand::heed_releases(cx).await;
             return Ok(Reply::Done);

@@ -84,6 +84,14 @@ impl FeedRecord {
         self.icon.declared.iter().cloned().chain(usual).collect()
     }
 
+    /// Whether it only names imported entries, and has never had an address.
+    pub fn is_placeholder(&self) -> bool {
+        self.address.is_erased()
+            && self.title.is_some()
+            && self.claims == 0
+            && self.history.0.is_empty()
+    }
+
     /// Whether it is erased, and neither a kept entry nor a wait needs its address to lead here.
     pub fn is_forgettable(&self, now: Time) -> bool {
         self.address.is_erased() && self.title.is_none() && !self.has_waits(now)

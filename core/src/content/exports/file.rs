@@ -6,7 +6,7 @@ use encoding_rs::UTF_8;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::importer::{MAX_ENTRIES, MAX_ORIGINS};
+use super::importer::MAX_ORIGINS;
 use super::json::MAX_RECORD_BYTES;
 use super::{Importer, json, outlines, ttrss, youtube};
 use crate::content::opml::{self, OpmlError};
@@ -56,8 +56,10 @@ pub enum Fault {
     TooManyFiles,
     #[error("one entry is larger than the limit of {} MiB; take it out", MAX_RECORD_BYTES >> 20)]
     EntryTooLarge,
-    #[error("there are more than the limit of {MAX_ENTRIES} entries; import them in parts")]
-    TooManyEntries,
+    #[error("there are more than the limit of {0} entries; import them in parts")]
+    TooManyEntries(u64),
+    #[error("there are more than the limit of {0} feeds or rules; import them in parts")]
+    TooManyFeeds(usize),
     #[error("the entries name more than the limit of {MAX_ORIGINS} feeds; import them in parts")]
     TooManyOrigins,
     #[error(transparent)]
@@ -207,10 +209,13 @@ impl Importer {
         if start.contains("<articles") && !start.contains("<opml") {
             return ttrss::read_xml(self, &charset::decode(&bytes, None, None).0);
         }
+        if bytes.len() as u64 > self.limits.list_bytes {
+            return Err(Fault::TooLarge(self.limits.list_bytes));
+        }
         match opml::read(&bytes) {
             Ok(list) => {
                 outlines::read(self, list);
-                Ok(())
+                self.check_feeds()
             }
             Err(OpmlError::NotOpml) => youtube::read(self, &charset::decode(&bytes, None, None).0),
             Err(OpmlError::Feed) => Err(Fault::Feed),

@@ -11,17 +11,40 @@ use crate::content::html::image;
 use crate::content::permalink;
 
 /// Of one move.
-pub(super) const MAX_ENTRIES: u64 = 2_000_000;
 pub(super) const MAX_ORIGINS: usize = 50_000;
+
+/// The largest OPML upload: some tens of thousands of feeds. The command line takes longer lists.
+pub const MAX_UPLOADED_LIST_BYTES: usize = 8 << 20;
 
 const BATCH_ENTRIES: usize = 2_000;
 const BATCH_BYTES: usize = 4 << 20;
 /// Of one entry's labels, categories or enclosures.
 const MAX_LIST: usize = 100;
 
+/// What one move may hold.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    /// Of an OPML or CSV file.
+    pub list_bytes: u64,
+    pub feeds: usize,
+    pub entries: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits {
+            list_bytes: super::MAX_FILE_BYTES,
+            feeds: 10_000_000,
+            entries: 2_000_000,
+        }
+    }
+}
+
 /// Reads the files of one move, in any order.
 #[derive(Default)]
 pub struct Importer {
+    pub(super) limits: Limits,
+    pub(super) filters: Vec<Filter>,
     pub(super) export: Export,
     pub(super) miniflux: miniflux::Notes,
     /// How many feeds, entries and settings were met, whether or not they were kept.
@@ -34,13 +57,33 @@ pub struct Importer {
 }
 
 impl Importer {
+    /// With tighter limits, for what any account may ask a server to read.
+    pub fn for_uploads() -> Importer {
+        let limits = Limits {
+            list_bytes: MAX_UPLOADED_LIST_BYTES as u64,
+            feeds: 200_000,
+            entries: 500_000,
+        };
+        Importer {
+            limits,
+            ..Importer::default()
+        }
+    }
+
+    pub(super) fn check_feeds(&self) -> Result<(), Fault> {
+        let most = self.limits.feeds;
+        let count = self.export.feeds.len().max(self.filters.len());
+        (count <= most)
+            .then_some(())
+            .ok_or(Fault::TooManyFeeds(most))
+    }
+
     pub fn finish(mut self) -> Export {
         self.flush();
         self.miniflux.settle(&mut self.export);
         let mut export = self.export;
         find_feeds_by_site(&mut export);
-        export.filters.sort();
-        export.filters.dedup();
+        super::filters::translate(self.filters, &mut export);
         export
     }
 
@@ -69,7 +112,7 @@ impl Importer {
     pub(super) fn filter(&mut self, scope: Scope, kind: FilterKind, text: &str) {
         if !text.trim().is_empty() {
             let text = text.to_owned();
-            self.export.filters.push(Filter { scope, kind, text });
+            self.filters.push(Filter { scope, kind, text });
         }
     }
 
@@ -121,8 +164,8 @@ impl Importer {
             (self.export.omissions).skip(what, "it has no link, title or text");
             return Ok(());
         }
-        if self.export.entries == MAX_ENTRIES {
-            return Err(Fault::TooManyEntries);
+        if self.export.entries == self.limits.entries {
+            return Err(Fault::TooManyEntries(self.limits.entries));
         }
         let site = self.export.origins[item.origin].site_url.as_ref();
         let nowhere = Address::erased();

@@ -142,7 +142,7 @@ impl Document<'_> {
             greader::item(importer, record, &self.head)
         } else if has("feed_url") {
             miniflux::feed(importer, record);
-            Ok(())
+            importer.check_feeds()
         } else if has("url") && (has("created_at") || has("published")) {
             flat::feedbin_entry(importer, record)
         } else {
@@ -163,6 +163,7 @@ impl Document<'_> {
         newsblur::feeds(importer, &self.head, self.has_list)?;
         miniflux::end_of_document(importer, &self.head);
         archive::read_settings(importer, &self.head)?;
+        importer.check_feeds()?;
         match self.unknown {
             // An account without stars exports an empty list.
             0 => importer.recognised += u64::from(self.has_list),

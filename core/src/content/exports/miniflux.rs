@@ -70,6 +70,8 @@ struct FeedNotes {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct MinifluxPage {
     pub entries: u64,
+    /// How many the list has from this page on.
+    pub total: u64,
     /// The greatest id, after which the next page starts.
     pub last_id: i64,
     has_plain_unread: bool,
@@ -177,6 +179,7 @@ pub(super) fn end_of_document(importer: &mut Importer, head: &Value) {
         }
     }
     let notes = &mut importer.miniflux;
+    notes.page.total = head["total"].as_u64().unwrap_or_default();
     notes.last_page = std::mem::take(&mut notes.page);
     if let (true, Some(total)) = (notes.last_page.has_plain_unread, head["total"].as_u64()) {
         notes.unread_list = notes.unread_list.max(Some(total));
@@ -190,12 +193,8 @@ impl Notes {
             return;
         };
         let with_password = || {
-            let mut url = address.expose().clone();
-            // The address is decoded again when it is sent.
-            let escaped = |field| feed.string(field).map(|text| text.replace('%', "%25"));
-            url.set_username(&escaped("username")?).ok()?;
-            url.set_password(escaped("password").as_deref()).ok()?;
-            Address::new(url).ok()
+            let (name, password) = (feed.string("username")?, feed.string("password"));
+            address.with_credentials(Some(name), password).ok()
         };
         let is_sound = feed.number("parsing_error_count").unwrap_or(0) == 0;
         self.feeds

@@ -16,6 +16,7 @@
 pub mod archive;
 mod fields;
 mod file;
+mod filters;
 mod flat;
 mod greader;
 mod importer;
@@ -28,6 +29,7 @@ mod ttrss;
 mod youtube;
 
 pub use self::file::{ExportError, Fault, MAX_FILE_BYTES};
-pub use self::importer::Importer;
+pub use self::importer::{Importer, MAX_UPLOADED_LIST_BYTES};
 pub use self::miniflux::MinifluxPage;
-pub use self::model::*;
+pub use self::model::{Batch, Export, Item, Omissions, Origin, Skipped, Subscription};
+use self::model::{Filter, FilterKind, Scope};

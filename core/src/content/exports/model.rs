@@ -19,10 +19,20 @@ pub struct Export {
     pub batches: Vec<Batch>,
     pub entries: u64,
     pub starred: u64,
-    pub filters: Vec<Filter>,
-    /// What only our own archive holds.
+    /// Labels, rules and saved searches, in our own terms.
     pub own: super::archive::Settings,
     pub omissions: Omissions,
+}
+
+impl Export {
+    /// For handing it to another process of the same build.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_stdvec(self).expect("an export is plain data")
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Option<Export> {
+        postcard::from_bytes(bytes).ok()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -132,23 +142,23 @@ impl Batch {
 }
 
 /// Another reader's rule, in that reader's language.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Filter {
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Filter {
     pub scope: Scope,
     pub kind: FilterKind,
     pub text: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Scope {
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Scope {
     Account,
     Folder(String),
     /// By its index in [`Export::feeds`].
     Feed(usize),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum FilterKind {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum FilterKind {
     /// Miniflux's one expression, tried on the link, title, author and tags.
     BlockList,
     KeepList,

@@ -46,7 +46,7 @@ pub(super) fn read(importer: &mut Importer, table: &str) -> Result<(), Fault> {
                 .skip(format!("row {number}"), reason);
         }
     }
-    Ok(())
+    importer.check_feeds()
 }
 
 fn is_channel(id: &str) -> bool {

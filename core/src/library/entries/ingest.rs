@@ -10,7 +10,7 @@ use super::{blocks, log};
 use crate::bot::records::FeedId;
 use crate::content::{Identity, Match};
 use crate::library::state::State;
-use crate::library::{EntryId, merge};
+use crate::library::{EntryId, imports, merge};
 use crate::storage::{Result, Transaction};
 
 /// What a response does to its feed.
@@ -52,6 +52,8 @@ pub fn ingest(
     }
     index.listed = plan.listed;
     index.revision += 1;
+    let new = (index.len..).zip(&plan.new);
+    let clues = Vec::from_iter(new.filter_map(|(seq, item)| Some((seq, item.clues?))));
     let mut added = Vec::new();
     if has_content {
         let first_block = blocks::store(tx, feed, &mut index, delivery.blocks)?.start;
@@ -66,7 +68,7 @@ pub fn ingest(
     if index.has_inherited {
         merge::replace_inherited(tx, feed, &added)?;
     }
-    Ok(())
+    imports::on_delivery(tx, feed, &clues)
 }
 
 impl Plan {
@@ -135,7 +137,7 @@ fn update(
 }
 
 /// Gives the seq and the identity of each new entry.
-fn append(
+pub(super) fn append(
     tx: &mut Transaction,
     feed: FeedId,
     index: &mut FeedIndex,

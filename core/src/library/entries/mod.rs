@@ -3,6 +3,7 @@
 pub(crate) mod arrivals;
 pub(crate) mod blocks;
 pub(crate) mod identities;
+pub(crate) mod imported;
 pub(crate) mod index;
 pub(crate) mod ingest;
 pub mod log;

@@ -7,6 +7,7 @@ use super::identities::Known;
 use super::index::{FeedIndex, IndexReader, tag};
 use crate::bot::records::{FeedId, UrlKey};
 use crate::content::{Entry, Feed, Identity, Match, identify};
+use crate::library::imports::clues::Clues;
 use crate::storage::{Result, Transaction};
 use crate::time::Wall;
 
@@ -34,6 +35,8 @@ pub(super) struct Item {
     pub verdict: Match<u32>,
     pub date: Option<Wall>,
     pub page: Option<u32>,
+    /// What finds its imported twins, if it may be new.
+    pub clues: Option<Clues>,
     /// Which of the blocks it is in, and where; oldest first. It is in none if it is not needed.
     pub slot: Option<(u32, u8)>,
 }
@@ -75,6 +78,7 @@ pub fn prepare(
         verdict,
         date: entry.date(),
         page: entry.page().map(|page| tag(UrlKey::of(&page))),
+        clues: (moved || !matches!(verdict, Match::Unchanged(_))).then(|| Clues::of_entry(entry)),
         slot: None,
     };
     let mut items = Vec::from_iter(feed.entries.iter().zip(identities).zip(verdicts).map(item));

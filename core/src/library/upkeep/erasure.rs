@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Chore, Step, repack, write_each};
 use crate::address::Address;
 use crate::bot::command::{Command, Erasure};
-use crate::bot::records::{FeedId, Key, UrlKey};
+use crate::bot::records::{FeedId, FeedRecord, Key, UrlKey};
 use crate::bot::store::{ADDRESSES, FEEDS, PAGES, PRIVATE_FEEDS, private_key};
 use crate::library::catalogue::CATALOGUE;
 use crate::library::entries::index::{FeedIndex, Seqs, entries_of, keys_with};
@@ -53,11 +53,8 @@ pub fn review(
     if is_needed(tx, feed)? {
         return call_off(tx, feed);
     }
-    let is_plain = |address: Address| !address.has_credentials() && !address.is_erased();
-    let can_wait = urgency == Urgency::Usual
-        && tx
-            .get(FEEDS, feed)?
-            .is_some_and(|record| is_plain(record.address));
+    let can_wait =
+        urgency == Urgency::Usual && tx.get(FEEDS, feed)?.as_ref().is_some_and(has_grace);
     let due = tx.now().time + if can_wait { GRACE } else { Duration::ZERO };
     let mut row = tx.get(UNNEEDED, feed)?.unwrap_or_default();
     row.due = Some(row.due.map_or(due, |earlier| earlier.min(due)));
@@ -80,6 +77,11 @@ pub fn hasten(tx: &mut Transaction, account: AccountId) -> Result<()> {
         }
         _ => Ok(()),
     })
+}
+
+/// Whether the feed stays for [`GRACE`] after its last subscriber has left.
+pub fn has_grace(record: &FeedRecord) -> bool {
+    record.is_placeholder() || !record.address.has_credentials() && !record.address.is_erased()
 }
 
 fn is_needed(tx: &Transaction, feed: FeedId) -> Result<bool> {

@@ -10,10 +10,11 @@ use crate::bot::command::Command;
 use crate::bot::records::{Key, PageRecord, PageState};
 use crate::bot::store::{ADDRESSES, FEEDS, HOSTS, ICONS, PAGES, ROBOTS};
 use crate::library::credentials::{self, CREDENTIALS};
-use crate::library::entries::index::{FEED_INDEXES, entries_of, tag};
+use crate::library::entries::index::{FEED_INDEXES, FeedIndex, entries_of, tag};
 use crate::library::entries::log::EDITS;
+use crate::library::imports::{self, AWAITED, IMPORTS};
 use crate::library::state::State;
-use crate::storage::{self, Table, Transaction, Value};
+use crate::storage::{self, Table, Transaction, Unread, Value};
 use crate::time::{Now, Time};
 
 /// A search index that has not followed the log for this long is built anew.
@@ -31,7 +32,7 @@ pub fn chores() -> Vec<Chore> {
     ];
     chores.extend(pages());
     chores.extend(icons());
-    chores.extend([sessions(), edits()]);
+    chores.extend([sessions(), edits(), awaited(), imports()]);
     chores
 }
 
@@ -137,5 +138,27 @@ fn edits() -> Chore {
         EDITS,
         move |tx, number, row| Ok(is_old(row.at, tx).then_some(number)),
         move |numbers| write_each(numbers, trim),
+    )
+}
+
+/// An imported entry that is gone can be replaced by no twin.
+fn awaited() -> Chore {
+    let is_gone = |tx: &Transaction, key @ (_, (feed, seq)), Unread| {
+        Ok((!FeedIndex::of(tx, feed)?.live.contains(seq)).then_some(key))
+    };
+    let delete = |tx: &mut Transaction, key| {
+        tx.delete(AWAITED, key);
+        Ok(())
+    };
+    sweep(AWAITED.read_as(), is_gone, move |keys| {
+        write_each(keys, delete)
+    })
+}
+
+fn imports() -> Chore {
+    sweep(
+        IMPORTS,
+        |tx, key @ (_, (_, feed)), _| Ok(FeedIndex::of(tx, feed)?.live.is_empty().then_some(key)),
+        |keys| write_each(keys, imports::drop_if_empty),
     )
 }

@@ -165,7 +165,9 @@ where
 fn state(tx: &mut Transaction, old: Old) -> Result<()> {
     let old: rows::State = old.value()?;
     tx.put(CLOCK, (), &old.now)?;
-    tx.put(STATE, (), &convert::<State>(&old)?)
+    let mut state: State = convert(&old)?;
+    state.last_plain_entry = state.last_entry;
+    tx.put(STATE, (), &state)
 }
 
 fn page(tx: &mut Transaction, old: Old) -> Result<()> {

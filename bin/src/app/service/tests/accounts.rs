@@ -1,6 +1,5 @@
 //! Accounts, passwords, sessions and tokens.
 
-use serene_core::address::Address;
 use serene_core::library::credentials::SESSION_LIFETIME;
 use serene_core::storage::Transaction;
 
@@ -169,11 +168,10 @@ async fn a_removal_that_is_cut_short_has_revoked_everything_and_is_finished_late
     world.store.write(first_commit).await.unwrap();
     assert_eq!(service.token(&token.secret).await, Ok(None));
 
-    let late = vec![(
-        Address::new(url(&feed_url(B))).unwrap().into(),
-        SubscriptionSettings::default(),
-    )];
-    assert_eq!(service.subscribe_all(ann, late, drop).await.unwrap().0, 0);
+    assert_eq!(
+        world.import_all(ann, [feed_url(B)], None).await.unwrap().0,
+        0
+    );
     world.housekeep(None).await;
     let status = service.status().await.unwrap();
     assert_eq!(
@@ -188,14 +186,8 @@ async fn an_import_past_the_limit_on_feeds_adds_none_and_the_owner_has_no_limit(
     let world = World::new().await;
     let (service, ann) = (&world.service, world.reader("ann").await);
     let import = async |account, count| {
-        let feed = |n| {
-            (
-                Address::new(url(&feed_url(FeedId(n)))).unwrap().into(),
-                SubscriptionSettings::default(),
-            )
-        };
-        service
-            .subscribe_all(account, (0..count).map(feed).collect(), drop)
+        world
+            .import_all(account, (0..count).map(|n| feed_url(FeedId(n))), None)
             .await
     };
     assert_eq!(import(ann, 2).await, Ok((2, 0)));

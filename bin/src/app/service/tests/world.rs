@@ -12,7 +12,7 @@ use serene_core::bot::http::FetchId;
 use serene_core::bot::policy::Policy;
 use serene_core::bot::records::{History, IconRecord, PageRecord, Validators};
 use serene_core::bot::store;
-use serene_core::content::parse_feed;
+use serene_core::content::{opml, parse_feed};
 use serene_core::library::commit::{self, Payload};
 use serene_core::library::entries::{Prepared, prepare};
 use serene_core::library::upkeep::Upkeep;
@@ -219,16 +219,31 @@ impl World {
     }
 
     pub async fn import(&self, account: AccountId, at: &str, folder: Option<&str>) -> FeedId {
-        let settings = SubscriptionSettings {
-            folder: folder.map(str::to_owned),
-            ..Default::default()
-        };
-        let feeds = vec![(Address::new(url(at)).unwrap().into(), settings)];
-        self.service
-            .subscribe_all(account, feeds, drop)
+        self.import_all(account, [at.to_owned()], folder)
             .await
             .unwrap();
         self.service.resolve(account, at).await.unwrap()
+    }
+
+    /// Says how many of the feeds were new to the account, and how many it had already.
+    pub async fn import_all(
+        &self,
+        account: AccountId,
+        addresses: impl IntoIterator<Item = String>,
+        folder: Option<&str>,
+    ) -> Result<(u64, u64), ServiceError> {
+        let outlines = Vec::from_iter(addresses.into_iter().map(|at| opml::Outline {
+            address: Address::new(url(&at)).unwrap(),
+            fallback: None,
+            title: None,
+            folder: folder.map(str::to_owned),
+            site_url: None,
+        }));
+        let report = self
+            .service
+            .import(account, opml::write("", &outlines).into(), drop)
+            .await?;
+        Ok((report.added, report.already))
     }
 
     pub async fn list(&self, feed: FeedId) {

@@ -29,6 +29,7 @@ const AREAS: &[[&str; 4]] = areas![
     "feeds",
     "health",
     "import",
+    "moving",
     "problems",
     "reading",
     "repairs",

@@ -1,82 +1,151 @@
-//! Bringing a list of feeds in as OPML, watching them arrive, and taking the list out.
+//! Moving in from a file or a running Miniflux, and moving out.
 
-use std::time::Instant;
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
-use crate::app::ImportReport;
 use askama::Template;
+use axum::body::Bytes;
 use axum::extract::multipart::MultipartError;
-use axum::extract::{Multipart, Request};
+use axum::extract::{Form, Multipart, Request};
+use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::middleware::Next;
-use axum::response::IntoResponse;
-use serene_core::bot::records::FeedState;
+use axum::response::{IntoResponse, Redirect};
+use serde::Deserialize;
+use serene_core::library::AccountId;
+use tokio::sync::watch;
 
-use crate::app::limit::MAX_OPML_BYTES;
+use crate::app::limit::{MAX_UPLOAD_BYTES, lock};
+use crate::app::{ImportReport, Progress, ServiceError};
+use crate::http::body;
 use crate::http::web::guard::csrf;
-use crate::http::web::language::{Message, Translate, t};
+use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::{self, Problem, Result};
 use crate::http::web::reader::Reader;
 use crate::http::web::view::Spot;
 
-const SKIPS_SHOWN: usize = 200;
+/// An import that ends within this time is answered with its outcome.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Each account's latest import, which goes on whether or not its page stays open.
+#[derive(Default)]
+pub struct Jobs(Mutex<HashMap<AccountId, watch::Receiver<Stage>>>);
+
+#[derive(Clone)]
+pub enum Stage {
+    /// From a running reader.
+    Reading(Progress),
+    Storing(Progress),
+    Done(ImportReport),
+    Failed(ServiceError),
+}
+
+impl Stage {
+    pub fn is_over(&self) -> bool {
+        matches!(self, Stage::Done(_) | Stage::Failed(_))
+    }
+}
+
+impl Jobs {
+    pub fn stage(&self, account: AccountId) -> Option<Stage> {
+        Some(lock(&self.0).get(&account)?.borrow().clone())
+    }
+
+    /// `None` while the account has another under way.
+    fn begin(&self, account: AccountId) -> Option<watch::Sender<Stage>> {
+        let mut jobs = lock(&self.0);
+        if jobs
+            .get(&account)
+            .is_some_and(|job| job.has_changed().is_ok())
+        {
+            return None;
+        }
+        let (sender, receiver) = watch::channel(Stage::Storing(Progress::default()));
+        jobs.insert(account, receiver);
+        Some(sender)
+    }
+}
 
 #[derive(Template)]
 #[template(path = "manage/import.html")]
 struct Import<'a> {
     reader: &'a Reader,
-    report: Option<ImportReport>,
+    has_imported: bool,
     error: Option<Problem>,
 }
 
-#[derive(Template)]
-#[template(path = "manage/progress.html")]
-struct Progress {
-    total: u64,
-    waiting: u64,
-    troubled: u64,
+pub async fn form(reader: Reader) -> Result {
+    page(&reader, None).await
 }
 
-pub async fn form(reader: Reader) -> Result {
-    page(&reader, None, None).await
+fn take_turn(reader: &Reader) -> Result<()> {
+    let turn = (reader.web.app.limits.imports).take(reader.id(), Instant::now());
+    turn.map_err(|wait| Problem::wait(t("import-too-many"), wait))
 }
 
 /// Guards the one form that may be large. The turn comes first, before a byte is held.
 pub async fn admit(reader: Reader, request: Request, next: Next) -> Result {
-    let turn = reader
-        .web
-        .app
-        .limits
-        .imports
-        .take(reader.id(), Instant::now());
-    turn.map_err(|wait| Problem::wait(t("import-too-many"), wait))?;
-    let request = csrf::check(request, &reader.csrf, MAX_OPML_BYTES).await?;
+    take_turn(&reader)?;
+    let _alone = reader.service().turn_to_upload(reader.id()).await;
+    let request = csrf::check(request, &reader.csrf, MAX_UPLOAD_BYTES).await?;
     Ok(next.run(request).await)
 }
 
 pub async fn upload(reader: Reader, fields: Multipart) -> Result {
-    let opml = file(fields).await;
-    let opml = opml.map_err(|error| Problem::new(error.status(), t("not-understood")))?;
-    match reader.service().import(reader.id(), opml, |_| ()).await {
-        Ok(report) if report.skipped.is_empty() && !report.cut_short && !report.garbled => {
-            Ok(reader.done("/import/progress", summary(&report)))
-        }
-        Ok(report) => page(&reader, Some(report), None).await,
-        Err(error) => page(&reader, None, Some(error.into())).await,
-    }
+    let not_understood = |error: MultipartError| Problem::new(error.status(), t("not-understood"));
+    let (files, mark_read) = files(fields).await.map_err(not_understood)?;
+    let export = match reader.service().read_uploads(files).await {
+        Ok(export) => export,
+        Err(error) => return page(&reader, Some(error.into())).await,
+    };
+    let (service, account) = (reader.service().clone(), reader.id());
+    start(&reader, move |stage| async move {
+        let storing = |progress| drop(stage.send_replace(Stage::Storing(progress)));
+        service.move_in(account, export, mark_read, storing).await
+    })
+    .await
 }
 
-/// An import only subscribes. What takes time is each feed's first fetch.
-pub async fn progress(reader: Reader) -> Result {
-    let feeds = reader.subscriptions().await?;
-    let count = |is: fn(FeedState) -> bool| feeds.iter().filter(|it| is(it.state)).count() as u64;
-    let progress = Progress {
-        total: feeds.len() as u64,
-        waiting: count(|state| state == FeedState::New),
-        troubled: count(|state| !state.is_healthy()),
+#[derive(Deserialize)]
+pub struct Miniflux {
+    url: String,
+    key: String,
+}
+
+pub async fn miniflux(reader: Reader, Form(Miniflux { url, key }): Form<Miniflux>) -> Result {
+    take_turn(&reader)?;
+    let (service, account) = (reader.service().clone(), reader.id());
+    start(&reader, move |stage| async move {
+        let reading = |progress| drop(stage.send_replace(Stage::Reading(progress)));
+        reading(Progress::default());
+        let export = service.read_miniflux(account, &url, &key, reading).await?;
+        let storing = |progress| drop(stage.send_replace(Stage::Storing(progress)));
+        service.move_in(account, export, false, storing).await
+    })
+    .await
+}
+
+async fn start<Work>(reader: &Reader, work: impl FnOnce(watch::Sender<Stage>) -> Work) -> Result
+where
+    Work: Future<Output = std::result::Result<ImportReport, ServiceError>> + Send + 'static,
+{
+    let Some(stage) = reader.web.imports.begin(reader.id()) else {
+        return page(
+            reader,
+            Some(Problem::new(StatusCode::CONFLICT, t("import-under-way"))),
+        )
+        .await;
     };
-    reader
-        .show(t("progress-title"), Spot::Feeds, &progress)
-        .await
+    let (mut watched, work) = (stage.subscribe(), work(stage.clone()));
+    tokio::spawn(async move {
+        stage.send_replace(work.await.map_or_else(Stage::Failed, Stage::Done));
+    });
+    drop(tokio::time::timeout(PATIENCE, watched.wait_for(Stage::is_over)).await);
+    match reader.web.imports.stage(reader.id()) {
+        Some(Stage::Failed(error)) => page(reader, Some(error.into())).await,
+        _ => Ok(Redirect::to("/import/progress").into_response()),
+    }
 }
 
 pub async fn export(reader: Reader) -> Result {
@@ -87,27 +156,35 @@ pub async fn export(reader: Reader) -> Result {
     Ok((headers, reader.service().export(reader.id()).await?).into_response())
 }
 
-async fn file(mut fields: Multipart) -> std::result::Result<Vec<u8>, MultipartError> {
+pub async fn export_all(reader: Reader) -> Result {
+    Ok(body::archive(reader.service().archive(reader.id()).await?))
+}
+
+/// The files with their names, and whether what is older is to be marked as read.
+async fn files(
+    mut fields: Multipart,
+) -> std::result::Result<(Vec<(String, Bytes)>, bool), MultipartError> {
+    let (mut files, mut mark_read) = (Vec::new(), false);
     while let Some(field) = fields.next_field().await? {
+        mark_read |= field.name() == Some("mark_read");
         if field.name() == Some("opml") {
-            return Ok(field.bytes().await?.into());
+            let name = field.file_name().unwrap_or("the file").to_owned();
+            files.push((name, field.bytes().await?));
         }
     }
-    Ok(Vec::new())
+    Ok((files, mark_read))
 }
 
-fn summary(report: &ImportReport) -> Message {
-    let summary = match report.already {
-        0 => t("import-added"),
-        already => t("import-added-some").with("already", already),
-    };
-    summary.with("count", report.added)
-}
-
-async fn page(reader: &Reader, report: Option<ImportReport>, error: Option<Problem>) -> Result {
+async fn page(reader: &Reader, error: Option<Problem>) -> Result {
+    let has_imported = reader.web.imports.stage(reader.id()).is_some()
+        || !reader
+            .service()
+            .latest_imported(reader.id())
+            .await?
+            .is_empty();
     let import = Import {
         reader,
-        report,
+        has_imported,
         error,
     };
     let page = reader.show(t("import-title"), Spot::Feeds, &import).await?;

@@ -88,7 +88,10 @@ pub async fn show(
         title: &title,
         feed,
         cause,
-        unread: feeds.iter().map(|feed| feed.unread).sum(),
+        unread: (feeds.iter())
+            .filter(|feed| scope != Scope::All || !feed.options.keep_out_of_unread)
+            .map(|feed| feed.unread)
+            .sum(),
         waiting: feeds.iter().any(|feed| feed.state == FeedState::New),
         horizon: page.horizon,
         rows: Rows::new(&reader, &place, &page.items)

@@ -19,7 +19,8 @@ pub fn name(scope: &Scope) -> String {
 pub fn names(feed: &Subscription) -> Vec<String> {
     let folders = feed.folder.iter().flat_map(|name| folders::lineage(name));
     let folders = folders.map(|name| Scope::FolderTree(name.into()));
-    let scopes = [Scope::All, Scope::Feed(feed.id)].into_iter();
+    let all = (!feed.options.keep_out_of_unread).then_some(Scope::All);
+    let scopes = all.into_iter().chain([Scope::Feed(feed.id)]);
     scopes.chain(folders).map(|scope| name(&scope)).collect()
 }
 

@@ -81,7 +81,11 @@ impl<'a> Shell<'a> {
         let groups = feeds.chunk_by(|one, next| one.folder == next.folder);
         let folders = groups.map(|group| SidebarFolder::new(group, &spot, feeds.len(), &unread));
         let sidebar = Sidebar {
-            unread: feeds.iter().map(|feed| feed.unread).sum(),
+            unread: feeds
+                .iter()
+                .filter(|feed| !feed.options.keep_out_of_unread)
+                .map(|feed| feed.unread)
+                .sum(),
             troubled: feeds.iter().filter(|feed| !feed.state.is_healthy()).count() as u64,
             folders: folders.collect(),
         };

@@ -1,6 +1,9 @@
 //! A call's parameters. Apps put them in the address, in the body or in both, and repeat names.
 
-use axum::extract::{FromRequest, Request};
+use axum::extract::multipart::MultipartError;
+use axum::extract::{FromRequest, Multipart, Request};
+use axum::http::HeaderValue;
+use axum::http::header::CONTENT_TYPE;
 use serene_core::time::Wall;
 use url::form_urlencoded;
 
@@ -23,7 +26,13 @@ impl<S: Sync> FromRequest<S> for Form {
 impl Form {
     pub async fn read(request: Request, max_bytes: usize) -> Result<Form> {
         let query = format!("&{}", request.uri().query().unwrap_or_default());
+        let media_type = request.headers().get(CONTENT_TYPE).cloned();
         let mut pairs = read_body(request, max_bytes).await?;
+        if let Some(media_type) =
+            media_type.filter(|name| name.as_bytes().starts_with(b"multipart/"))
+        {
+            pairs = from_multipart(media_type, pairs).await?;
+        }
         pairs.extend(query.into_bytes());
         Ok(Form(pairs))
     }
@@ -33,6 +42,11 @@ impl Form {
         form_urlencoded::parse(&self.0)
             .filter(move |(key, value)| key == name && !value.is_empty())
             .map(|(_, value)| value.into_owned())
+    }
+
+    /// Whether `name` is there, even without a value.
+    pub fn has(&self, name: &str) -> bool {
+        form_urlencoded::parse(&self.0).any(|(key, _)| key == name)
     }
 
     pub fn get(&self, name: &str) -> Option<String> {
@@ -70,6 +84,24 @@ impl Form {
             .number(name)?
             .map(|count| Wall(millis(count).cast_signed())))
     }
+}
+
+/// The same fields as a plain form has them. Readrops signs in this way.
+async fn from_multipart(media_type: HeaderValue, body: Vec<u8>) -> Result<Vec<u8>> {
+    let mut request = Request::new(body.into());
+    request.headers_mut().insert(CONTENT_TYPE, media_type);
+    let fields = Multipart::from_request(request, &()).await;
+    let mut fields = fields.map_err(|error| Problem::bad_request(error.body_text()))?;
+    let malformed = |error: MultipartError| Problem::bad_request(error.body_text());
+    let mut pairs = Vec::new();
+    while let Some(field) = fields.next_field().await.map_err(malformed)? {
+        let name = field.name().unwrap_or_default().to_owned();
+        pairs.push((name, field.text().await.map_err(malformed)?));
+    }
+    Ok(form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(pairs)
+        .finish()
+        .into())
 }
 
 #[cfg(test)]
