@@ -91,7 +91,7 @@ fn main() -> ExitCode {
     let (text, passed) = match (seed, story) {
         (Some(seed), _) if hubs => hubs::replay(seed),
         _ if hubs => hubs::Tally::sweep(seeds.unwrap_or_default()).report(coverage),
-        _ if freshness => (trace::comparison(&trace::generate(120, 365, 0)), true),
+        _ if freshness => (trace::comparison(&trace::generate(60, 182, 0)), true),
         _ if let Some(file) = trace => replay_trace(&file),
         (Some(seed), _) if shrink => replay(mode.run(smallest(mode, mode.scenario(seed)))),
         (Some(seed), _) => replay(mode.run(mode.scenario(seed))),

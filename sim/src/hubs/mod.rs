@@ -4,6 +4,7 @@
 //! and go, publishers fail and the bot is killed. [`audit`] judges the log by rules W1 and W2.
 
 mod audit;
+mod call;
 mod conduct;
 mod log;
 mod servers;
@@ -20,9 +21,10 @@ use serene_core::bot::records::FeedId;
 use serene_core::bot::websub::{Callback, HubCall, Secret, SignatureCheck, WebSub};
 
 pub use self::audit::{Check, Findings, audit};
+use self::call::{Call, PUSHED_BODY};
 pub use self::conduct::Conduct;
 pub use self::log::{Event, FeedLog, Mode};
-use self::servers::{Blog, Call, PUSHED_BODY, Step, Web};
+use self::servers::{Blog, Step, Web};
 pub use self::tally::{Tally, replay};
 use crate::rig::Rig;
 use crate::time::{DAY, HOUR, Millis, SECOND};

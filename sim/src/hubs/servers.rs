@@ -8,14 +8,13 @@ use serene_core::bot::http::Request;
 use serene_core::bot::lane::{Kind, Lane};
 use serene_core::bot::protocol::{FeedSummary, Parsed};
 use serene_core::bot::robots::Rules;
-use sha2::{Digest, Sha256};
 use url::{Url, form_urlencoded};
 
+use super::call::{Call, Intent};
 use super::{Conduct, END, Event, FeedLog, Mode, START};
 use crate::rig::{LATENCY, Served, Servers};
 use crate::time::{DAY, HOUR, MINUTE, Millis, NEVER, SECOND};
 
-pub const PUSHED_BODY: &[u8] = b"<feed/>";
 /// In every address that a reader gives, and in no `rel=self`.
 pub const PRIVATE_TOKEN: &str = "for-my-eyes";
 
@@ -39,16 +38,6 @@ pub struct Blog {
     subscriber: Option<(Intent, Millis)>,
 }
 
-/// What a hub takes us to have asked for.
-#[derive(Clone)]
-pub struct Intent {
-    pub mode: Mode,
-    pub topic: String,
-    pub lease: Millis,
-    callback: String,
-    secret: String,
-}
-
 pub enum Step {
     Join,
     Leave,
@@ -57,43 +46,6 @@ pub enum Step {
     /// The publisher tells its hub of a post.
     Announce,
     Call(Box<Call>),
-}
-
-pub enum Call {
-    Confirm {
-        intent: Intent,
-        is_genuine: bool,
-    },
-    Deny(String),
-    Push {
-        callback: String,
-        signature: String,
-        is_genuine: bool,
-    },
-}
-
-impl Call {
-    pub fn callback(&self) -> &str {
-        match self {
-            Call::Confirm { intent, .. } => &intent.callback,
-            Call::Deny(callback) | Call::Push { callback, .. } => callback,
-        }
-    }
-
-    fn push(intent: &Intent, is_genuine: bool) -> Call {
-        let pad = |byte: u8| {
-            let key = intent.secret.bytes().chain([0; 64]).take(64);
-            Sha256::new_with_prefix(Vec::from_iter(key.map(|it| it ^ byte)))
-        };
-        let inner = pad(0x36).chain_update(PUSHED_BODY).finalize();
-        let hmac = pad(0x5c).chain_update(inner).finalize();
-        let hex: String = hmac.iter().map(|byte| format!("{byte:02x}")).collect();
-        Call::Push {
-            callback: intent.callback.clone(),
-            signature: format!("sha256={hex}"),
-            is_genuine,
-        }
-    }
 }
 
 impl Blog {
