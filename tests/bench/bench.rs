@@ -7,6 +7,7 @@ mod million;
 mod parse;
 mod prose;
 mod reader;
+mod rules;
 mod scaling;
 mod serene;
 mod side_by_side;
@@ -46,6 +47,8 @@ enum Scenario {
     Soak(soak::Options),
     /// Lists and searches for one account with a million entries
     Reader(reader::Options),
+    /// A hundred rules on new entries, and new rules on 100,000 stored ones
+    Rules(rules::Options),
     /// Reading one large feed, and one ten times as large
     Parse(parse::Options),
     /// Opening a million entries that an earlier release stored
@@ -67,6 +70,7 @@ fn main() -> Result<()> {
         Scenario::Latency(options) => latency::run(&serene, options),
         Scenario::Soak(options) => soak::run(&serene, options),
         Scenario::Reader(options) => reader::run(&serene, options),
+        Scenario::Rules(options) => rules::run(&serene, options),
         Scenario::Parse(options) => parse::run(&serene, options),
         Scenario::Upgrade(options) => upgrade::run(&serene, options),
         Scenario::Import(options) => import::run(&serene, options),

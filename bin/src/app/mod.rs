@@ -8,15 +8,18 @@ mod service;
 use std::net::IpAddr;
 use std::sync::Arc;
 
+pub use serene_core::library::labels::LabelCount;
 pub use serene_core::library::model::*;
 pub use serene_core::library::query::*;
+pub use serene_core::library::rules::saved::SavedSearch;
+pub use serene_core::library::rules::{Preview, RuleId};
 use serene_transport::http::identity::Keyring;
 use serene_transport::metrics::Metrics;
 use tokio_util::sync::CancellationToken;
 
 pub use self::service::{
-    Added, FeedChange, ImportReport, Issued, Missing, Piece, Progress, Service, ServiceConfig,
-    ServiceError,
+    Added, FeedChange, ImportReport, Issued, Missing, NewRule, Piece, Progress, Question, RuleInfo,
+    Service, ServiceConfig, ServiceError, Then,
 };
 use crate::app::limit::Limits;
 use crate::app::search::Search;

@@ -14,9 +14,12 @@ mod import;
 mod input;
 mod inspect;
 mod key;
+mod label;
 mod mark;
 mod private;
 mod refresh;
+mod rule;
+mod search;
 mod show;
 mod status;
 mod subscribe;
@@ -106,6 +109,12 @@ pub enum Task {
     Feeds(feeds::Feeds),
     Entries(entries::Entries),
     Mark(mark::Mark),
+    #[command(subcommand)]
+    Rule(rule::Rule),
+    #[command(subcommand)]
+    Label(label::Label),
+    #[command(subcommand)]
+    Search(search::Search),
     Why(why::Why),
     Status(status::Status),
     #[command(subcommand)]
@@ -200,6 +209,9 @@ impl Task {
             Task::Feeds(feeds) => feeds.run(cx).await,
             Task::Entries(entries) => entries.run(cx).await,
             Task::Mark(mark) => mark.run(cx).await,
+            Task::Rule(rule) => rule.run(cx).await,
+            Task::Label(label) => label.run(cx).await,
+            Task::Search(search) => search.run(cx).await,
             Task::Why(why) => why.run(cx).await,
             Task::Status(status) => status.run(cx).await,
             Task::Catalog(catalog) => catalog.run(cx, input).await,
@@ -220,10 +232,13 @@ pub struct Who {
 }
 
 impl Who {
+    /// Without `serve`, nothing else applies the account's rules to the entries that have arrived.
     async fn account(&self, cx: &Context) -> Result<AccountId> {
-        match &self.user {
-            Some(name) => Ok(cx.service.account_named(name).await?.id),
-            None => Ok(OWNER),
-        }
+        let account = match &self.user {
+            Some(name) => cx.service.account_named(name).await?.id,
+            None => OWNER,
+        };
+        cx.service.catch_up(account).await?;
+        Ok(account)
     }
 }

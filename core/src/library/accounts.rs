@@ -7,7 +7,7 @@ use super::state::State;
 use super::subscriptions::{self, SUBSCRIPTIONS};
 use super::upkeep::erasure::{self, Urgency};
 use super::view::{self, VIEWS};
-use super::{Account, AccountId, OWNER, labels, merge};
+use super::{Account, AccountId, OWNER, labels, merge, rules};
 use crate::bot::records::FeedId;
 use crate::storage::{Result, Table, Transaction, Unread};
 use crate::time::Wall;
@@ -115,6 +115,7 @@ pub(super) fn continue_removal(tx: &mut Transaction, account: AccountId) -> Resu
         super::imports::delete_all(tx, account)?;
         tx.delete_under(labels::LABELS, account)?;
         tx.delete(super::history::HISTORY, account);
+        rules::account_removed(tx, account)?;
         tx.delete(REMOVED_ACCOUNTS, account);
     }
     Ok(())

@@ -38,6 +38,7 @@ pub fn reconcile(tx: &mut Transaction) -> Result<Problems> {
     ] {
         part(tx, &mut problems)?;
     }
+    super::rules::requeue(tx)?;
     Ok(problems)
 }
 

@@ -4,7 +4,7 @@ use super::entries::index::FeedIndex;
 use super::subscriptions::{self, SUBSCRIPTIONS, SubscriptionRow};
 use super::upkeep::erasure;
 use super::view::ViewRow;
-use super::{AccountId, SubscriptionSettings, feeds, options};
+use super::{AccountId, SubscriptionSettings, feeds, options, rules};
 use crate::address::{Address, Typed};
 use crate::bot::records::FeedId;
 use crate::bot::store::FEEDS;
@@ -63,6 +63,7 @@ impl Departure {
             view.marks.extend(kept);
             view.reachable = current.reachable;
             view.save(tx, account, stored)?;
+            rules::view_restored(tx, account, stored)?;
         }
         tx.put(SUBSCRIPTIONS, (account, self.feed), &self.row)?;
         options::follow(tx, account, self.feed)

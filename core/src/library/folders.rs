@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::subscriptions::{self, SUBSCRIPTIONS};
-use super::{AccountId, Scope};
+use super::{AccountId, Scope, rules};
 use crate::storage::{Result, Transaction};
 
 const SEPARATOR: &str = " / ";
@@ -67,15 +67,21 @@ pub fn rename(
     let (filed, others): (Vec<_>, Vec<_>) = rows.partition(|(name, ..)| is_within(name, from));
     let mut spellings: Spellings = others.into_iter().map(|(name, ..)| name).collect();
     let exists = !filed.is_empty();
-    for (name, feed, mut row) in filed {
+    let renamed = |name: &str| {
         let rest = &name[from.len()..];
-        let name = match &to {
+        match &to {
             Some(to) => Some(format!("{to}{rest}")),
             None => rest.strip_prefix(SEPARATOR).map(String::from),
-        };
-        row.settings.folder = name.map(|name| spellings.spell(&name));
+        }
+    };
+    for (name, feed, mut row) in filed {
+        row.settings.folder = renamed(&name).map(|name| spellings.spell(&name));
         tx.put(SUBSCRIPTIONS, (account, feed), &row)?;
     }
+    rules::rescope(tx, account, |scope| {
+        let name = scope.folder().filter(|name| is_within(name, from))?;
+        renamed(name).map(Scope::Folder)
+    })?;
     Ok(exists)
 }
 

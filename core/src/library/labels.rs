@@ -1,6 +1,8 @@
 //! The names of an account's labels. Which entries have one is a [`Mark`].
 
-use super::{AccountId, Label, LabelId, Mark, accounts, marks};
+use super::entries::index::Seqs;
+use super::view::VIEWS;
+use super::{AccountId, Label, LabelId, Mark, accounts, marks, rules};
 use crate::storage::{Result, Table, Transaction};
 
 /// A label that was deleted has no name, so that its id is not given to another.
@@ -17,6 +19,41 @@ pub fn all(tx: &Transaction, account: AccountId) -> Result<Vec<Label>> {
         labels.extend(name.map(|name| Label { id, name }));
     }
     labels.sort_by_cached_key(|label| label.name.to_lowercase());
+    Ok(labels)
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LabelCount {
+    pub id: LabelId,
+    pub name: String,
+    pub entries: u64,
+    pub unread: u64,
+}
+
+/// As [`all`], with the entries that no rule hides.
+pub fn with_counts(tx: &Transaction, account: AccountId) -> Result<Vec<LabelCount>> {
+    let uncounted = |Label { id, name }| LabelCount {
+        id,
+        name,
+        entries: 0,
+        unread: 0,
+    };
+    let mut labels = Vec::from_iter(all(tx, account)?.into_iter().map(uncounted));
+    if labels.is_empty() {
+        return Ok(labels);
+    }
+    for row in tx.under(VIEWS, account)? {
+        let (_, row) = row?;
+        for (mark, seqs) in &row.marks {
+            if let Some(id) = mark.label()
+                && let Some(label) = labels.iter_mut().find(|label| label.id == id)
+            {
+                let shown: Seqs = seqs - row.hidden();
+                label.entries += shown.len();
+                label.unread += shown.difference_len(&row.marked(Mark::Read));
+            }
+        }
+    }
     Ok(labels)
 }
 
@@ -63,6 +100,7 @@ pub fn delete(tx: &mut Transaction, account: AccountId, id: LabelId) -> Result<b
     let existed = exists(tx, account, id)?;
     if existed {
         tx.put(LABELS, (account, id), &None)?;
+        rules::label_deleted(tx, account, id)?;
         marks::clear(tx, account, Mark::Label(id))?;
     }
     Ok(existed)

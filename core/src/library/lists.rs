@@ -1,12 +1,11 @@
 //! Lists of entries in date order, merged from any number of feeds.
 
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BinaryHeap;
 
-use super::entries::arrivals::Location;
-use super::entries::index::{CHUNK, INDEX_CHUNKS, IndexReader};
+use super::entries::index::{CHUNK, INDEX_CHUNKS};
 use super::selection::{Selected, select};
 use super::view::View;
-use super::{AccountId, Cursor, EntryId, EntryQuery, EntryRef, Filter, Order, Page, last_entry};
+use super::{AccountId, Cursor, EntryId, EntryQuery, EntryRef, Filter, Order, Page, rules};
 use crate::bot::records::FeedId;
 use crate::storage::{Result, Transaction};
 use crate::time::Wall;
@@ -43,18 +42,28 @@ pub fn page(
     query: &EntryQuery,
 ) -> Result<Option<Page<EntryRef>>> {
     let selection = select(tx, account, &query.filter)?;
-    (selection.map(|selection| page_of(tx, &selection, query))).transpose()
+    (selection.map(|selection| page_of(tx, account, &selection, query))).transpose()
 }
 
 /// The newest entries of a catalogue feed.
 pub fn preview(tx: &Transaction, account: AccountId, feed: FeedId) -> Result<Page<EntryRef>> {
     let view = View::of(tx, account, feed)?;
     let seqs = view.preview();
-    page_of(tx, &[Selected { view, seqs }], &EntryQuery::default())
+    page_of(
+        tx,
+        account,
+        &[Selected { view, seqs }],
+        &EntryQuery::default(),
+    )
 }
 
 /// Reads chunks of the indexes, the most promising first, until no other can improve the page.
-fn page_of(tx: &Transaction, selection: &[Selected], query: &EntryQuery) -> Result<Page<EntryRef>> {
+pub(super) fn page_of(
+    tx: &Transaction,
+    account: AccountId,
+    selection: &[Selected],
+    query: &EntryQuery,
+) -> Result<Page<EntryRef>> {
     let (filter, order, limit) = (&query.filter, query.order, query.limit);
     let start = query.after.map(|after| rank(order, after.date, after.id));
     let mut chunks = Vec::new();
@@ -111,41 +120,6 @@ fn page_of(tx: &Transaction, selection: &[Selected], query: &EntryQuery) -> Resu
     Ok(Page {
         next: last.map(|&EntryRef { date, id, .. }| Cursor { date, id }),
         items,
-        horizon: last_entry(tx)?,
+        horizon: rules::horizon(tx, account)?,
     })
-}
-
-/// The feeds under which the entries that a filter selects are stored.
-pub fn sources(
-    tx: &Transaction,
-    account: AccountId,
-    filter: &Filter,
-) -> Result<Option<Vec<FeedId>>> {
-    let selection = select(tx, account, filter)?;
-    Ok(selection.map(|all| all.iter().map(|selected| selected.view.feed).collect()))
-}
-
-/// Those of `ids` that a filter selects.
-pub fn selected(
-    tx: &Transaction,
-    account: AccountId,
-    filter: &Filter,
-    ids: &[EntryId],
-) -> Result<Option<Vec<EntryId>>> {
-    let Some(selection) = select(tx, account, filter)? else {
-        return Ok(None);
-    };
-    let by_feed = BTreeMap::from_iter(selection.iter().map(|one| (one.view.feed, &one.seqs)));
-    let (mut kept, mut index) = (Vec::new(), IndexReader::default());
-    for &id in ids {
-        if let Some(at) = tx.unless_damaged(Location::of(tx, id))?.flatten()
-            && by_feed
-                .get(&at.feed)
-                .is_some_and(|seqs| seqs.contains(at.seq))
-            && (!filter.is_dated() || filter.admits(index.get(tx, at.feed, at.seq)?.date))
-        {
-            kept.push(id);
-        }
-    }
-    Ok(Some(kept))
 }

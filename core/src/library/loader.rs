@@ -106,7 +106,17 @@ impl<'t> EntryLoader<'t> {
             let Some(at) = tx.unless_damaged(at)? else {
                 continue;
             };
-            if self.views.get(tx, at.feed)?.held.contains(at.seq) {
+            let view = self.views.get(tx, at.feed)?;
+            if view.unjudged.contains(at.seq) {
+                // The commit in which the rules have seen it is news, so the caller will ask again.
+                let (through, more) = (EntryId(at.id.0 - 1), false);
+                return Ok(Arrivals {
+                    articles,
+                    through,
+                    more,
+                });
+            }
+            if view.held.contains(at.seq) {
                 articles.extend(tx.unless_damaged(self.article(at.id))?.flatten());
             }
             if articles.len() >= limit || scanned >= ARRIVALS_SCANNED || self.is_full() {

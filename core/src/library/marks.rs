@@ -1,13 +1,10 @@
 //! Marks: the named sets of an account's entries, such as those read and those starred.
 
-use std::collections::BTreeMap;
-
 use super::entries::index::{IndexReader, Seqs};
 use super::selection::{Selected, select};
 use super::upkeep::erasure::{self, Urgency};
 use super::view::{VIEWS, ViewRow, Views};
-use super::{AccountId, EntryId, Filter, Mark, accounts, labels};
-use crate::bot::records::FeedId;
+use super::{AccountId, EntryId, Filter, Mark, accounts, duplicates, labels};
 use crate::storage::{Result, Transaction};
 
 /// Sets or clears a mark, and says how many of `ids` the account may open.
@@ -24,12 +21,8 @@ pub fn set(
     if !is_known || !accounts::exists(tx, account)? {
         return Ok(0);
     }
-    let (mut views, mut by_feed) = (Views::new(account), BTreeMap::<FeedId, Seqs>::new());
-    for &id in ids {
-        if let Some(at) = views.locate(tx, id)? {
-            by_feed.entry(at.feed).or_default().insert(at.seq);
-        }
-    }
+    let mut views = Views::new(account);
+    let by_feed = views.locate_all(tx, ids)?;
     let count = by_feed.values().map(Seqs::len).sum();
     for (feed, mut seqs) in by_feed {
         let view = views.get(tx, feed)?;
@@ -37,9 +30,12 @@ pub fn set(
             // Merely previewing a catalogue feed leaves nothing behind.
             seqs = seqs.iter().filter(|seq| view.owns(*seq)).collect();
         }
-        let (mut row, is_left) = (view.row.clone(), view.subscription.is_none());
-        row.set(mark, &seqs, on);
+        let (mut row, is_left) = (ViewRow::of(tx, account, feed)?, view.subscription.is_none());
+        row.choose(mark, &seqs, on);
         row.save(tx, account, feed)?;
+        if mark == Mark::Read && on {
+            duplicates::read_copies(tx, account, feed, &seqs)?;
+        }
         if is_left && mark.keeps() && !on {
             erasure::review(tx, feed, Some(account), Urgency::Usual)?;
         }
@@ -57,7 +53,7 @@ pub fn mark_all_read(
         return Ok(None);
     };
     let (mut count, mut index) = (0, IndexReader::default());
-    for Selected { mut view, mut seqs } in selection {
+    for Selected { view, mut seqs } in selection {
         seqs -= view.row.marked(Mark::Read);
         if filter.is_dated() {
             for seq in seqs.clone() {
@@ -68,16 +64,21 @@ pub fn mark_all_read(
         }
         if !seqs.is_empty() {
             count += seqs.len();
-            view.row.set(Mark::Read, &seqs, true);
-            view.row.save(tx, account, view.feed)?;
+            // Reading the copies of an earlier feed's entries may have changed this row.
+            let mut row = ViewRow::of(tx, account, view.feed)?;
+            row.choose(Mark::Read, &seqs, true);
+            row.save(tx, account, view.feed)?;
+            duplicates::read_copies(tx, account, view.feed, &seqs)?;
         }
     }
     Ok(Some(count))
 }
 
-/// How many entries have this mark.
+/// How many entries have this mark, and are not hidden.
 pub fn count(tx: &Transaction, account: AccountId, mark: Mark) -> Result<u64> {
-    let marked = |row: Result<(_, ViewRow)>| Ok(row?.1.marks.get(&mark).map_or(0, Seqs::len));
+    let marked = |row: Result<(_, ViewRow)>| {
+        row.map(|(_, row)| row.marked(mark).difference_len(&row.hidden()))
+    };
     tx.under(VIEWS, account)?.map(marked).sum()
 }
 

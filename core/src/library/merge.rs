@@ -13,7 +13,7 @@ use super::entries::index::{FeedIndex, IndexReader, Seqs, set_in_chunks};
 use super::subscriptions::{self, SUBSCRIBERS, SUBSCRIPTIONS, SubscriptionRow};
 use super::upkeep::erasure::{self, Urgency};
 use super::view::{VIEWERS, View, ViewRow};
-use super::{AccountId, EntryId, Mark, options};
+use super::{AccountId, EntryId, Mark, duplicates, options, rules};
 use crate::bot::records::FeedId;
 use crate::content::{Identity, match_identities};
 use crate::storage::{Result, Table, Transaction};
@@ -126,6 +126,7 @@ fn transfer(
     let old = tx.need(SUBSCRIPTIONS, (account, from))?;
     tx.delete(SUBSCRIPTIONS, (account, from));
     tx.delete(SUBSCRIBERS, (from, account));
+    rules::feed_moved(tx, account, from, into)?;
     let had = tx.get(SUBSCRIPTIONS, (account, into))?;
     let is_newcomer = had.is_none();
     let mut row = had.unwrap_or_else(|| SubscriptionRow {
@@ -154,7 +155,8 @@ fn transfer(
             )?;
         }
         let view = View::of(tx, account, feed)?;
-        if view.held.is_empty() {
+        if view.subscribed().is_empty() {
+            duplicates::leave(tx, account, feed)?;
             view.row.left(None).save(tx, account, feed)?;
             erasure::review(tx, feed, Some(account), Urgency::Usual)?;
         } else {
@@ -255,8 +257,12 @@ fn replace(
     }
     let (mut marks, mut twins) = (BTreeMap::<Mark, Seqs>::new(), Seqs::new());
     let (mut old_index, mut new_index) = (IndexReader::default(), IndexReader::default());
+    let offered = to.subscribed();
+    // A copy whose original it replaces, or is replaced by, must not leave the article read.
+    let shared = pairs.iter().filter(|pair| offered.contains(pair.1));
+    from.row.unfold(&shared.map(|pair| pair.0).collect());
     for &(seq, twin) in pairs {
-        if !to.held.contains(twin)
+        if !offered.contains(twin)
             || !from.row.excluded.insert(seq) && !from.row.reachable.contains(seq)
         {
             continue;
@@ -264,7 +270,7 @@ fn replace(
         twins.insert(twin);
         from.row.reachable.remove(seq);
         // An entry that retention has taken away does not come back as unread.
-        if !from.owns(seq) {
+        if !from.owns(seq) && !from.unjudged.contains(seq) {
             marks.entry(Mark::Read).or_default().insert(twin);
         }
         for (mark, seqs) in &mut from.row.marks {
@@ -284,6 +290,7 @@ fn replace(
     from.row.save(tx, account, old)?;
     // After a move within one feed, this is the row that has just been saved.
     let mut row = ViewRow::of(tx, account, new)?;
+    row.unfold(&twins);
     if is_unseen {
         row.set(Mark::Read, &twins, false);
     }

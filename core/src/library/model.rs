@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::query::Cursor;
+use super::rules::{Effect, RuleId};
 use crate::storage::keys;
 
 /// Counts from 1 in the order of commits, and is never reused.
@@ -45,6 +46,12 @@ pub enum Mark {
     Read,
     Starred,
     Label(LabelId),
+    /// The entries that match a rule, or one part of a saved search.
+    Matches(RuleId, u8),
+    /// Those that have this effect from this rule, and not from the reader.
+    ByRule(RuleId, Effect),
+    /// Those from which the reader has taken this effect, so that no rule brings it back.
+    Refused(Effect),
 }
 
 impl Mark {
@@ -260,6 +267,8 @@ pub struct Document {
     pub id: EntryId,
     /// The feed that it is stored under, which never changes.
     pub source: FeedId,
+    /// Its position among that feed's entries.
+    pub seq: u32,
     pub date: Wall,
     pub url: Option<Url>,
     pub title: Option<String>,

@@ -7,6 +7,7 @@ use crate::bot::records::FeedId;
 use crate::time::Wall;
 use serde::{Deserialize, Serialize};
 
+use super::RuleId;
 use super::model::{EntryId, LabelId};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,6 +33,22 @@ impl Scope {
     }
 }
 
+impl Scope {
+    pub fn feed(&self) -> Option<FeedId> {
+        match self {
+            Scope::Feed(feed) => Some(*feed),
+            _ => None,
+        }
+    }
+
+    pub fn folder(&self) -> Option<&str> {
+        match self {
+            Scope::Folder(name) | Scope::FolderTree(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Order {
     /// By [`Entry::date`](super::model::Entry::date).
@@ -47,6 +64,10 @@ pub struct Filter {
     pub read: Option<bool>,
     pub starred: Option<bool>,
     pub label: Option<LabelId>,
+    /// Only the matches of this saved search.
+    pub search: Option<RuleId>,
+    /// The entries that rules hide, in place of those that they do not.
+    pub hidden: bool,
     /// Bounds on [`Entry::date`](super::model::Entry::date), both inclusive.
     pub since: Option<Wall>,
     pub until: Option<Wall>,

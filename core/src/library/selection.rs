@@ -2,6 +2,7 @@
 
 use super::entries::arrivals::last_arrival;
 use super::entries::index::Seqs;
+use super::rules::saved;
 use super::view::{VIEWS, View};
 use super::{AccountId, EntryId, Filter, Mark, Scope, subscriptions};
 use crate::storage::{Result, Transaction};
@@ -32,14 +33,46 @@ pub fn select(
             View::all_of(tx, account, &subscriptions)?
         }
     };
+    let selection = narrow(tx, views, filter, |view| view.held.clone())?;
+    match filter.search {
+        Some(search) => saved::narrow(tx, account, search, selection),
+        None => Ok(Some(selection)),
+    }
+}
+
+/// What a filter would select of the stars and labels in feeds that the account has left, where
+/// [`select`] does not give those itself.
+pub fn select_left(tx: &Transaction, account: AccountId, filter: &Filter) -> Result<Vec<Selected>> {
+    let mut views = Vec::new();
+    if filter.required_marks().next().is_none() && filter.search.is_none() {
+        for row in tx.under(VIEWS, account)? {
+            let (feed, row) = row?;
+            if !row.reachable.is_empty() {
+                views.push(View::of(tx, account, feed)?);
+            }
+        }
+    }
+    views.retain(|view| view.subscription.is_none());
+    narrow(tx, views, filter, |view| {
+        (view.row.kept() & &view.index.live) - view.row.hidden()
+    })
+}
+
+/// `shown` gives the entries of a view that count where no mark is required.
+fn narrow(
+    tx: &Transaction,
+    views: Vec<View>,
+    filter: &Filter,
+    shown: fn(&View) -> Seqs,
+) -> Result<Vec<Selected>> {
     let (ids, mut selection) = (IdRange::of(tx, filter)?, Vec::new());
     for view in views {
-        let seqs = ids.narrow(tx, &view, by_marks(&view, filter))?;
+        let seqs = ids.narrow(tx, &view, by_marks(&view, filter, shown))?;
         if !seqs.is_empty() {
             selection.push(Selected { view, seqs });
         }
     }
-    Ok(Some(selection))
+    Ok(selection)
 }
 
 /// The views that have this mark, those of feeds that the account has left too.
@@ -54,11 +87,13 @@ fn views_with(tx: &Transaction, account: AccountId, mark: Mark) -> Result<Vec<Vi
     Ok(views)
 }
 
-fn by_marks(view: &View, filter: &Filter) -> Seqs {
+fn by_marks(view: &View, filter: &Filter, shown: fn(&View) -> Seqs) -> Seqs {
     let required = filter.required_marks().map(|mark| view.row.marked(mark));
     let mut seqs = match required.reduce(|all, marked| all & marked) {
-        Some(marked) => marked & &view.index.live,
-        None => view.held.clone(),
+        Some(marked) if filter.hidden => marked & &view.hidden,
+        Some(marked) => (marked & &view.index.live) - view.row.hidden(),
+        None if filter.hidden => view.hidden.clone(),
+        None => shown(view),
     };
     for (mark, wanted) in [(Mark::Read, filter.read), (Mark::Starred, filter.starred)] {
         match (wanted, view.row.marks.get(&mark)) {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::credentials::{CREDENTIALS, SecretHash};
 use super::entries::index::FEED_INDEXES;
-use super::{EntryId, accounts};
+use super::{EntryId, accounts, rules};
 use crate::storage::{Batch, Result, Table, Transaction};
 use crate::time::Time;
 
@@ -67,5 +67,5 @@ pub fn last_entry(tx: &Transaction) -> Result<EntryId> {
 
 /// Whether open streams should hear of this commit: entries changed, or a credential did.
 pub fn is_news(batch: &Batch) -> bool {
-    batch.touches(FEED_INDEXES) || batch.touches(CREDENTIALS)
+    batch.touches(FEED_INDEXES) || rules::is_news(batch) || batch.touches(CREDENTIALS)
 }

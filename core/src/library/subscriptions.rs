@@ -10,7 +10,9 @@ use super::options::{self, FeedOptions, Terms};
 use super::state::State;
 use super::upkeep::erasure::{self, Urgency};
 use super::view::ViewRow;
-use super::{AccountId, Scope, SubscriptionEdit, SubscriptionSettings, accounts};
+use super::{
+    AccountId, Scope, SubscriptionEdit, SubscriptionSettings, accounts, duplicates, rules,
+};
 use crate::bot::records::{Claim, FeedId};
 use crate::bot::store::{FEEDS, RELEASES};
 use crate::storage::{Result, Table, Transaction, Value};
@@ -103,6 +105,7 @@ pub(super) fn begin(
     tx.put(SUBSCRIPTIONS, (account, feed), row)?;
     tx.put(SUBSCRIBERS, (feed, account), &())?;
     erasure::call_off(tx, feed)?;
+    rules::follow::subscribed(tx, account, feed)?;
     match tx.get(FEED_INDEXES, feed)? {
         Some(index) if !index.dormant => begin_view(tx, account, feed, &index),
         _ => Ok(()),
@@ -135,6 +138,7 @@ pub(super) fn resume(tx: &mut Transaction, feed: FeedId) -> Result<()> {
     for account in subscribers(tx, feed)? {
         if !tx.need(SUBSCRIPTIONS, (account, feed))?.options.paused {
             begin_view(tx, account, feed, &index)?;
+            rules::follow::subscribed(tx, account, feed)?;
             options::follow(tx, account, feed)?;
         }
     }
@@ -160,6 +164,7 @@ pub(super) fn end(
     tx.delete(SUBSCRIBERS, (feed, account));
     let stored_feeds = Vec::from_iter(row.stored_feeds(feed));
     for &stored in &stored_feeds {
+        duplicates::leave(tx, account, stored)?;
         ViewRow::of(tx, account, stored)?
             .left(row.settings.title.clone())
             .save(tx, account, stored)?;

@@ -40,6 +40,9 @@ pub struct ViewRow {
     /// The latest entries that the account got later than they were stored, and when it got them.
     #[serde(default)]
     pub revealed: Option<(Range<u32>, Wall)>,
+    /// If the account has rules, the seqs from this one on are withheld until those have seen them.
+    #[serde(default)]
+    pub judged: Option<u32>,
 }
 
 impl ViewRow {
@@ -138,6 +141,9 @@ pub struct View {
     /// The subscription that it belongs to, if any, and what that subscription shows of it.
     pub subscription: Option<FeedId>,
     pub held: Seqs,
+    /// What the subscription has besides: entries that rules hide, or have yet to see.
+    pub hidden: Seqs,
+    pub unjudged: Seqs,
 }
 
 impl View {
@@ -154,7 +160,16 @@ impl View {
                 held -= welcome.fold(&index.expired - row.kept(), |expired, seqs| expired - seqs);
             }
         }
+        let mut unjudged = Seqs::new();
+        if let Some(judged) = row.judged {
+            unjudged.extend(held.range(judged..));
+            held.remove_range(judged..);
+        }
+        let hidden = row.hidden() & &held;
+        held -= &hidden;
         View {
+            hidden,
+            unjudged,
             feed,
             index,
             row,
@@ -212,6 +227,11 @@ impl View {
         self.subscription.unwrap_or(self.feed)
     }
 
+    /// All that the subscription has, whatever the rules make of it.
+    pub fn subscribed(&self) -> Seqs {
+        &self.held | &self.hidden | &self.unjudged
+    }
+
     pub fn unread(&self) -> u64 {
         let read = self.row.marks.get(&Mark::Read);
         read.map_or(self.held.len(), |read| self.held.difference_len(read))
@@ -219,7 +239,9 @@ impl View {
 
     /// Whether the entry is the account's, through its subscription or a mark.
     pub fn owns(&self, seq: u32) -> bool {
-        self.held.contains(seq) || self.row.reachable.contains(seq) && self.index.live.contains(seq)
+        self.held.contains(seq)
+            || self.hidden.contains(seq)
+            || self.row.reachable.contains(seq) && self.index.live.contains(seq)
     }
 
     /// What any reader may see of a catalogue feed.
@@ -251,6 +273,21 @@ impl Views {
             Entry::Occupied(view) => view.into_mut(),
             Entry::Vacant(view) => view.insert(View::of(tx, self.account, feed)?),
         })
+    }
+
+    /// The seqs of those of `ids` that the account may open, by their stored feeds.
+    pub fn locate_all(
+        &mut self,
+        tx: &Transaction,
+        ids: &[EntryId],
+    ) -> Result<BTreeMap<FeedId, Seqs>> {
+        let mut by_feed = BTreeMap::<FeedId, Seqs>::new();
+        for &id in ids {
+            if let Some(at) = self.locate(tx, id)? {
+                by_feed.entry(at.feed).or_default().insert(at.seq);
+            }
+        }
+        Ok(by_feed)
     }
 
     /// Where an entry is, if the account may open it. The id of one that another has replaced

@@ -10,6 +10,7 @@ mod greader;
 mod libraries;
 mod malformed;
 mod newsboat;
+mod rules;
 mod search;
 
 use serde_json::{Value, json};

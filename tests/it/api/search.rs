@@ -45,7 +45,7 @@ fn search_follows_new_and_edited_entries_and_subscriptions() {
         owner.send("DELETE", &format!("/feeds/{id}"), Value::Null),
         204,
     );
-    owner.finds("walk", json!([]));
+    owner.finds("walk", json!(["Café"]));
     owner.finds("walk&starred=true", json!(["Café"]));
 }
 

@@ -5,23 +5,30 @@ use std::path::Path;
 
 use crate::app::{Document, LogPage, LogPosition};
 use anyhow::{Result, ensure};
+use serene_core::query::{Facts, Field, readable};
 use tantivy::indexer::{IndexWriterOptions, LogMergePolicy};
 use tantivy::query::AllQuery;
 use tantivy::schema::{FAST, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::{IndexReader, IndexWriter, ReloadPolicy, Searcher, TantivyDocument, Term};
 
-use super::words;
+use super::terms::Terms;
 
 pub const ID: &str = "id";
 pub const SOURCE: &str = "source";
 pub const DATE: &str = "date";
-pub const WORDS: &str = "words";
+pub const SEQ: &str = "seq";
+/// The fields whose words are indexed, each under its name in the query language.
+const FIELDS: [Field; 5] = [
+    Field::Title,
+    Field::Author,
+    Field::Text,
+    Field::Url,
+    Field::Category,
+];
 
 /// Part of the schema. A new name, whenever text is cut differently, rebuilds every index.
-const ANALYZER: &str = "words-1";
+const ANALYZER: &str = "words-2";
 const WRITER_MEMORY_BYTES: usize = 24 << 20;
-/// About a novel. What an entry says beyond that is not searched.
-const MAX_TEXT_BYTES: usize = 1 << 20;
 /// A merge maps all that it reads, so segments stop growing once they pass this.
 const MAX_MERGED_ENTRIES: usize = 25_000;
 /// Segments smaller than this count as equal, and merge with each other.
@@ -56,7 +63,7 @@ impl Index {
     }
 
     fn load(index: tantivy::Index) -> Result<Index> {
-        index.tokenizers().register(ANALYZER, words::analyzer());
+        index.tokenizers().register(ANALYZER, Terms);
         let position = match index.load_metas()?.payload {
             Some(payload) => serde_json::from_str(&payload)?,
             None => LogPosition::default(),
@@ -118,7 +125,13 @@ fn schema() -> Schema {
     schema.add_u64_field(ID, INDEXED | FAST);
     schema.add_u64_field(SOURCE, FAST);
     schema.add_i64_field(DATE, FAST);
-    schema.add_text_field(WORDS, TextOptions::default().set_indexing_options(words));
+    schema.add_u64_field(SEQ, FAST);
+    for field in FIELDS {
+        schema.add_text_field(
+            field.name(),
+            TextOptions::default().set_indexing_options(words.clone()),
+        );
+    }
     schema.build()
 }
 
@@ -127,9 +140,22 @@ fn document(schema: &Schema, entry: &Document) -> Result<TantivyDocument> {
     document.add_u64(schema.get_field(ID)?, entry.id.0);
     document.add_u64(schema.get_field(SOURCE)?, entry.source.0);
     document.add_i64(schema.get_field(DATE)?, entry.date.0);
-    let words = schema.get_field(WORDS)?;
-    for text in entry.title.iter().chain(&entry.author).chain([&entry.text]) {
-        document.add_text(words, &text[..text.floor_char_boundary(MAX_TEXT_BYTES)]);
+    document.add_u64(schema.get_field(SEQ)?, entry.seq.into());
+    let facts = facts(entry);
+    for field in FIELDS {
+        for text in facts.values(field) {
+            document.add_text(schema.get_field(field.name())?, text);
+        }
     }
     Ok(document)
+}
+
+pub fn facts(entry: &Document) -> Facts {
+    let mut facts = Facts::default();
+    facts.set(Field::Title, &entry.title);
+    facts.set(Field::Author, &entry.author);
+    facts.set(Field::Text, [&entry.text]);
+    facts.set(Field::Url, entry.url.as_ref().map(readable));
+    facts.set(Field::Category, &entry.categories);
+    facts
 }

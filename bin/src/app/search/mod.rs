@@ -1,18 +1,20 @@
-//! Full-text search. The index is derived from the database, and is only ever a hint: the service
+//! Full-text search. The index is derived from the database, and is only ever a hint: the library
 //! has the last word on every hit.
 
 mod index;
 mod query;
 mod scan;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod upkeep;
-mod words;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::app::{Article, Cursor, Entry, EntryId, EntryQuery, Page, Service, ServiceError};
+use crate::app::{
+    Article, Cursor, Entry, EntryId, EntryQuery, EntryRef, Page, Question, Service, ServiceError,
+};
 use serene_core::library::AccountId;
 use tantivy::Searcher;
 use tokio::sync::{Notify, Semaphore, watch};
@@ -21,15 +23,16 @@ use self::scan::Scan;
 
 /// Further searches wait, so that they cannot crowd out the bot.
 const SEARCHES_AT_ONCE: usize = 2;
-/// How many hits to take for each one wanted, since a filter may turn some down.
+/// How many entries to propose for each hit that is wanted, and how that grows if it was too few.
 const SPARE_HITS: usize = 4;
+const MAX_PROPOSALS: usize = 10_000;
 
 #[derive(Clone)]
 pub struct Search(Arc<Shared>);
 
 struct Shared {
     service: Service,
-    directory: PathBuf,
+    directory: Option<PathBuf>,
     view: watch::Sender<View>,
     turns: Arc<Semaphore>,
     /// A search failed, so the files need checking.
@@ -64,8 +67,9 @@ impl Hits<EntryId> {
 }
 
 impl Search {
-    /// Touches no file. Nothing is found until [`Search::keep_up`] runs.
-    pub fn new(service: Service, directory: PathBuf) -> Search {
+    /// Touches no file. Nothing is found until [`Search::keep_up`] runs. Without a directory for
+    /// an index, a search reads the entries themselves.
+    pub fn new(service: Service, directory: Option<PathBuf>) -> Search {
         Search(Arc::new(Shared {
             service,
             directory,
@@ -109,64 +113,76 @@ impl Search {
         &self,
         account: AccountId,
         text: &str,
-        query: &EntryQuery,
+        list: &EntryQuery,
     ) -> Result<Hits<EntryId>, ServiceError> {
         let service = &self.0.service;
-        let horizon = *service.watch().borrow();
-        let limit = query.limit.clamp(1, EntryQuery::MAX_ENTRIES);
-        let mut sources = service.sources(account, query.filter.clone()).await?;
-        sources.sort_unstable();
-        let scan = Scan {
-            text: text.to_owned(),
-            sources: sources.into(),
-            among: None,
-            order: query.order,
-            after: query.after,
+        let limit = list.limit.clamp(1, EntryQuery::MAX_ENTRIES);
+        let question = service.question(account, text, list.filter.clone()).await?;
+        let mut view = self.0.view.borrow().clone();
+        let mut scan = Scan {
+            order: list.order,
+            after: list.after,
             limit: limit * SPARE_HITS,
         };
-        let mut view = self.0.view.borrow().clone();
-
-        let mut hits = self.scan(&mut view, scan.clone()).await;
-        let mut resume = hits.last().copied().filter(|_| hits.len() == scan.limit);
-        let ids = hits.iter().map(|hit| hit.id).collect();
-        let mut selected = service.select(account, query.filter.clone(), ids).await?;
-        selected.sort_unstable();
-        hits.retain(|hit| selected.binary_search(&hit.id).is_ok());
-
-        // A filter that turns down most hits selects few entries: it is quicker to start from those.
-        while hits.len() <= limit && resume.is_some() {
-            let stretch = EntryQuery {
-                after: resume,
-                limit: EntryQuery::MAX_IDS,
-                ..query.clone()
+        // One more than the page is sought, to tell whether another follows.
+        let (mut hits, mut horizon) = (Vec::new(), None);
+        while hits.len() <= limit {
+            let proposed = match self.0.directory {
+                Some(_) => self.scan(&mut view, scan, &question).await,
+                None => {
+                    let list = EntryQuery {
+                        after: scan.after,
+                        limit: scan.limit,
+                        ..list.clone()
+                    };
+                    service.propose(&question, list).await?
+                }
             };
-            let stretch = service.entry_refs(account, stretch).await?;
-            let among = Some(stretch.items.iter().map(|entry| entry.id).collect());
-            let scan = Scan {
-                among,
-                ..scan.clone()
-            };
-            hits.extend(self.scan(&mut view, scan).await);
-            resume = stretch.next;
+            let rest = proposed
+                .last()
+                .copied()
+                .filter(|_| proposed.len() == scan.limit);
+            let judged = service
+                .judge_proposed(&question, proposed, limit + 1 - hits.len())
+                .await?;
+            hits.extend(
+                judged
+                    .items
+                    .iter()
+                    .map(|&EntryRef { date, id, .. }| Cursor { date, id }),
+            );
+            horizon.get_or_insert(judged.horizon);
+            scan.after = judged.next.or(rest);
+            scan.limit = MAX_PROPOSALS.min(scan.limit * SPARE_HITS);
+            if scan.after.is_none() {
+                break;
+            }
         }
-
         let page = Page {
             items: hits.iter().take(limit).map(|hit| hit.id).collect(),
             next: (hits.len() > limit).then(|| hits[limit - 1]),
-            horizon,
+            horizon: horizon.unwrap_or_default(),
         };
-        let indexing = !view.complete;
+        let indexing = self.0.directory.is_some() && !view.complete;
         Ok(Hits { page, indexing })
     }
 
     /// An index that fails finds nothing, and counts as incomplete until it is mended.
-    async fn scan(&self, view: &mut View, scan: Scan) -> Vec<Cursor> {
+    async fn scan(&self, view: &mut View, scan: Scan, question: &Arc<Question>) -> Vec<Cursor> {
         let Some(searcher) = view.searcher.clone() else {
             return Vec::new();
         };
         let turn = Arc::clone(&self.0.turns).acquire_owned().await;
         let work = async {
-            let run = move || (scan.run(&searcher), drop(turn)).0;
+            let question = Arc::clone(question);
+            let run = move || {
+                let admits = |feed, seq, date| question.candidates.contains(feed, seq, date);
+                (
+                    scan.run(&searcher, question.query.root(), admits),
+                    drop(turn),
+                )
+                    .0
+            };
             anyhow::Ok(tokio::task::spawn_blocking(run).await??)
         };
         work.await.unwrap_or_else(|error| {

@@ -1,58 +1,81 @@
-//! Reads what a reader types: words that must all occur, `"a phrase"` and `-unwanted`.
+//! What the index can say about a query.
+//!
+//! It knows words, and nothing of regular expressions, marks or feeds. So it proposes at least
+//! every entry that matches, and the library then judges each.
 
+use std::ops::Bound::{Excluded, Included};
+
+use serene_core::query::{Field, Node, Phrase};
 use tantivy::Term;
-use tantivy::query::{BooleanQuery, Occur, PhraseQuery, Query, TermQuery};
-use tantivy::schema::{Field, IndexRecordOption};
-use tantivy::tokenizer::Token;
+use tantivy::query::{
+    AllQuery, BooleanQuery, EmptyQuery, Occur, PhraseQuery, Query, RangeQuery, TermQuery,
+};
+use tantivy::schema::{IndexRecordOption, Schema};
 
-use super::words;
+use super::terms;
 
-/// Enough for a pasted sentence. The rest of a longer query is not read.
-const MAX_QUERY_CHARS: usize = 256;
-
-const QUOTES: [char; 8] = ['"', '“', '”', '„', '«', '»', '「', '」'];
-
-/// Any text is a query. One that asks for no word matches nothing.
-pub fn parse(text: &str, field: Field) -> BooleanQuery {
-    let text: String = text.chars().take(MAX_QUERY_CHARS).collect();
-    let mut clauses = Vec::new();
-    let mut rest = text.trim_start();
-    while !rest.is_empty() {
-        let (occur, clause) = match rest.strip_prefix('-') {
-            Some(clause) => (Occur::MustNot, clause),
-            None => (Occur::Must, rest),
-        };
-        let (words, after) = match clause.strip_prefix(QUOTES) {
-            Some(quoted) => quoted.split_once(QUOTES).unwrap_or((quoted, "")),
-            None => {
-                let end = clause.find(|c: char| c.is_whitespace() || QUOTES.contains(&c));
-                clause.split_at(end.unwrap_or(clause.len()))
-            }
-        };
-        clauses.extend(phrase(words, field).map(|query| (occur, query)));
-        rest = after.trim_start();
-    }
-    BooleanQuery::new(clauses)
+/// At least the entries that match.
+pub fn proposals(node: &Node, schema: &Schema) -> Box<dyn Query> {
+    bound(node, schema, true)
 }
 
-/// The terms of `text`, next to each other.
-fn phrase(text: &str, field: Field) -> Option<Box<dyn Query>> {
-    let mut tokens: Vec<Token> = Vec::new();
-    words::analyzer().token_stream(text).process(&mut |token| {
-        // A pair says more than either of its characters, and is far rarer.
-        tokens.pop_if(|last| last.position == token.position);
-        let covered = tokens.last().map_or(0, |last| last.offset_to);
-        if token.offset_to > covered {
-            tokens.push(token.clone());
+/// At least the matches if `is_upper`, and else at most.
+fn bound(node: &Node, schema: &Schema, is_upper: bool) -> Box<dyn Query> {
+    let known = match node {
+        Node::Any(parts) if parts.is_empty() => return Box::new(EmptyQuery),
+        Node::Any(parts) => {
+            let parts = parts.iter().map(|part| bound(part, schema, is_upper));
+            return Box::new(BooleanQuery::union(parts.collect()));
         }
-    });
-    let term = |token: &Token| Term::from_field_text(field, &token.text);
-    Some(match tokens.as_slice() {
-        [] => return None,
-        [only] => Box::new(TermQuery::new(term(only), IndexRecordOption::Basic)),
-        several => {
-            let terms = several.iter().map(|token| (token.position, term(token)));
-            Box::new(PhraseQuery::new_with_offset(terms.collect()))
-        }
+        Node::All(parts) => return all(parts, schema, is_upper),
+        Node::Not(_) => return all(std::slice::from_ref(node), schema, is_upper),
+        Node::Words(field, phrase) => words(*field, phrase, schema, is_upper),
+        _ => None,
+    };
+    known.unwrap_or_else(|| match is_upper {
+        true => Box::new(AllQuery),
+        false => Box::new(EmptyQuery),
     })
+}
+
+fn all(parts: &[Node], schema: &Schema, is_upper: bool) -> Box<dyn Query> {
+    let clause = |part: &Node| match part {
+        Node::Not(part) => (Occur::MustNot, bound(part, schema, !is_upper)),
+        _ => (Occur::Must, bound(part, schema, is_upper)),
+    };
+    let mut clauses = Vec::from_iter(parts.iter().map(clause));
+    if clauses.iter().all(|(occur, _)| *occur == Occur::MustNot) {
+        clauses.push((Occur::Must, Box::new(AllQuery)));
+    }
+    Box::new(BooleanQuery::new(clauses))
+}
+
+fn words(field: Field, phrase: &Phrase, schema: &Schema, is_upper: bool) -> Option<Box<dyn Query>> {
+    let field = schema.get_field(field.name()).ok()?;
+    let term = |text: &str| Term::from_field_text(field, text);
+    let adjacent = |terms: &[(usize, String)]| -> Box<dyn Query> {
+        match terms {
+            [(_, only)] => Box::new(TermQuery::new(term(only), IndexRecordOption::Basic)),
+            _ => {
+                let terms = terms.iter().map(|(position, text)| (*position, term(text)));
+                Box::new(PhraseQuery::new_with_offset(terms.collect()))
+            }
+        }
+    };
+    let terms = terms::of_phrase(phrase);
+    if !phrase.is_prefix {
+        return Some(adjacent(&terms));
+    }
+    let ((_, start), before) = terms.split_last()?;
+    let end = term(&format!("{start}{}", char::MAX));
+    let last = Box::new(RangeQuery::new(Included(term(start)), Excluded(end)));
+    match before {
+        [] => Some(last),
+        // The index cannot tell cheaply whether the last word follows the others.
+        _ if is_upper => Some(Box::new(BooleanQuery::intersection(vec![
+            adjacent(before),
+            last,
+        ]))),
+        _ => None,
+    }
 }

@@ -3,24 +3,20 @@
 //! Hits come in the order of every other list, never by relevance: a score would shift between
 //! pages, and would depend on what other accounts read.
 
-use std::collections::{BinaryHeap, HashSet};
-use std::sync::Arc;
+use std::collections::BinaryHeap;
 
 use crate::app::{Cursor, EntryId, Order};
 use serene_core::bot::records::FeedId;
+use serene_core::query::Node;
 use serene_core::time::Wall;
-use tantivy::query::{EnableScoring, Query};
+use tantivy::query::EnableScoring;
 use tantivy::{Result, Searcher};
 
-use super::index::{DATE, ID, SOURCE, WORDS};
+use super::index::{DATE, ID, SEQ, SOURCE};
 use super::query;
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Scan {
-    pub text: String,
-    /// Sorted. Entries of other feeds are never looked at.
-    pub sources: Arc<[FeedId]>,
-    pub among: Option<HashSet<EntryId>>,
     pub order: Order,
     pub after: Option<Cursor>,
     pub limit: usize,
@@ -30,8 +26,14 @@ pub struct Scan {
 type Rank = (i64, u64);
 
 impl Scan {
-    pub fn run(&self, searcher: &Searcher) -> Result<Vec<Cursor>> {
-        let query = query::parse(&self.text, searcher.schema().get_field(WORDS)?);
+    /// The first entries that may match, of those that `admits` lets in by their feed and seq.
+    pub fn run(
+        &self,
+        searcher: &Searcher,
+        node: &Node,
+        admits: impl Fn(FeedId, u32, Wall) -> bool,
+    ) -> Result<Vec<Cursor>> {
+        let query = query::proposals(node, searcher.schema());
         let weight = query.weight(EnableScoring::disabled_from_searcher(searcher))?;
         let after = self.after.map(|at| self.rank((at.date.0, at.id.0)));
 
@@ -57,6 +59,7 @@ impl Scan {
             }
             let ids = segment.fast_fields().u64(ID)?;
             let sources = segment.fast_fields().u64(SOURCE)?;
+            let seqs = segment.fast_fields().u64(SEQ)?;
             for &doc in matches.iter().filter(|&&doc| !segment.is_deleted(doc)) {
                 let Some((date, id)) = dates.first(doc).zip(ids.first(doc)) else {
                     continue;
@@ -64,7 +67,8 @@ impl Scan {
                 let rank = self.rank((date, id));
                 if after.is_none_or(|after| after < rank)
                     && self.cutoff(&best).is_none_or(|last| rank < last)
-                    && sources.first(doc).is_some_and(|feed| self.admits(feed, id))
+                    && let Some((feed, seq)) = sources.first(doc).zip(seqs.first(doc))
+                    && admits(FeedId(feed), seq as u32, Wall(date))
                 {
                     best.push(rank);
                     if best.len() > self.limit {
@@ -92,11 +96,5 @@ impl Scan {
     /// The rank that a hit must beat, once there are enough.
     fn cutoff(&self, best: &BinaryHeap<Rank>) -> Option<Rank> {
         best.peek().copied().filter(|_| best.len() == self.limit)
-    }
-
-    fn admits(&self, source: u64, id: u64) -> bool {
-        let is_among = |ids: &HashSet<_>| ids.contains(&EntryId(id));
-        self.among.as_ref().is_none_or(is_among)
-            && self.sources.binary_search(&FeedId(source)).is_ok()
     }
 }

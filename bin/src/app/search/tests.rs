@@ -1,7 +1,9 @@
 use std::fs;
 
 use crate::app::{Cursor, Document, EntryId, LogPage, Order};
+use fastrand::Rng;
 use serene_core::bot::records::FeedId;
+use serene_core::query::Query;
 use serene_core::time::Wall;
 use tempfile::TempDir;
 
@@ -12,6 +14,7 @@ fn entry(id: u64, text: &str) -> Document {
     Document {
         id: EntryId(id),
         source: FeedId(1),
+        seq: id as u32,
         date: Wall(0),
         url: None,
         categories: Vec::new(),
@@ -36,60 +39,102 @@ fn indexed(texts: &[&str]) -> (TempDir, Index) {
     (home, index)
 }
 
-fn scan(text: &str) -> Scan {
-    Scan {
-        text: text.to_owned(),
-        sources: [FeedId(1)].into(),
-        among: None,
-        order: Order::Oldest,
-        after: None,
-        limit: 100,
-    }
+const FIRST_PAGE: Scan = Scan {
+    order: Order::Oldest,
+    after: None,
+    limit: 1_000,
+};
+
+/// What the index proposes, of the first feed's entries.
+fn proposed(index: &Index, scan: Scan, text: &str) -> Vec<Cursor> {
+    let admits = |feed, _, _| feed == FeedId(1);
+    scan.run(&index.searcher(), Query::parse(text).root(), admits)
+        .unwrap()
 }
 
 fn found(index: &Index, text: &str) -> Vec<u64> {
-    let hits = scan(text).run(&index.searcher()).unwrap();
-    hits.iter().map(|hit| hit.id.0).collect()
+    proposed(index, FIRST_PAGE, text)
+        .iter()
+        .map(|hit| hit.id.0)
+        .collect()
+}
+
+const WORDS: [&str; 14] = [
+    "red", "Réd", "redder", "fox", "C", "C++", "北", "京", "北京", "京都", "e-mail", ",", " ", " ",
+];
+
+fn text(random: &mut Rng, most: usize) -> String {
+    let word = |_| {
+        [
+            *random.choice(&WORDS).unwrap(),
+            ["", " ", " "][random.usize(..3)],
+        ]
+        .concat()
+    };
+    (0..most).map(word).collect()
+}
+
+/// With `is_plain`, it has only what the index can decide alone.
+fn query(random: &mut Rng, depth: usize, is_plain: bool) -> String {
+    let field = *random
+        .choice(&["", "", "title:", "author:", "text:", "url:", "category:"])
+        .unwrap();
+    let word = *random.choice(&WORDS[..10]).unwrap();
+    let mut part = || query(&mut random.fork(), depth.saturating_sub(1), is_plain);
+    let (a, b) = if depth > 0 {
+        (part(), part())
+    } else {
+        Default::default()
+    };
+    match (depth, random.usize(..if is_plain { 3 } else { 5 })) {
+        (0, 0) => format!("{field}{word}"),
+        (0, 1) => format!("{field}\"{}\"", text(random, 2)),
+        (0, 2) => format!(
+            "{field}{}*",
+            random.choice(["re", "red", "c", "京"]).unwrap()
+        ),
+        (0, 3) => format!("{field}\"{word} re\"*"),
+        (0, _) => format!("{field}/d[ d]/"),
+        (_, 0) => format!("({a} OR {b})"),
+        (_, 1) => format!("({a} {b})"),
+        (_, 2) => format!("({a} -{b})"),
+        _ => format!("(-{a} OR {b})"),
+    }
 }
 
 #[test]
-fn words_match_however_they_are_written() {
-    for (text, query, matches) in [
-        ("Crème Brûlée", "creme BRULEE", true),
-        ("creme", "cre\u{300}me", true),
-        ("Straße in Łódź", "strasse lodz", true),
-        ("ΟΔΌΣ", "οδος", true),
-        ("Ёлка", "елка", true),
-        ("İstanbul", "istanbul", true),
-        ("ﬁsh ＡＢＣ", "fish abc", true),
-        ("Serene™ hy\u{AD}phen", "serene hyphen", true),
-        ("it’s e-mail", "it's e-mail", true),
-        ("كِتَاب", "كتاب", true),
-        ("שָׁלוֹם", "שלום", true),
-        ("हिन्दी भाषा", "हिन्दी", true),
-        ("हिन्दी भाषा", "हिन", false),
-        ("concatenate", "cat", false),
-        ("我爱北京天安门", "北京", true),
-        ("我爱北京天安门", "天安门", true),
-        ("我爱北京天安门", "门", true),
-        ("我爱北京天安门", "我", true),
-        ("我爱北京天安门", "京北", false),
-        ("北京。天安门", "京天", false),
-        ("东京和京都", "东京都", false),
-        ("用Rust语言写", "rust", true),
-        ("用Rust语言写", "用rust语言", true),
-        ("朝のコーヒーが好き", "ｺｰﾋｰ", true),
-        ("がっこう", "かっこう", false),
-        ("서울에서 만나요", "서울", true),
-        ("ฉันรักภาษาไทย", "ภาษา", true),
-    ] {
-        let (_home, index) = indexed(&[text]);
-        assert_eq!(
-            found(&index, query).len() == 1,
-            matches,
-            "{query} in {text}"
-        );
+fn the_index_proposes_every_entry_that_a_rule_would_match() {
+    let random = &mut Rng::with_seed(21);
+    let entries = Vec::from_iter((0..60).map(|id| {
+        Document {
+            title: Some(text(random, 3)),
+            author: (id % 2 == 0).then(|| text(random, 1)),
+            url: format!("https://blog.example/{}", text(random, 2))
+                .parse()
+                .ok(),
+            categories: vec![text(random, 1), text(random, 2)],
+            ..entry(id, &text(random, 6))
+        }
+    }));
+    let facts = Vec::from_iter(entries.iter().map(super::index::facts));
+    let (_home, mut index) = indexed(&[]);
+    index.apply(vec![adding(entries)]).unwrap();
+    let mut selective = 0;
+    for round in 0..600 {
+        let is_plain = round % 2 == 0;
+        let text = query(random, round % 3, is_plain);
+        let query = Query::parse(&text);
+        let is_match = |id: &u64| query.decide(&facts[*id as usize], Wall(0)).unwrap();
+        let matches = Vec::from_iter((0..60).filter(is_match));
+        let mut found = found(&index, &text);
+        found.retain(|id| is_plain || is_match(id));
+        assert_eq!(found, matches, "{text}");
+        selective += usize::from((1..60).contains(&matches.len()));
     }
+    assert!(
+        selective > 300,
+        "only {selective} queries told entries apart"
+    );
 }
 
 #[test]
@@ -102,7 +147,8 @@ fn any_text_is_a_query() {
         ("“red fox", &[0]),
         ("fox -red", &[2]),
         ("fox -\"red fox\"", &[1, 2]),
-        ("fox OR NOT", &[1]),
+        ("fox or NOT", &[1]),
+        ("grey OR not", &[1, 2]),
         ("(grey* - ~ fox:^", &[2]),
         (&endless, &[0, 1, 2]),
         ("-red", &[]),
@@ -138,9 +184,8 @@ fn pages_cover_the_given_feeds_once_and_in_order() {
                 order,
                 after: seen.last().copied(),
                 limit: 3,
-                ..scan("word")
             };
-            seen.extend(page.run(&index.searcher()).unwrap());
+            seen.extend(proposed(&index, page, "word"));
         }
         assert_eq!(seen, expected);
         expected.reverse();

@@ -38,7 +38,7 @@ impl Search {
     }
 
     async fn follow(&self) -> Result<Infallible> {
-        let directory = self.0.directory.clone();
+        let directory = self.0.directory.clone().context("it has no directory")?;
         let mut index = in_background(move || Index::open(&directory)).await?;
         let mut changes = self.0.service.watch();
         loop {

@@ -1,6 +1,5 @@
 //! Reading and marking entries, and following them as they arrive.
 
-use serene_core::bot::records::FeedId;
 use serene_core::library::entries::log;
 use serene_core::library::history;
 use serene_core::library::loader::EntryLoader;
@@ -163,27 +162,6 @@ impl Service {
             .read(move |tx| log::read(tx, position, limit))
             .await?)
     }
-
-    /// Every stored feed that `filter` may select entries of.
-    pub async fn sources(&self, account: AccountId, filter: Filter) -> Result<Vec<FeedId>> {
-        let missing = missing(&filter);
-        let found = self.read(account, move |tx| lists::sources(tx, account, &filter));
-        Ok(found.await?.ok_or(missing)?)
-    }
-
-    /// Those of `ids`, such as search hits, that `filter` selects for the account, in the same order.
-    pub async fn select(
-        &self,
-        account: AccountId,
-        filter: Filter,
-        ids: Vec<EntryId>,
-    ) -> Result<Vec<EntryId>> {
-        let missing = missing(&filter);
-        let found = self.read(account, move |tx| {
-            lists::selected(tx, account, &filter, &ids)
-        });
-        Ok(found.await?.ok_or(missing)?)
-    }
 }
 
 fn list(
@@ -199,12 +177,13 @@ fn list(
 /// What the account lacks if the filter's scope is not its own.
 pub(super) fn missing(filter: &Filter) -> Missing {
     match filter.scope {
+        Scope::All if filter.search.is_some() => Missing::Search,
         Scope::Folder(_) | Scope::FolderTree(_) => Missing::Folder,
         Scope::All | Scope::Feed(_) => Missing::Feed,
     }
 }
 
-fn at_most(ids: &[EntryId], most: usize) -> Result<()> {
+pub(super) fn at_most(ids: &[EntryId], most: usize) -> Result<()> {
     let too_many = || {
         ServiceError::Invalid(format!(
             "that is more than {most} entries; send them in parts"

@@ -45,6 +45,12 @@ pub enum Missing {
     Folder,
     #[error("you have no such entry; it may have been removed, so reload the list")]
     Entry,
+    #[error("you have no such rule; check its id in your list of rules")]
+    Rule,
+    #[error("you have no such label; check it in your list of labels")]
+    Label,
+    #[error("you have no such saved search; check it in your list of saved searches")]
+    Search,
     #[error("no icon is stored for that feed; the bot looks again by itself")]
     Icon,
     #[error("that is not one of your feeds, nor a page or icon of theirs; check the address")]

@@ -162,6 +162,7 @@ impl Service {
             driver::Added::Choices(links) => return Ok(Added::Choices(links)),
             driver::Added::Feed(feed) => feed,
         };
+        self.catch_up_with_rules(account).await?;
         let subscription = Box::new(self.subscription(account, feed).await?);
         let ids = [subscription.id];
         let made = self.read(account, move |tx| {

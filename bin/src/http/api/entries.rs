@@ -24,13 +24,19 @@ pub struct EntriesQuery {
     folder: Option<String>,
     read: Option<bool>,
     starred: Option<bool>,
+    /// Only entries with this label.
+    label: Option<u32>,
+    /// Only the matches of this saved search.
+    search: Option<u32>,
+    /// The entries that rules hide, each with `hidden_by`, in place of the others.
+    hidden: Option<bool>,
     /// The earliest `date`.
     #[param(inline)]
     since: Option<Time>,
     /// The latest `date`.
     #[param(inline)]
     until: Option<Time>,
-    /// Words that must all occur in the title, author or text; also `"a phrase"` and `-unwanted`.
+    /// A search, such as `title:tide* -"sea level" after:7d`.
     q: Option<String>,
     #[param(inline)]
     order: Option<Order>,
@@ -59,6 +65,9 @@ pub struct EntryPage {
     /// In a search: the index is still catching up, so entries may be missing.
     #[serde(skip_serializing_if = "Option::is_none")]
     indexing: Option<bool>,
+    /// In a search that found nothing: the likely reason, if the query holds one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<String>,
 }
 
 impl<T: Into<Entry>> From<Page<T>> for EntryPage {
@@ -68,11 +77,12 @@ impl<T: Into<Entry>> From<Page<T>> for EntryPage {
             next: page.next.map(|cursor| cursor.to_string()),
             horizon: page.horizon.0,
             indexing: None,
+            hint: None,
         }
     }
 }
 
-fn scope(feed: Option<u64>, folder: Option<String>) -> Result<Scope> {
+pub fn scope(feed: Option<u64>, folder: Option<String>) -> Result<Scope> {
     match (feed, folder) {
         (None, None) => Ok(Scope::All),
         (Some(feed), None) => Ok(Scope::Feed(FeedId(feed))),
@@ -96,6 +106,9 @@ pub async fn list_entries(
             scope: scope(asked.feed, asked.folder)?,
             read: asked.read,
             starred: asked.starred,
+            label: asked.label.map(app::LabelId),
+            search: asked.search.map(app::RuleId),
+            hidden: asked.hidden == Some(true),
             since: asked.since.map(|time| time.0),
             until: asked.until.map(Time::inclusive),
             ..default.filter
@@ -112,16 +125,38 @@ pub async fn list_entries(
         limit: input::limit(asked.limit, default.limit, EntryQuery::MAX_ENTRIES)?,
     };
     let (account, content) = (caller.id(), asked.content == Some(true));
-    Ok(Json(match asked.q {
+    let mut page: EntryPage = match &asked.q {
         None if content => app.service.articles(account, query).await?.into(),
         None => app.service.entries(account, query).await?.into(),
         Some(text) if content => app
             .search
-            .find_articles(account, &text, &query)
+            .find_articles(account, text, &query)
             .await?
             .into(),
-        Some(text) => app.search.find(account, &text, &query).await?.into(),
-    }))
+        Some(text) => app.search.find(account, text, &query).await?.into(),
+    };
+    if let Some(text) = asked.q.as_ref().filter(|_| page.items.is_empty()) {
+        page.hint = app
+            .service
+            .why_empty(account, text)
+            .await?
+            .map(|problem| problem.to_string());
+    }
+    if asked.hidden == Some(true) {
+        name_rules(&app, &caller, &mut page.items).await?;
+    }
+    Ok(Json(page))
+}
+
+async fn name_rules(app: &App, caller: &Caller, entries: &mut [Entry]) -> Result<()> {
+    let ids = entries.iter().map(|entry| EntryId(entry.id)).collect();
+    for (entry, rules) in entries
+        .iter_mut()
+        .zip(app.service.rules_hiding(caller.id(), ids).await?)
+    {
+        entry.hidden_by = rules.iter().map(|rule| rule.0).collect();
+    }
+    Ok(())
 }
 
 impl<T: Into<Entry>> From<Hits<T>> for EntryPage {
@@ -141,7 +176,11 @@ pub async fn get_entry(
     Path(id): Path<u64>,
 ) -> Result<Json<Entry>> {
     let article = app.service.article(caller.id(), EntryId(id)).await?;
-    Ok(Json(article.into()))
+    let mut entry = Entry::from(article);
+    name_rules(&app, &caller, std::slice::from_mut(&mut entry)).await?;
+    let copies = app.service.copies(caller.id(), EntryId(id)).await?;
+    entry.copies = Some(copies.iter().map(|copy| copy.id.0).collect());
+    Ok(Json(entry))
 }
 
 /// A field that is left out stays as it is.

@@ -6,10 +6,12 @@ mod events;
 mod feeds;
 mod folders;
 pub mod input;
+mod labels;
 mod moving;
 mod openapi;
 pub mod opml;
 pub mod problem;
+mod rules;
 mod status;
 pub mod token;
 mod wire;
@@ -41,6 +43,15 @@ pub fn router(app: App) -> Router {
         .routes(routes!(entries::list_entries, entries::mark_entries))
         .routes(routes!(entries::get_entry, entries::mark_entry))
         .routes(routes!(entries::mark_all_read))
+        .routes(routes!(rules::list_rules, rules::add_rule))
+        .routes(routes!(rules::preview_rule))
+        .routes(routes!(rules::remove_rule))
+        .routes(routes!(rules::unhide_entry))
+        .routes(routes!(labels::list_labels))
+        .routes(routes!(labels::rename_label, labels::delete_label))
+        .routes(routes!(labels::label_entry, labels::unlabel_entry))
+        .routes(routes!(labels::list_searches, labels::save_search))
+        .routes(routes!(labels::rename_search, labels::remove_search))
         .routes(routes!(events::follow_entries))
         .routes(routes!(opml::export_opml, opml::import_opml))
         .routes(routes!(moving::import_export))

@@ -101,7 +101,7 @@ impl From<Subscription> for Feed {
 #[derive(Serialize, ToSchema)]
 pub struct Entry {
     /// Greater for an entry that arrived later.
-    id: u64,
+    pub id: u64,
     feed: u64,
     feed_title: String,
     url: Option<String>,
@@ -120,6 +120,17 @@ pub struct Entry {
     enclosures: Vec<Enclosure>,
     read: bool,
     starred: bool,
+    /// The publisher's own.
+    categories: Vec<String>,
+    /// The ids of the caller's labels on it.
+    labels: Vec<u32>,
+    /// The ids of the rules that hide it, if any do.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false)]
+    pub hidden_by: Vec<u32>,
+    /// The ids of the same article in the caller's other feeds. Lists leave it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub copies: Option<Vec<u64>>,
     /// Sanitised HTML. Lists leave it out unless asked.
     #[serde(skip_serializing_if = "Option::is_none")]
     content: Option<String>,
@@ -157,6 +168,10 @@ impl From<app::Entry> for Entry {
             enclosures: enclosures.collect(),
             read: entry.read,
             starred: entry.starred,
+            categories: entry.categories,
+            labels: entry.labels.iter().map(|label| label.0).collect(),
+            hidden_by: Vec::new(),
+            copies: None,
             content: None,
         }
     }

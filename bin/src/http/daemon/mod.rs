@@ -78,7 +78,10 @@ impl Daemon {
         let holder = Holder::open(&lock, Arc::clone(&settings), Role::Daemon).await?;
         let node = holder.node.clone();
         let app = App {
-            search: Search::new(holder.service.clone(), lock.dir().path().join("search")),
+            search: Search::new(
+                holder.service.clone(),
+                Some(lock.dir().path().join("search")),
+            ),
             service: holder.service.clone(),
             keyring: node.keyring,
             metrics: node.metrics,
@@ -141,7 +144,13 @@ impl Daemon {
 }
 
 async fn chores(app: App) {
-    let chores = async { tokio::join!(app.service.keep_house(), app.search.clone().keep_up()) };
+    let chores = async {
+        tokio::join!(
+            app.service.keep_house(),
+            app.service.follow_rules(),
+            app.search.clone().keep_up()
+        )
+    };
     app.shutdown.run_until_cancelled(chores).await;
     tracing::info!("stopping");
 }

@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use super::arrivals::Location;
 use super::blocks::BlockReader;
 use super::index::{FeedIndex, IndexEntry, IndexReader, Seqs};
-use crate::bot::records::FeedId;
 use crate::library::state::State;
 use crate::library::{Document, EntryId, LogPage, LogPosition};
 use crate::storage::{Result, Table, Transaction, after};
@@ -48,11 +47,12 @@ pub fn read(tx: &Transaction, position: LogPosition, limit: usize) -> Result<Log
         position
     };
     let (mut documents, mut blocks) = (Vec::new(), BlockReader::default());
-    let stale = next.follow(tx, &state, |feed, entry| {
+    let stale = next.follow(tx, &state, |Location { feed, seq, .. }, entry| {
         let header = blocks.header(tx, feed, &entry)?;
         documents.push(Document {
             id: entry.id,
             source: feed,
+            seq,
             date: entry.date,
             url: header.url,
             title: header.title,
@@ -93,7 +93,7 @@ impl LogPosition {
         &mut self,
         tx: &Transaction,
         state: &State,
-        mut visit: impl FnMut(FeedId, IndexEntry) -> Result<bool>,
+        mut visit: impl FnMut(Location, IndexEntry) -> Result<bool>,
     ) -> Result<BTreeSet<EntryId>> {
         let (mut index, mut last_feed, mut live) = (IndexReader::default(), None, Seqs::new());
         let mut try_visit = |at: Result<Option<Location>>| -> Result<bool> {
@@ -101,7 +101,7 @@ impl LogPosition {
             if last_feed != Some(at.feed) {
                 (live, last_feed) = (FeedIndex::of(tx, at.feed)?.live, Some(at.feed));
             }
-            Ok(live.contains(at.seq) && visit(at.feed, index.get(tx, at.feed, at.seq)?)?)
+            Ok(live.contains(at.seq) && visit(at, index.get(tx, at.feed, at.seq)?)?)
         };
         let mut has_enough = |at| {
             tx.unless_damaged(try_visit(at))

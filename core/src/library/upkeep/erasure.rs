@@ -93,7 +93,7 @@ fn needed_entries(tx: &Transaction, feed: FeedId) -> Result<Seqs> {
     let mut needed = Seqs::new();
     for account in tx.keys_under(VIEWERS, feed)? {
         let view = View::of(tx, account, feed)?;
-        needed |= view.row.kept() & &view.index.live | view.held;
+        needed |= view.row.kept() & &view.index.live | view.subscribed();
     }
     Ok(needed)
 }

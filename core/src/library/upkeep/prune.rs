@@ -1,5 +1,7 @@
 //! Finding rows that say nothing any more. The bot deletes its own, since it may be holding them.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -7,9 +9,10 @@ use roaring::RoaringBitmap;
 
 use super::{Chore, Step, sweep, write_each};
 use crate::bot::command::Command;
-use crate::bot::records::{Key, PageRecord, PageState};
+use crate::bot::records::{FeedId, Key, PageRecord, PageState};
 use crate::bot::store::{ADDRESSES, FEEDS, HOSTS, ICONS, PAGES, ROBOTS};
 use crate::library::credentials::{self, CREDENTIALS};
+use crate::library::duplicates::{self, LINKS};
 use crate::library::entries::index::{FEED_INDEXES, FeedIndex, entries_of, tag};
 use crate::library::entries::log::EDITS;
 use crate::library::imports::{self, AWAITED, IMPORTS};
@@ -32,7 +35,7 @@ pub fn chores() -> Vec<Chore> {
     ];
     chores.extend(pages());
     chores.extend(icons());
-    chores.extend([sessions(), edits(), awaited(), imports()]);
+    chores.extend([sessions(), edits(), awaited(), imports(), links()]);
     chores
 }
 
@@ -161,4 +164,24 @@ fn imports() -> Chore {
         |tx, key @ (_, (_, feed)), _| Ok(FeedIndex::of(tx, feed)?.live.is_empty().then_some(key)),
         |keys| write_each(keys, imports::drop_if_empty),
     )
+}
+
+/// The links of entries that have been removed.
+fn links() -> Chore {
+    let mut live = BTreeMap::new();
+    let is_stale = move |tx: &Transaction, key, places: Vec<(FeedId, u32)>| {
+        for (feed, seq) in places {
+            let stored = match live.entry(feed) {
+                Entry::Occupied(stored) => stored.into_mut(),
+                Entry::Vacant(stored) => stored.insert(FeedIndex::of(tx, feed)?.live),
+            };
+            if !stored.contains(seq) {
+                return Ok(Some(key));
+            }
+        }
+        Ok(None)
+    };
+    sweep(LINKS, is_stale, |keys| {
+        write_each(keys, duplicates::forget_removed)
+    })
 }

@@ -21,6 +21,7 @@ use crate::library::catalogue::CATALOGUE;
 use crate::library::credentials::{CREDENTIALS, SECRETS};
 use crate::library::entries::index::FeedIndex;
 use crate::library::entries::log::EDITS;
+use crate::library::rules::follow::DISPATCHED;
 use crate::library::state::{STATE, State};
 use crate::library::upkeep::erasure::{self, UNNEEDED, Urgency};
 use crate::library::{AccountId, subscriptions};
@@ -165,6 +166,8 @@ where
 fn state(tx: &mut Transaction, old: Old) -> Result<()> {
     let old: rows::State = old.value()?;
     tx.put(CLOCK, (), &old.now)?;
+    // Folding the copies among the stored entries would change what is unread.
+    tx.put(DISPATCHED, (), &old.last_entry)?;
     let mut state: State = convert(&old)?;
     state.last_plain_entry = state.last_entry;
     tx.put(STATE, (), &state)

@@ -11,6 +11,7 @@ mod housekeeping;
 mod merges;
 mod paging;
 mod privacy;
+mod rules;
 mod world;
 
 use std::time::Duration;

@@ -100,7 +100,7 @@ fn any_filter(random: &mut fastrand::Rng) -> Filter {
 async fn every_filter_order_and_page_size_gives_what_the_model_does() {
     let mut random = fastrand::Rng::with_seed(7);
     let (world, model) = stocked(&mut random).await;
-    let all_ids = Vec::from_iter((0..=model.len() as u64 + 1).map(EntryId));
+    let search = crate::app::search::Search::new(world.service.clone(), None);
     for _ in 0..150 {
         let mut query = EntryQuery {
             filter: any_filter(&mut random),
@@ -113,17 +113,9 @@ async fn every_filter_order_and_page_size_gives_what_the_model_does() {
             limit: random.usize(5..150),
         };
         let mut expected = Vec::from_iter(model.iter().filter(|one| one.passes(&query.filter)));
-        let selected = world
-            .service
-            .select(OWNER, query.filter.clone(), all_ids.clone());
-        assert!(
-            selected
-                .await
-                .unwrap()
-                .into_iter()
-                .eq(expected.iter().map(|one| one.cursor.id)),
-            "{query:?}"
-        );
+        let listed = world.service.entries(OWNER, query.clone()).await.unwrap();
+        let found = search.find(OWNER, "is:any", &query).await.unwrap().page;
+        assert_eq!(found, listed, "{query:?}");
         expected.sort_by_key(|one| one.cursor);
         if query.order == Order::Newest {
             expected.reverse();

@@ -27,11 +27,13 @@ async fn s2_not_even_the_owner_reaches_another_readers_feed_or_entries() {
     assert_eq!(world.shown(OWNER).await, "b");
     assert_eq!(service.entries_by_id(OWNER, ids.clone()).await, Ok(vec![]));
     assert_eq!(service.articles_by_id(OWNER, ids.clone()).await, Ok(vec![]));
-    assert_eq!(
-        service.select(OWNER, Filter::default(), ids.clone()).await,
-        Ok(vec![])
-    );
-    assert_eq!(service.sources(OWNER, Filter::default()).await, Ok(vec![B]));
+    let question = service
+        .question(OWNER, "is:any", Filter::default())
+        .await
+        .unwrap();
+    let proposed = ids.iter().map(|&id| Cursor { date: START, id }).collect();
+    let found = service.judge_proposed(&question, proposed, 10).await;
+    assert_eq!(found.unwrap().items, []);
     assert_eq!(service.set_read(OWNER, ids.clone(), true).await, Ok(0));
     assert_eq!(service.set_starred(OWNER, ids, true).await, Ok(0));
     assert_eq!(service.mark_all_read(OWNER, Filter::default()).await, Ok(1));

@@ -1,0 +1,298 @@
+//! An article that several of an account's feeds carry is unread once.
+//!
+//! The entry that came first stays unread, and each later copy is marked as read, as by a rule.
+//! Copies have the same link, but for tracking parameters. Since a post about an article may link
+//! to it as well, they must also have the same title, or nearly, and dates that are close.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::entries::blocks::{BlockReader, EntryHeader};
+use super::entries::index::{FeedIndex, IndexReader, Seqs};
+use super::view::{View, ViewRow, Views};
+use super::{AccountId, Effect, EntryId, Mark, RuleId};
+use crate::bot::records::FeedId;
+use crate::content::permalink;
+use crate::query::Words;
+use crate::storage::{Result, Table, Transaction};
+use crate::time::Wall;
+
+/// By the hash of a link: the latest entry of each feed that has it.
+pub(super) const LINKS: Table<u64, Vec<Place>> = Table::new("links");
+/// For each entry of an account that has copies, where those are.
+pub(super) const COPIES: Table<(AccountId, Place), Vec<Place>> = Table::new("copies");
+
+/// Owns the read marks of copies, as a rule would.
+const FOLDING: RuleId = RuleId(0);
+const FOLDED: Mark = Mark::ByRule(FOLDING, Effect::Read);
+const FEEDS_PER_LINK: usize = 64;
+/// Further apart than this, a page has been used again for another post.
+const DATES_APART_MAX: Duration = Duration::from_hours(14 * 24);
+
+/// A stored feed, and a seq in it.
+pub(super) type Place = (FeedId, u32);
+
+/// What tells whether two entries are one article.
+struct Likeness {
+    id: EntryId,
+    link: Option<String>,
+    title: Option<String>,
+    date: Option<Wall>,
+}
+
+#[derive(Default)]
+pub(super) struct LinkReader {
+    index: IndexReader,
+    blocks: BlockReader,
+}
+
+impl LinkReader {
+    fn likeness(&mut self, tx: &Transaction, (feed, seq): Place) -> Result<Likeness> {
+        let entry = self.index.get(tx, feed, seq)?;
+        let EntryHeader {
+            url,
+            title,
+            published,
+            updated,
+            ..
+        } = self.blocks.header(tx, feed, &entry)?;
+        let (link, date) = (url.as_ref().map(permalink), published.or(updated));
+        Ok(Likeness {
+            id: entry.id,
+            link,
+            title,
+            date,
+        })
+    }
+
+    /// The key of an entry in [`LINKS`], if it has a link.
+    pub fn key(&mut self, tx: &Transaction, place: Place) -> Result<Option<u64>> {
+        let likeness = tx.unless_damaged(self.likeness(tx, place))?;
+        Ok(likeness.and_then(|likeness| likeness.key()))
+    }
+
+    /// The entries that the account has elsewhere, and that this one repeats. Only an entry from
+    /// the backlog of a new subscription can repeat one that was stored later.
+    pub fn originals(
+        &mut self,
+        tx: &Transaction,
+        views: &mut Views,
+        place: Place,
+        is_backlog: bool,
+    ) -> Result<Vec<Place>> {
+        let own = self.likeness(tx, place)?;
+        let others = own.key().map(|key| tx.get(LINKS, key)).transpose()?;
+        let mut originals = Vec::new();
+        for other in others.flatten().unwrap_or_default() {
+            let subscription = views.get(tx, place.0)?.subscription;
+            let view = views.get(tx, other.0)?;
+            if view.subscription != subscription && view.subscribed().contains(other.1) {
+                let likeness = self.likeness(tx, other)?;
+                if (is_backlog || likeness.id < own.id) && likeness.is_same_as(&own) {
+                    originals.push(other);
+                }
+            }
+        }
+        Ok(originals)
+    }
+}
+
+impl Likeness {
+    fn key(&self) -> Option<u64> {
+        self.link.as_ref().map(|link| xxh3_64(link.as_bytes()))
+    }
+
+    fn is_same_as(&self, other: &Likeness) -> bool {
+        let are_close = |(a, b): (Wall, Wall)| a.since(b).max(b.since(a)) <= DATES_APART_MAX;
+        let titles = self.title.as_ref().zip(other.title.as_ref());
+        self.link == other.link
+            && self.date.zip(other.date).is_none_or(are_close)
+            && titles.is_some_and(|(a, b)| is_same_title(a, b) || is_same_title(b, a))
+    }
+}
+
+/// An aggregator puts the author or the site before or after a title, with a sign between.
+fn is_same_title(title: &str, longer: &str) -> bool {
+    let words = Words::of(title);
+    let cuts = [": ", " - ", " – ", " — ", " | ", " ("]
+        .map(|sign| [longer.split_once(sign), longer.rsplit_once(sign)]);
+    let mut parts = cuts
+        .into_iter()
+        .flatten()
+        .flatten()
+        .flat_map(|(before, after)| [before, after]);
+    // "Re: Tides" answers "Tides".
+    let is_reply = longer
+        .get(..3)
+        .is_some_and(|start| start.eq_ignore_ascii_case("re:"));
+    title == longer
+        || !words.is_empty()
+            && (Words::of(longer) == words
+                || !is_reply && parts.any(|part| Words::of(part) == words))
+}
+
+/// New rows of [`LINKS`], to be stored together.
+#[derive(Default)]
+pub(super) struct NewLinks(BTreeMap<u64, Vec<Place>>);
+
+impl NewLinks {
+    /// Says whether another feed has the link.
+    pub fn add(&mut self, tx: &Transaction, key: u64, place: Place) -> Result<bool> {
+        let mut places = match self.0.remove(&key) {
+            Some(places) => places,
+            None => tx
+                .unless_damaged(tx.get(LINKS, key))?
+                .flatten()
+                .unwrap_or_default(),
+        };
+        places.retain(|other| other.0 != place.0);
+        let is_shared = !places.is_empty();
+        places.drain(..places.len().saturating_sub(FEEDS_PER_LINK - 1));
+        places.push(place);
+        self.0.insert(key, places);
+        Ok(is_shared)
+    }
+
+    pub fn store(self, tx: &mut Transaction) -> Result<()> {
+        self.0
+            .into_iter()
+            .try_for_each(|(key, places)| tx.put(LINKS, key, &places))
+    }
+}
+
+/// Keeps only those of a link's entries that are still stored.
+pub(super) fn forget_removed(tx: &mut Transaction, key: u64) -> Result<()> {
+    let mut stored = Vec::new();
+    for (feed, seq) in tx.get(LINKS, key)?.unwrap_or_default() {
+        stored.extend(
+            FeedIndex::of(tx, feed)?
+                .live
+                .contains(seq)
+                .then_some((feed, seq)),
+        );
+    }
+    if stored.is_empty() {
+        tx.delete(LINKS, key);
+        return Ok(());
+    }
+    tx.put(LINKS, key, &stored)
+}
+
+/// Makes `copy` a copy of the first of `originals` that the account is shown, and that is no copy.
+pub(super) fn fold(
+    tx: &mut Transaction,
+    account: AccountId,
+    copy: Place,
+    originals: &[Place],
+) -> Result<()> {
+    let mut view = View::of(tx, account, copy.0)?;
+    if !view.held.contains(copy.1) || tx.has(COPIES, (account, copy))? {
+        return Ok(());
+    }
+    for &original in originals {
+        let shown = View::of(tx, account, original.0)?;
+        let mut group = tx.get(COPIES, (account, original))?.unwrap_or_default();
+        // The same link twice in one feed is two posts.
+        let has_own_feed = group.iter().any(|other| other.0 == copy.0);
+        if has_own_feed || !shown.held.contains(original.1) || shown.row.has(FOLDED, original.1) {
+            continue;
+        }
+        group.extend([original, copy]);
+        for &place in &group {
+            let others = Vec::from_iter(group.iter().copied().filter(|other| *other != place));
+            tx.put(COPIES, (account, place), &others)?;
+        }
+        view.row.act(FOLDING, Effect::Read, Seqs::from([copy.1]));
+        return view.row.save(tx, account, copy.0);
+    }
+    Ok(())
+}
+
+/// The rows of [`COPIES`] for one of the account's stored feeds.
+fn copies_in(
+    tx: &Transaction,
+    account: AccountId,
+    feed: FeedId,
+    seqs: std::ops::RangeInclusive<u32>,
+) -> Result<Vec<(u32, Vec<Place>)>> {
+    let rows = tx.range(
+        COPIES,
+        (account, (feed, *seqs.start()))..=(account, (feed, *seqs.end())),
+    )?;
+    rows.map(|row| row.map(|((_, (_, seq)), others)| (seq, others)))
+        .collect()
+}
+
+/// Marks as read the copies of entries that the reader has marked as read.
+pub(super) fn read_copies(
+    tx: &mut Transaction,
+    account: AccountId,
+    feed: FeedId,
+    seqs: &Seqs,
+) -> Result<()> {
+    let Some((first, last)) = seqs.min().zip(seqs.max()) else {
+        return Ok(());
+    };
+    let mut by_feed = BTreeMap::<FeedId, Seqs>::new();
+    for (seq, others) in copies_in(tx, account, feed, first..=last)? {
+        for (feed, other) in others.into_iter().filter(|_| seqs.contains(seq)) {
+            by_feed.entry(feed).or_default().insert(other);
+        }
+    }
+    for (feed, seqs) in by_feed {
+        let view = View::of(tx, account, feed)?;
+        let (seqs, mut row) = (seqs & view.subscribed(), view.row);
+        row.choose(Mark::Read, &seqs, true);
+        row.save(tx, account, feed)?;
+    }
+    Ok(())
+}
+
+/// Before the account leaves a stored feed: what was unread there becomes unread in its next copy.
+pub(super) fn leave(tx: &mut Transaction, account: AccountId, feed: FeedId) -> Result<()> {
+    let leaving = ViewRow::of(tx, account, feed)?;
+    for (seq, others) in copies_in(tx, account, feed, 0..=u32::MAX)? {
+        tx.delete(COPIES, (account, (feed, seq)));
+        for &place in &others {
+            let rest = Vec::from_iter(others.iter().copied().filter(|other| *other != place));
+            match rest.is_empty() {
+                true => tx.delete(COPIES, (account, place)),
+                false => tx.put(COPIES, (account, place), &rest)?,
+            }
+        }
+        if let Some(&(heir, heir_seq)) = others.first().filter(|_| !leaving.has(Mark::Read, seq)) {
+            let mut row = ViewRow::of(tx, account, heir)?;
+            row.unfold(&Seqs::from([heir_seq]));
+            row.save(tx, account, heir)?;
+        }
+    }
+    Ok(())
+}
+
+impl ViewRow {
+    /// Makes unread again those of `seqs` that are read only as copies.
+    pub(super) fn unfold(&mut self, seqs: &Seqs) {
+        let folded = self.marked(FOLDED) & seqs;
+        self.set(FOLDED, &folded, false);
+        self.set(Mark::Read, &folded, false);
+    }
+}
+
+/// The other entries in which the account has the same article.
+pub fn of(tx: &Transaction, account: AccountId, id: EntryId) -> Result<Vec<EntryId>> {
+    let (mut views, mut index, mut ids) = (Views::new(account), IndexReader::default(), Vec::new());
+    let Some(at) = views.locate(tx, id)? else {
+        return Ok(ids);
+    };
+    for (feed, seq) in tx
+        .get(COPIES, (account, (at.feed, at.seq)))?
+        .unwrap_or_default()
+    {
+        if views.get(tx, feed)?.held.contains(seq) {
+            ids.push(index.get(tx, feed, seq)?.id);
+        }
+    }
+    Ok(ids)
+}
