@@ -105,7 +105,7 @@ pub(super) fn begin(
     tx.put(SUBSCRIPTIONS, (account, feed), row)?;
     tx.put(SUBSCRIBERS, (feed, account), &())?;
     erasure::call_off(tx, feed)?;
-    rules::follow::subscribed(tx, account, feed)?;
+    rules::follow::revealed(tx, account, feed, 0)?;
     match tx.get(FEED_INDEXES, feed)? {
         Some(index) if !index.dormant => begin_view(tx, account, feed, &index),
         _ => Ok(()),
@@ -119,12 +119,14 @@ pub(super) fn begin_view(
     index: &FeedIndex,
 ) -> Result<()> {
     let mut view = ViewRow::of(tx, account, feed)?;
+    let first_new = view.until.unwrap_or(0);
     // A view that has stopped was shown before, and goes on from where it was.
     if !view.go_on(index, tx.now()) {
         view.begin(index, tx.now().time);
         view.reveal(0..index.len, tx.now().wall);
     }
-    view.save(tx, account, feed)
+    view.save(tx, account, feed)?;
+    rules::follow::revealed(tx, account, feed, first_new)
 }
 
 /// Shows a dormant feed's entries to those who have subscribed since it fell dormant.
@@ -138,7 +140,6 @@ pub(super) fn resume(tx: &mut Transaction, feed: FeedId) -> Result<()> {
     for account in subscribers(tx, feed)? {
         if !tx.need(SUBSCRIPTIONS, (account, feed))?.options.paused {
             begin_view(tx, account, feed, &index)?;
-            rules::follow::subscribed(tx, account, feed)?;
             options::follow(tx, account, feed)?;
         }
     }

@@ -4,6 +4,7 @@ mod languages;
 mod managing;
 mod many_feeds;
 mod reading;
+mod rules;
 mod safety;
 mod signing_in;
 mod visitor;

@@ -48,6 +48,7 @@ const ASSETS: [(&str, &str, &str); 3] = [
             include_str!("../../../assets/style/article.css"),
             include_str!("../../../assets/style/content.css"),
             include_str!("../../../assets/style/managing.css"),
+            include_str!("../../../assets/style/rules.css"),
         ),
     ),
     (

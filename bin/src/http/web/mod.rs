@@ -9,6 +9,7 @@ mod manage;
 mod problem;
 mod read;
 mod reader;
+mod rules;
 mod settings;
 mod undo;
 mod view;
@@ -111,6 +112,7 @@ fn pages() -> Router {
         .route("/sync", post(sync::exchange))
         .route("/undo", post(undo::submit))
         .route("/mark-read", post(mark::all))
+        .merge(rules::pages())
         .route("/icons/{id}", get(icon::serve))
         .route("/add", get(add::form).post(add::submit))
         .route("/feeds", get(feeds::show).post(selection::submit))

@@ -19,6 +19,7 @@ use super::Web;
 use super::guard::{Back, cookies, secret};
 use super::language::{self, Language, Message};
 use super::problem::{self, Problem, Result};
+use super::rules::Collections;
 use super::undo::Undo;
 use super::view::{Preferences, Shell, Spot, query};
 use crate::app::ClientIp;
@@ -46,6 +47,7 @@ pub struct Visit {
     /// Names what the notice offers to undo.
     pub undo: Option<String>,
     subscriptions: OnceCell<Vec<Subscription>>,
+    collections: OnceCell<Collections>,
 }
 
 /// Sends anyone without a session to the sign-in page, and shows the others' failures as pages.
@@ -74,6 +76,7 @@ pub async fn admit(
         notice: cookies::NOTICE.read(headers),
         undo: cookies::UNDO.read(headers),
         subscriptions: OnceCell::new(),
+        collections: OnceCell::new(),
         web,
     }));
     request.extensions_mut().insert(reader.clone());
@@ -121,6 +124,12 @@ impl Visit {
         Ok(self.subscriptions.get_or_try_init(load).await?)
     }
 
+    /// Labels and saved searches, read once as the subscriptions are.
+    pub async fn collections(&self) -> Result<&Collections> {
+        let load = || Collections::of(self.service(), self.id());
+        self.collections.get_or_try_init(load).await
+    }
+
     pub async fn folders(&self) -> Result<Vec<&str>> {
         let feeds = self.subscriptions().await?.iter();
         let mut folders: Vec<_> = feeds.filter_map(|feed| feed.folder.as_deref()).collect();
@@ -137,7 +146,8 @@ impl Visit {
     ) -> Result {
         let title = title.to_string();
         let feeds = self.subscriptions().await?;
-        let page = Shell::new(self, &title, spot, feeds, body.render()?).render()?;
+        let collections = self.collections().await?;
+        let page = Shell::new(self, &title, spot, feeds, collections, body.render()?).render()?;
         let shown = self.notice.as_ref();
         let forget = shown.map(|_| cookies::NOTICE.write("", &self.origin));
         let withdraw = self.undo.as_ref();

@@ -17,7 +17,7 @@ use crate::library::duplicates::{LinkReader, NewLinks};
 use crate::library::entries::arrivals::Location;
 use crate::library::entries::index::FeedIndex;
 use crate::library::upkeep::Write;
-use crate::library::view::ViewRow;
+use crate::library::view::{VIEWERS, ViewRow};
 use crate::library::{AccountId, EntryId, last_entry, subscriptions};
 use crate::storage::{Result, Table, Transaction, Unread, after};
 use crate::time::Wall;
@@ -41,21 +41,29 @@ pub(super) struct Pending {
     pub is_backlog: bool,
 }
 
-/// Withholds a new subscription's entries until the account's rules have seen them.
-pub(in crate::library) fn subscribed(
+/// Withholds the stored entries from `first` on, which a subscription has just come to show, until
+/// the account's rules have seen them.
+pub(in crate::library) fn revealed(
     tx: &mut Transaction,
     account: AccountId,
     feed: FeedId,
+    first: u32,
 ) -> Result<()> {
     if tx.has(PROGRESS, account)? {
-        let row = ViewRow {
-            judged: Some(0),
-            ..ViewRow::of(tx, account, feed)?
-        };
+        let mut row = ViewRow::of(tx, account, feed)?;
+        row.judged = Some(row.judged.map_or(first, |judged| judged.min(first)));
         row.save(tx, account, feed)?;
     }
     let index = FeedIndex::of(tx, feed)?;
-    enqueue_rest(tx, account, feed, &index, 0, true)
+    enqueue_rest(tx, account, feed, &index, first, true)
+}
+
+/// Imported entries are stored under a feed without subscribers, which one account inherits.
+fn readers(tx: &Transaction, feed: FeedId) -> Result<Vec<AccountId>> {
+    match subscriptions::subscribers(tx, feed)? {
+        subscribers if subscribers.is_empty() => tx.keys_under(VIEWERS, feed),
+        subscribers => Ok(subscribers),
+    }
 }
 
 pub(super) fn enqueue_rest(
@@ -131,7 +139,7 @@ pub fn dispatch(tx: &Transaction) -> Result<Option<Write>> {
     let mut rows = Vec::new();
     for (run, id, is_shared) in runs {
         for account in tx
-            .unless_damaged(subscriptions::subscribers(tx, run.feed))?
+            .unless_damaged(readers(tx, run.feed))?
             .unwrap_or_default()
         {
             if is_shared || tx.has(PROGRESS, account)? {

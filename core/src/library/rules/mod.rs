@@ -213,7 +213,7 @@ pub(super) fn view_restored(tx: &mut Transaction, account: AccountId, feed: Feed
     }
     row.judged = None;
     row.save(tx, account, feed)?;
-    follow::subscribed(tx, account, feed)
+    follow::revealed(tx, account, feed, 0)
 }
 
 pub(super) fn label_deleted(

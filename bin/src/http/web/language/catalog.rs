@@ -34,6 +34,7 @@ const AREAS: &[[&str; 4]] = areas![
     "reading",
     "repairs",
     "rhythm",
+    "rules",
     "status",
     "time",
 ];

@@ -15,6 +15,7 @@ use super::{Place, media};
 use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
+use crate::http::web::rules::Filing;
 use crate::http::web::view::{When, words};
 
 #[derive(Template)]
@@ -25,6 +26,7 @@ struct Story<'a> {
     item: Item<'a>,
     content: &'a SafeHtml,
     shows_images: bool,
+    filing: Filing<'a>,
 }
 
 /// An article with no list beside it.
@@ -72,7 +74,9 @@ impl<'a> Story<'a> {
         article: &'a Article,
         asked: Asked,
     ) -> Result<Story<'a>> {
+        let here = format!("/entries/{}{}", article.entry.id, place.query());
         Ok(Story {
+            filing: Filing::new(reader, &article.entry, here).await?,
             reader,
             place,
             item: Item::new(&article.entry, reader.subscriptions().await?),

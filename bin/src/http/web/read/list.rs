@@ -9,9 +9,8 @@ use super::place::Position;
 use super::{Place, Rows, Show};
 use crate::http::web::language::{Translate, t};
 use crate::http::web::manage::Cause;
-use crate::http::web::problem::Result;
+use crate::http::web::problem::{Problem, Result};
 use crate::http::web::reader::Reader;
-use crate::http::web::view::counts;
 
 /// The ages, in days, past which entries can be marked as read together.
 const AGES: [u32; 3] = [1, 7, 30];
@@ -58,7 +57,11 @@ pub async fn show(
         .iter()
         .filter(is_in_scope)
         .collect();
+    let collection = reader.collections().await?.named_by(&place.filter());
     let title = match (&scope, feeds.first(), place.show) {
+        _ if place.label.is_some() || place.saved.is_some() => {
+            collection.ok_or_else(Problem::not_found)?.0.to_owned()
+        }
         (Scope::Feed(_), None, _) => return Err(ServiceError::from(Missing::Feed).into()),
         (Scope::Folder(_) | Scope::FolderTree(_), None, _) => {
             return Err(ServiceError::from(Missing::Folder).into());
@@ -82,16 +85,17 @@ pub async fn show(
         None => None,
     };
     let (pinned, sweeps) = (place.pinned(&reader), place.show.is_timeline());
+    let unread = (feeds.iter())
+        .filter(|feed| scope != Scope::All || !feed.options.keep_out_of_unread)
+        .map(|feed| feed.unread)
+        .sum();
     let list = List {
         reader: &reader,
         place: &place,
         title: &title,
         feed,
         cause,
-        unread: (feeds.iter())
-            .filter(|feed| scope != Scope::All || !feed.options.keep_out_of_unread)
-            .map(|feed| feed.unread)
-            .sum(),
+        unread: collection.map_or(unread, |(_, unread)| unread),
         waiting: feeds.iter().any(|feed| feed.state == FeedState::New),
         horizon: page.horizon,
         rows: Rows::new(&reader, &place, &page.items)

@@ -1,13 +1,15 @@
 //! Which list the reader is in. It travels in the query, to articles too, so they can lead back.
 
-use crate::app::{Cursor, Entry, EntryId, EntryQuery, Filter, Order, Page, Scope, ServiceError};
+use crate::app::{
+    Cursor, Entry, EntryId, EntryQuery, Filter, LabelId, Order, Page, RuleId, Scope, ServiceError,
+};
 use serde::Deserialize;
 use serene_core::bot::records::FeedId;
 
 use crate::app::search::Hits;
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
-use crate::http::web::view::{Spot, query};
+use crate::http::web::view::{Spot, counts, query};
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -32,6 +34,9 @@ impl Show {
 pub struct Place {
     pub feed: Option<FeedId>,
     pub folder: Option<String>,
+    pub label: Option<LabelId>,
+    /// A saved search.
+    pub saved: Option<RuleId>,
     pub show: Show,
     /// What was searched for.
     pub q: Option<String>,
@@ -66,6 +71,8 @@ impl Place {
             scope,
             read: (self.show == Show::Unread && self.q.is_none()).then_some(false),
             starred: (self.show == Show::Starred).then_some(true),
+            label: self.label,
+            search: self.saved,
             ..Filter::default()
         }
     }
@@ -91,7 +98,18 @@ impl Place {
         match (&self.q, self.preview) {
             (Some(_), _) => Spot::Search,
             (None, Some(_)) => Spot::Discover,
-            (None, None) => Spot::Entries(self.filter().scope, self.show),
+            (None, None) => (self.label.map(Spot::Label))
+                .or(self.saved.map(Spot::SavedSearch))
+                .unwrap_or_else(|| Spot::Entries(self.filter().scope, self.show)),
+        }
+    }
+
+    /// The name by which the script knows this list's unread count.
+    pub fn count_name(&self) -> String {
+        match (self.label, self.saved) {
+            (Some(label), _) => format!("label:{}", label.0),
+            (None, Some(search)) => format!("saved:{search}"),
+            (None, None) => counts::name(&self.filter().scope),
         }
     }
 
@@ -216,6 +234,8 @@ impl Place {
         query([
             ("feed", self.feed.map(|feed| feed.to_string())),
             ("folder", self.folder.clone()),
+            ("label", self.label.map(|label| label.0.to_string())),
+            ("saved", self.saved.map(|search| search.to_string())),
             ("show", show),
             ("q", self.q.clone()),
             ("preview", self.preview.map(|feed| feed.to_string())),

@@ -99,7 +99,7 @@ impl<'a> Item<'a> {
     }
 
     pub fn can_mark(&self) -> bool {
-        self.subscription.is_some() || self.entry.starred
+        self.subscription.is_some() || self.entry.starred || !self.entry.labels.is_empty()
     }
 
     pub fn original(&self) -> Option<&'a Url> {
@@ -117,7 +117,13 @@ impl<'a> Item<'a> {
 
     /// The names of the unread counts that it is part of, one to a line.
     pub fn counted(&self) -> String {
-        let names = self.subscription.map(counts::names);
-        names.unwrap_or_default().join("\n")
+        let mut names = self.subscription.map(counts::names).unwrap_or_default();
+        names.extend(
+            self.entry
+                .labels
+                .iter()
+                .map(|label| format!("label:{}", label.0)),
+        );
+        names.join("\n")
     }
 }

@@ -13,6 +13,7 @@ use crate::app::{Cursor, EntryId, EntryQuery, ServiceError};
 use crate::http::web::language::t;
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
+use crate::http::web::rules::Collections;
 use crate::http::web::view::counts;
 
 /// With more new entries than this, the list is better loaded afresh.
@@ -88,9 +89,11 @@ pub async fn exchange(
         true => news(&reader, &place, through, &shown).await?,
         false => None,
     };
+    let mut unread = counts::unread(&service.subscriptions(account).await?);
+    unread.extend(Collections::of(service, account).await?.counts());
     Ok(Json(Truth {
         entries: marks(&reader, &shown).await?,
-        unread: counts::unread(&service.subscriptions(account).await?),
+        unread,
         news,
     }))
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::app::{Scope, Subscription};
+use crate::app::{LabelId, RuleId, Scope, Subscription};
+use crate::http::web::rules::Collections;
 use askama::Template;
 use serene_core::bot::records::FeedId;
 
@@ -21,6 +22,9 @@ const LISTED_FEEDS: usize = 300;
 #[derive(PartialEq)]
 pub enum Spot {
     Entries(Scope, Show),
+    Label(LabelId),
+    SavedSearch(RuleId),
+    Rules,
     Search,
     Discover,
     Feeds,
@@ -37,6 +41,14 @@ impl Spot {
         matches!(self, Spot::Entries(Scope::FolderTree(folder), _) if folder == name)
     }
 
+    fn is_label(&self, id: LabelId) -> bool {
+        *self == Spot::Label(id)
+    }
+
+    fn is_search(&self, id: RuleId) -> bool {
+        *self == Spot::SavedSearch(id)
+    }
+
     fn is_feed(&self, id: FeedId) -> bool {
         matches!(self, Spot::Entries(Scope::Feed(feed), _) if *feed == id)
     }
@@ -49,6 +61,7 @@ pub struct Shell<'a> {
     title: &'a str,
     spot: Spot,
     sidebar: Sidebar<'a>,
+    collections: &'a Collections,
     body: String,
 }
 
@@ -75,6 +88,7 @@ impl<'a> Shell<'a> {
         title: &'a str,
         spot: Spot,
         feeds: &'a [Subscription],
+        collections: &'a Collections,
         body: String,
     ) -> Shell<'a> {
         let unread = counts::by_folder(feeds);
@@ -94,6 +108,7 @@ impl<'a> Shell<'a> {
             title,
             spot,
             sidebar,
+            collections,
             body,
         }
     }

@@ -1,0 +1,151 @@
+//! Labels and saved searches: the lists that a reader makes.
+
+use askama::Template;
+use axum::extract::{Form, Path};
+use serde::Deserialize;
+
+use super::words;
+use crate::app::{
+    AccountId, Filter, LabelCount, LabelId, RuleId, SavedSearch, Service, ServiceError,
+};
+use crate::http::web::language::{Translate, t};
+use crate::http::web::problem::{self, Problem, Result};
+use crate::http::web::reader::Reader;
+use crate::http::web::view::Spot;
+
+pub struct Collections {
+    pub labels: Vec<LabelCount>,
+    pub searches: Vec<SavedSearch>,
+}
+
+impl Collections {
+    pub async fn of(service: &Service, account: AccountId) -> Result<Collections> {
+        Ok(Collections {
+            labels: service.labels(account).await?,
+            searches: service.saved_searches(account).await?,
+        })
+    }
+
+    /// The name and unread count of the label or saved search that a filter keeps to.
+    pub fn named_by(&self, filter: &Filter) -> Option<(&str, u64)> {
+        let label = self
+            .labels
+            .iter()
+            .find(|label| Some(label.id) == filter.label);
+        let search = self
+            .searches
+            .iter()
+            .find(|search| Some(search.id) == filter.search);
+        (label.map(|label| (&*label.name, label.unread)))
+            .or(search.map(|search| (&*search.name, search.unread)))
+    }
+
+    /// The unread counts, by the names that the script knows them by.
+    pub fn counts(&self) -> impl Iterator<Item = (String, u64)> {
+        let labels = self
+            .labels
+            .iter()
+            .map(|label| (format!("label:{}", label.id.0), label.unread));
+        labels.chain(
+            self.searches
+                .iter()
+                .map(|search| (format!("saved:{}", search.id), search.unread)),
+        )
+    }
+}
+
+#[derive(Template)]
+#[template(path = "rules/collections.html")]
+struct Page<'a> {
+    reader: &'a Reader,
+    collections: &'a Collections,
+    error: Option<Problem>,
+}
+
+#[derive(Deserialize)]
+pub struct Name {
+    name: String,
+}
+
+#[derive(Deserialize)]
+pub struct NewSearch {
+    name: String,
+    q: String,
+}
+
+pub async fn show(reader: Reader) -> Result {
+    page(&reader, None).await
+}
+
+async fn page(reader: &Reader, error: Option<Problem>) -> Result {
+    let page = Page {
+        reader,
+        collections: reader.collections().await?,
+        error,
+    };
+    let shown = reader
+        .show(t("labels-and-searches"), Spot::Rules, &page)
+        .await?;
+    Ok(problem::answer(shown, page.error.as_ref()))
+}
+
+async fn renamed(reader: &Reader, outcome: std::result::Result<(), ServiceError>) -> Result {
+    match outcome {
+        Ok(()) => Ok(reader.done("/labels", t("collection-renamed"))),
+        Err(error) => page(reader, Some(error.into())).await,
+    }
+}
+
+pub async fn rename_label(
+    reader: Reader,
+    Path(id): Path<LabelId>,
+    Form(new): Form<Name>,
+) -> Result {
+    renamed(
+        &reader,
+        reader
+            .service()
+            .rename_label(reader.id(), id, &new.name)
+            .await,
+    )
+    .await
+}
+
+pub async fn delete_label(reader: Reader, Path(id): Path<LabelId>) -> Result {
+    reader.service().delete_label(reader.id(), id).await?;
+    Ok(reader.done("/labels", t("label-deleted")))
+}
+
+pub async fn save_search(reader: Reader, Form(new): Form<NewSearch>) -> Result {
+    let saved = async {
+        words::check(&new.q).await?;
+        Ok(reader
+            .service()
+            .save_search(reader.id(), &new.name, &new.q)
+            .await?)
+    };
+    match saved.await {
+        Ok(search) => Ok(reader.done(format!("/?saved={}&show=all", search.id), t("search-saved"))),
+        Err(error) => page(&reader, Some(error)).await,
+    }
+}
+
+pub async fn rename_search(
+    reader: Reader,
+    Path(id): Path<RuleId>,
+    Form(new): Form<Name>,
+) -> Result {
+    renamed(
+        &reader,
+        reader
+            .service()
+            .rename_search(reader.id(), id, &new.name)
+            .await,
+    )
+    .await
+}
+
+pub async fn remove_search(reader: Reader, Path(id): Path<RuleId>) -> Result {
+    reader.service().remove_search(reader.id(), id).await?;
+    Ok(reader.done("/labels", t("search-removed")))
+}
