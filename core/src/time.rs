@@ -21,6 +21,9 @@ pub struct Now {
 }
 
 impl Time {
+    /// The end of a wait that only a person can end.
+    pub const NEVER: Time = Time(u64::MAX);
+
     /// How long after `earlier` this is; zero if it is not after it.
     pub fn since(self, earlier: Time) -> Duration {
         Duration::from_millis(self.0.saturating_sub(earlier.0))

@@ -165,11 +165,13 @@ impl Tally {
             .flatten();
         let faults = (publishers.map(|fault| fault.name()))
             .chain(Stop::ALL.map(Stop::name))
+            .chain(publisher::Advice::ALL.map(publisher::Advice::name))
             .chain([
                 Step::CLOCK_BACK,
                 Step::CLOCK_FORWARD,
                 disk::SLOW,
                 publisher::MERGE,
+                publisher::DialFault::Offline.name(),
                 publisher::RobotsFile::CHANGED,
             ])
             .chain(

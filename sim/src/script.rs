@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serene_core::address::Typed;
 use serene_core::bot::command::{Answer, Command, Pass, Refusal, Reply};
+use serene_core::bot::hosts::{HostChange, HostName};
 use serene_core::bot::records::FeedId;
 use serene_core::library::{AccountId, SubscriptionSettings, subscriptions};
 
@@ -13,7 +14,7 @@ use crate::log::{Ask, Log, Marking, Outage, Subscription, View};
 use crate::readers::{Purpose, Shown, Sight, Visit};
 use crate::scenario::{READERS, Scenario, Step, Stop, UserAction};
 use crate::time::{MINUTE, Millis, NEVER, SECOND};
-use crate::web::{CREDENTIALS, Resource, Web};
+use crate::web::{CREDENTIALS, Resource, Web, host_name};
 
 /// A clock set forward and not yet noticed looks like downtime at the next start, and shortens
 /// waits. That is a documented limit, so no stop comes this soon after such a jump, and no such
@@ -218,6 +219,18 @@ impl Script {
                 feeds_only: false,
                 wait: Duration::from_mins(1),
             }),
+            &UserAction::Control {
+                host,
+                paused,
+                delay,
+            } => {
+                let change = HostChange {
+                    paused: Some(paused),
+                    delay: Some(Duration::from_millis(delay)),
+                    reread_robots: false,
+                };
+                Command::ChangeHost(HostName::parse(&host_name(host)).ok()?, change)
+            }
             UserAction::Vet(feed) => Command::Vet {
                 typed: self.typed(Resource::Feed(*feed)),
                 category: "Blogs".to_owned(),

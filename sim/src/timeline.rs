@@ -171,6 +171,7 @@ fn describe_exchange(web: &Web, exchange: &Exchange) -> String {
 fn describe_scope(web: &Web, scope: Scope) -> String {
     match scope {
         Scope::Site(site) => web.authority(site),
+        Scope::Platform => "the platform".to_owned(),
         Scope::Feed(feed) => format!("feed {feed}"),
         Scope::Pages(site) => format!("the pages of {}", web.authority(site)),
         Scope::Icons(site) => format!("the icons of {}", web.authority(site)),
@@ -196,6 +197,13 @@ fn describe_action(action: &UserAction) -> String {
         UserAction::StartOver(reader) => format!("reader {reader} is removed, and signs up again"),
         UserAction::Retry(feed) => format!("a reader asks for feed {feed} now"),
         UserAction::RefreshAll => "the operator refreshes all feeds".to_owned(),
+        UserAction::Control {
+            host, paused: true, ..
+        } => format!("the operator pauses {}", host_name(*host)),
+        UserAction::Control { host, delay, .. } => format!(
+            "the operator sets a delay of {delay} ms at {}",
+            host_name(*host)
+        ),
         UserAction::Vet(feed) => format!("the operator vets feed {feed}"),
         UserAction::Preview(feed) => format!("a reader previews feed {feed}"),
     }

@@ -17,6 +17,9 @@ pub const WELL_KNOWN_ICONS: [&str; 3] = [
     "/apple-touch-icon-precomposed.png",
 ];
 
+/// These hosts share one registrable domain, as the blogs of a platform do.
+pub const PLATFORM: Range<usize> = 2..5;
+
 /// A site that shares another's host listens on this port plus its own number.
 const SHARED_HOST_PORTS: usize = 8000;
 
@@ -215,13 +218,22 @@ impl Place {
     }
 }
 
+pub fn is_on_platform(host: usize) -> bool {
+    PLATFORM.contains(&host)
+}
+
 pub fn host_name(host: usize) -> String {
-    format!("site{host}.example")
+    let platform = if is_on_platform(host) {
+        ".platform"
+    } else {
+        ""
+    };
+    format!("site{host}{platform}.example")
 }
 
 pub fn host_named(name: &str) -> Option<usize> {
-    let number = name.strip_prefix("site")?.strip_suffix(".example")?;
-    number.parse().ok()
+    let (number, domain) = name.strip_prefix("site")?.split_once('.')?;
+    domain.ends_with("example").then(|| number.parse().ok())?
 }
 
 impl Web {

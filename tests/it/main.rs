@@ -11,6 +11,7 @@ mod durability;
 mod feed_settings;
 mod feeds;
 mod harness;
+mod hosts;
 mod identity;
 mod moving;
 mod output;

@@ -141,6 +141,10 @@ fn gauges(
     registry.register("requests_in_flight", "Requests under way", in_flight);
     let holds = ConstGauge::new(status.hosts_on_hold);
     registry.register("hosts_on_hold", "Hosts that asked us to wait", holds);
+    let paused = ConstGauge::new(status.hosts_paused);
+    registry.register("hosts_paused", "Hosts that the operator has paused", paused);
+    let offline = ConstGauge::new(u64::from(status.offline_since.is_some()));
+    registry.register("offline", "Whether this server reaches no host", offline);
     let lateness = ConstGauge::new(status.lateness.as_secs_f64());
     let help = "The longest that a request which is free to go has waited for us";
     registry.register_with_unit("lateness", help, Unit::Seconds, lateness);

@@ -18,8 +18,8 @@ use serene_transport::metrics::Metrics;
 use tokio_util::sync::CancellationToken;
 
 pub use self::service::{
-    Added, FeedChange, ImportReport, Issued, Missing, NewRule, Piece, Progress, Question, RuleInfo,
-    Service, ServiceConfig, ServiceError, Then,
+    Added, FeedChange, HostDetails, ImportReport, Issued, Missing, NewRule, Piece, Progress,
+    Question, RuleInfo, Service, ServiceConfig, ServiceError, Then,
 };
 use crate::app::limit::Limits;
 use crate::app::search::Search;

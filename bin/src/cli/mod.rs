@@ -10,6 +10,7 @@ mod export;
 mod extract;
 mod feeds;
 mod flags;
+mod host;
 mod import;
 mod input;
 mod inspect;
@@ -116,6 +117,7 @@ pub enum Task {
     #[command(subcommand)]
     Search(search::Search),
     Why(why::Why),
+    Host(host::Host),
     Status(status::Status),
     #[command(subcommand)]
     Catalog(catalog::Catalog),
@@ -177,6 +179,7 @@ impl Task {
     pub fn sends_requests(&self) -> bool {
         use catalog::Catalog::{Add, Import, Preview};
         matches!(self, Task::Import(import) if import.sends_requests())
+            || matches!(self, Task::Host(host) if host.reread_robots)
             || matches!(self, Task::Edit(edit) if edit.sends_requests())
             || matches!(
                 self,
@@ -213,6 +216,7 @@ impl Task {
             Task::Label(label) => label.run(cx).await,
             Task::Search(search) => search.run(cx).await,
             Task::Why(why) => why.run(cx).await,
+            Task::Host(host) => host.run(cx).await,
             Task::Status(status) => status.run(cx).await,
             Task::Catalog(catalog) => catalog.run(cx, input).await,
             Task::User(user) => user.run(cx, input).await,

@@ -101,6 +101,9 @@ fn summary(report: &PassReport) -> String {
     ]);
     let due = show::count(report.due, "feed");
     match (report.due, report.pages + report.icons) {
+        _ if report.offline => format!(
+            "This server is offline: it reaches no host. {due} due, to be fetched when it is back"
+        ),
         (0, 0) => "Nothing is due; --all refreshes every healthy feed now".into(),
         (0, _) => format!("No feed is due; {}", harvest(report)),
         _ => format!("{due} due: {outcomes}; {}", harvest(report)),

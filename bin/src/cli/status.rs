@@ -44,6 +44,8 @@ impl Status {
                 "icons_queued": bot.icons_queued,
                 "in_flight": bot.in_flight,
                 "hosts_on_hold": bot.hosts_on_hold,
+                "hosts_paused": bot.hosts_paused,
+                "offline_since": bot.offline_since.map(|since| since.to_string()),
                 "late_seconds": bot.lateness.as_secs(),
                 "requests": bot.requests,
                 "feed_responses": bot.feed_responses,
@@ -77,8 +79,13 @@ impl Status {
             (bot.not_modified, "answered with 304"),
             (bot.in_flight, "in flight"),
         ]);
+        let offline = bot.offline_since.map(|since| {
+            let since = show::relative(since, cx.service.now().wall);
+            format!("offline: hosts stopped answering {since}; feeds catch up when it is back")
+        });
         let fields = [
             ("Daemon", daemon),
+            ("Network", offline.unwrap_or_default()),
             (
                 "Feeds",
                 if states.is_empty() {
@@ -94,7 +101,10 @@ impl Status {
             ("Schedule", schedule),
             (
                 "Hosts",
-                show::tally(&[(bot.hosts_on_hold, "on hold, at their own request")]),
+                show::tally(&[
+                    (bot.hosts_on_hold, "on hold at their own request"),
+                    (bot.hosts_paused, "paused"),
+                ]),
             ),
             ("Requests", requests),
             (

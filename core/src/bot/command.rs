@@ -9,6 +9,7 @@ use url::Url;
 
 use crate::address::{Address, Typed};
 use crate::bot::cadence::Forecast;
+use crate::bot::hosts::{HostChange, HostName, HostReport};
 use crate::bot::http::Method;
 use crate::bot::reason::{Attempt, Reason};
 use crate::bot::records::{Claim, FeedId, Key, UrlKey};
@@ -62,6 +63,10 @@ pub enum Command {
     Call(Box<Call>),
     /// A WebSub hub calls (W1, W2).
     Hub(Callback, HubCall),
+    /// Answers [`Reply::Host`].
+    ExplainHost(HostName),
+    /// Pauses or slows a host, or reads its robots.txt again (H7).
+    ChangeHost(HostName, HostChange),
     /// Answers [`Reply::Status`].
     Status,
     /// Starts no further request. Answers once those in flight have ended and all is committed.
@@ -142,6 +147,7 @@ pub enum Reply {
     Listed(FeedId),
     Called(CallResponse),
     Explained(Explanation),
+    Host(Box<HostReport>),
     Status(BotStatus),
     Secret(Secret),
 }
@@ -159,6 +165,8 @@ pub enum Refusal {
     Wait { until: Wall, reason: Reason },
     #[error("{} (rule {}); only its publisher can lift that", Reason::Blocked, Reason::Blocked.rule())]
     Blocked,
+    #[error("{} (rule {}); `serene host NAME --resume` ends that", Reason::Paused, Reason::Paused.rule())]
+    Paused,
     /// The request was sent, or tried, and gave no feed.
     #[error("{0}")]
     Failed(String),
@@ -185,6 +193,8 @@ pub struct PassReport {
     /// Requests for pages and icons.
     pub pages: u64,
     pub icons: u64,
+    /// Whether this server was offline at its end.
+    pub offline: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -193,8 +203,8 @@ pub struct Explanation {
     pub url: Url,
     /// `feed`, `page` or `icon`.
     pub kind: crate::bot::lane::Kind,
-    /// A feed's state; `queued`, `retrying`, `resting`, `failed`, `blocked` or `done` for a page;
-    /// `found` or `missing` for an icon.
+    /// A feed's state; `queued`, `retrying`, `resting`, `failed`, `blocked`, `skipped` or `done`
+    /// for a page; `found` or `missing` for an icon.
     pub state: String,
     /// The earliest that the next request can go, holds and crawl-delay included.
     pub next_fetch: Option<Wall>,
@@ -221,6 +231,9 @@ pub struct BotStatus {
     pub icons_queued: u64,
     pub in_flight: u64,
     pub hosts_on_hold: u64,
+    pub hosts_paused: u64,
+    /// Since when no host has been reached, if we take this server to be offline.
+    pub offline_since: Option<Wall>,
     /// The longest that a request which is free to go has waited for us. What a host makes us wait
     /// does not count.
     pub lateness: Duration,

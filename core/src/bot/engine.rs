@@ -158,9 +158,14 @@ impl Engine {
                 let mut schedule = self.cx.schedule.borrow_mut();
                 (hosts.into_iter()).for_each(|(host, due)| schedule.offer_page(host, due));
             }
-            Restored::Holds(holds) => {
-                let (mut schedule, now) = (self.cx.schedule.borrow_mut(), self.cx.time());
-                (holds.into_iter()).for_each(|(host, until)| schedule.note_hold(host, until, now));
+            Restored::Hosts(hosts) => {
+                let mut schedule = self.cx.schedule.borrow_mut();
+                for (host, record) in hosts {
+                    schedule.note_pause(host, record.controls.paused);
+                    if let Some(hold) = record.holds.first() {
+                        schedule.note_hold(host, hold.until, self.cx.time());
+                    }
+                }
             }
             Restored::Intents(intents) => self.leftover_intents.extend(intents),
             Restored::Done => {

@@ -10,6 +10,7 @@ mod schedule;
 
 pub mod cadence;
 pub mod command;
+pub mod hosts;
 pub mod http;
 pub mod lane;
 pub mod policy;

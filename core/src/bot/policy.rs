@@ -46,6 +46,10 @@ pub const RETRY_AFTER_MISTAKEN: Duration = days(30);
 pub const GONE_INTERVAL: Duration = days(30);
 /// F10, D1: the least time between two requests that readers ask for, per feed.
 pub const ASKED_INTERVAL: Duration = Duration::from_mins(15);
+/// F11: how many hosts must fall silent together before we take ourselves to be offline.
+pub const OFFLINE_HOSTS: u32 = 5;
+/// F11: how often each host with work is tried while we are offline.
+pub const OFFLINE_RETRY: Duration = Duration::from_mins(5);
 
 /// P3, P6: how long a page's permanent failure is remembered.
 pub const PAGE_FAILURE_MEMORY: Duration = days(30);
@@ -65,6 +69,10 @@ pub const PAGE_THROTTLED_REST: Duration = days(7);
 pub const PAGES_PER_RESPONSE: usize = 50;
 /// P7: how long a page may wait for its first turn.
 pub const PAGE_QUEUE_PATIENCE: Duration = days(7);
+/// P8: after this many pages in a row without an image, a host's pages are only sampled.
+pub const PAGE_MISSES: u8 = 10;
+/// P8: one in this many of its untried pages is then tried.
+pub const PAGE_SAMPLE: u8 = 20;
 /// H2: the least time between page requests to one host.
 pub const PAGE_SPACING: Duration = Duration::from_secs(1);
 
@@ -112,6 +120,16 @@ pub const FAIR_TURN: u8 = 4;
 pub const HOLD_DEFAULT: Duration = Duration::from_mins(1);
 /// H3: the longest hold.
 pub const HOLD_MAX: Duration = Duration::from_hours(1);
+/// H6: the longest gap between requests that refusals can teach us.
+pub const PACE_MAX: Duration = Duration::from_mins(1);
+/// H6: the fewest requests that a host accepts before its pace begins to relax.
+pub const PACE_PATIENCE: u32 = 20;
+/// H6: how long a pace outlasts the last refusal. Each relapse doubles that.
+pub const PACE_MEMORY: Duration = days(1);
+/// H6: where that doubling stops.
+pub const PACE_MEMORY_MAX: Duration = days(32);
+/// H6: two hosts of a domain that refuse us within this time refuse us together.
+pub const PACE_TOGETHER: Duration = Duration::from_mins(5);
 /// H4: the most that jitter adds to a wait.
 pub const JITTER_PERCENT: u32 = 10;
 

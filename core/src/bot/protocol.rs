@@ -6,7 +6,7 @@ use url::Url;
 
 use crate::bot::command::{Answer, Command, FeedLink};
 use crate::bot::http::{Failure, FetchId, Head, Permit};
-use crate::bot::records::{Change, FeedId, HostKey, Intent, IntentId, Key, Row, Slot};
+use crate::bot::records::{Change, FeedId, HostKey, HostRecord, Intent, IntentId, Key, Row, Slot};
 use crate::bot::robots::Rules;
 use crate::content::Warning;
 use crate::time::{Time, Wall};
@@ -50,8 +50,8 @@ pub enum Restored {
     Feeds(Vec<(FeedId, Slot)>),
     /// Each host that has queued pages, with the earliest due time among them.
     PageHosts(Vec<(HostKey, Time)>),
-    /// The end of each hold that is still running.
-    Holds(Vec<(HostKey, Time)>),
+    /// At least the hosts that are paused or on hold.
+    Hosts(Vec<(HostKey, HostRecord)>),
     Intents(Vec<(IntentId, Intent)>),
     Done,
 }

@@ -40,6 +40,12 @@ pub enum Reason {
     Alternative,
     Pushed,
     Announced,
+    Paced,
+    DomainPaced,
+    Paused,
+    Slowed,
+    Offline,
+    PageSkipped,
 }
 
 impl Reason {
@@ -84,6 +90,30 @@ impl Reason {
             Reason::PageDone => ("P1", "a page is read only once"),
             Reason::PreviewsOff => ("P1", "preview images are turned off on this server"),
             Reason::IconKept => ("C3", "a stored icon is checked again now and then"),
+            Reason::Paced => (
+                "H6",
+                "the site has refused requests, so we leave time between them",
+            ),
+            Reason::DomainPaced => (
+                "H6",
+                "sites of the same domain have refused requests, so they take turns",
+            ),
+            Reason::Paused => (
+                "H7",
+                "this server's operator has paused all requests to the site",
+            ),
+            Reason::Slowed => (
+                "H7",
+                "this server's operator has slowed requests to the site",
+            ),
+            Reason::Offline => (
+                "F11",
+                "this server is offline, which is no fault of the site",
+            ),
+            Reason::PageSkipped => (
+                "P8",
+                "the site's pages give no preview images, so few are tried",
+            ),
             Reason::IconMissing => ("C3", "this address gave no icon, and we remember that"),
         }
     }

@@ -3,7 +3,7 @@
 use super::protocol::Restored;
 use super::records::{
     AddressRecord, FeedId, FeedRecord, HostKey, HostRecord, IconRecord, Intent, IntentId, Key,
-    PageQueue, PageRecord, Releases, RobotsRecord, Row, Slot, UrlKey, Validators,
+    Outage, PageQueue, PageRecord, Releases, RobotsRecord, Row, Slot, UrlKey, Validators,
 };
 use crate::address::Address;
 use crate::storage::{FirstField, Raw, Result, StoreError, Table, Transaction, after, keys};
@@ -20,6 +20,7 @@ pub const PAGE_QUEUE: Table<QueueKey, ()> = Table::new("page_queue");
 pub const ICONS: Table<UrlKey, IconRecord> = Table::new("icons");
 pub const ICON_IMAGES: Table<UrlKey, Raw> = Table::new("icon_images");
 pub const INTENTS: Table<IntentId, Intent> = Table::new("intents");
+pub const OUTAGE: Table<(), Outage> = Table::new("outage");
 /// The bot's inbox, which the library writes: see [`Releases`].
 pub const RELEASES: Table<FeedId, u64> = Table::new("releases");
 
@@ -44,7 +45,7 @@ pub enum Scan {
     #[default]
     Intents,
     FeedsAfter(Option<FeedId>),
-    Holds,
+    Hosts,
     PageHostsAfter(Option<HostKey>),
     Done,
 }
@@ -57,17 +58,15 @@ pub fn scan(tx: &Transaction, from: Scan) -> Result<(Restored, Scan)> {
             (Restored::Intents(intents), Scan::FeedsAfter(None))
         }
         Scan::FeedsAfter(last) => scan_feeds(tx, last)?,
-        Scan::Holds => {
-            let mut holds = Vec::new();
+        Scan::Hosts => {
+            let mut hosts = Vec::new();
             for row in readable(tx, tx.range(HOSTS, ..)?) {
                 let (host, record) = row?;
-                let hold = record
-                    .holds
-                    .first()
-                    .filter(|hold| tx.now().time < hold.until);
-                holds.extend(hold.map(|hold| (host, hold.until)));
+                if record.is_paused_or_held(tx.now().time) {
+                    hosts.push((host, record));
+                }
             }
-            (Restored::Holds(holds), Scan::PageHostsAfter(None))
+            (Restored::Hosts(hosts), Scan::PageHostsAfter(None))
         }
         Scan::PageHostsAfter(last) => {
             let piece = tx.unless_damaged(scan_page_hosts(tx, last))?;
@@ -95,7 +94,7 @@ fn scan_feeds(tx: &Transaction, last: Option<FeedId>) -> Result<(Restored, Scan)
     {
         slots.push((greatest, FeedRecord::lost().slot));
     }
-    Ok((Restored::Feeds(slots), Scan::Holds))
+    Ok((Restored::Feeds(slots), Scan::Hosts))
 }
 
 fn scan_page_hosts(tx: &Transaction, mut last: Option<HostKey>) -> Result<(Restored, Scan)> {
@@ -131,11 +130,12 @@ fn read(tx: &Transaction, key: Key) -> Result<Option<Row>> {
     Ok(match key {
         Key::Feed(feed) => tx.get(FEEDS, feed)?.map(Box::new).map(Row::Feed),
         Key::Address(address) => tx.get(ADDRESSES, address)?.map(Row::Address),
-        Key::Host(host) => tx.get(HOSTS, host)?.map(Row::Host),
+        Key::Host(host) => tx.get(HOSTS, host)?.map(Box::new).map(Row::Host),
         Key::Robots(file) => tx.get(ROBOTS, file)?.map(Box::new).map(Row::Robots),
         Key::Page(page) => tx.get(PAGES, page)?.map(Box::new).map(Row::Page),
         Key::Icon(icon) => read_icon(tx, icon)?.map(Box::new).map(Row::Icon),
         Key::Intent(intent) => tx.get(INTENTS, intent)?.map(Row::Intent),
+        Key::Outage => tx.get(OUTAGE, ())?.map(Row::Outage),
         Key::PageQueue(host) => Some(Row::PageQueue(page_queue(tx, host)?)),
         Key::Releases => {
             let releases = readable(tx, tx.range(RELEASES, ..)?).take(RELEASES_AT_ONCE);
@@ -188,6 +188,7 @@ pub fn put(tx: &mut Transaction, key: Key, row: &Row) -> Result<()> {
         }
         (Key::Icon(icon), Row::Icon(record)) => tx.put(ICONS, icon, record),
         (Key::Intent(id), Row::Intent(intent)) => tx.put(INTENTS, id, intent),
+        (Key::Outage, Row::Outage(outage)) => tx.put(OUTAGE, (), outage),
         _ => Err(StoreError::Bug),
     }
 }
@@ -206,7 +207,9 @@ pub fn delete(tx: &mut Transaction, key: Key) -> Result<()> {
             tx.delete(ICONS, icon);
         }
         Key::Intent(intent) => tx.delete(INTENTS, intent),
-        Key::Feed(_) | Key::PageQueue(_) | Key::Releases => return Err(StoreError::Bug),
+        Key::Feed(_) | Key::Outage | Key::PageQueue(_) | Key::Releases => {
+            return Err(StoreError::Bug);
+        }
     }
     Ok(())
 }

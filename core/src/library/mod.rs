@@ -16,6 +16,7 @@ pub mod export;
 pub mod feeds;
 pub mod folders;
 pub mod history;
+pub mod hosts;
 pub mod imports;
 pub mod labels;
 pub mod lists;

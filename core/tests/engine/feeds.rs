@@ -398,7 +398,8 @@ fn why_names_the_rule_that_sets_the_next_request() {
         (why.state.as_str(), why.reason, why.history.len()),
         ("failing", Reason::RetryAfter, 1)
     );
-    assert_eq!(why.next_fetch.unwrap().to_string(), "2026-01-01T00:30:00Z");
+    // The other feed goes first then, and the pace that the 429 taught follows it.
+    assert_eq!(why.next_fetch.unwrap().to_string(), "2026-01-01T00:31:00Z");
     let second = serene_core::bot::records::FeedId(first.0 + 1);
     assert_eq!(world.why(Command::ExplainFeed(second)).reason, Reason::Hold);
     world.remove(ANN, second);

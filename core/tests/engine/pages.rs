@@ -187,6 +187,7 @@ fn p6_a_rested_page_waits_for_its_entry_to_come_again_and_is_forgotten_in_the_en
 #[test]
 fn p7_fifty_pages_a_response_a_second_apart_across_a_kill() {
     let mut world = World::new();
+    (0..60).for_each(|n| world.serve(&format!("{PAGE}{n}"), article()));
     deliver_once(&mut world, 60);
     world.run_for(10 * SECOND + 500);
     world.kill_for(0);
@@ -278,6 +279,7 @@ fn h5_an_attempt_cut_off_by_a_kill_is_one_of_the_four() {
 #[test]
 fn f1_pages_go_with_the_last_subscriber_of_their_last_feed_until_they_are_delivered_again() {
     let mut world = World::new();
+    (0..50).for_each(|n| world.serve(&format!("{PAGE}{n}"), article()));
     let id = deliver_once(&mut world, 50);
     world.serve(
         "https://other.example/feed",

@@ -55,6 +55,7 @@ fn a_pass_reports_what_became_of_each_feed() {
         new_entries: 5,
         pages: 0,
         icons: 0,
+        offline: false,
     };
     assert_eq!(refresh(&mut world, FEEDS), counts);
     world.run_for(10 * SECOND);

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serene_core::address::Typed;
 use serene_core::bot::Engine;
 use serene_core::bot::command::{Answer, BotStatus, Command, Explanation, Reply};
+use serene_core::bot::hosts::{HostChange, HostName, HostReport};
 use serene_core::bot::http::{FetchId, Request};
 use serene_core::bot::lane::Kind;
 use serene_core::bot::policy::Policy;
@@ -43,10 +44,14 @@ impl Event {
     }
 }
 
+pub type Intercept = Box<dyn FnMut(u64, &Request) -> Option<Script>>;
+
 pub struct World {
     pub now: u64,
     pub policy: Policy,
     pub commit_millis: u64,
+    /// Given the time and a request, may answer in place of its route.
+    pub intercept: Intercept,
     pub log: Vec<Sent>,
     pub disk: BTreeMap<Key, Row>,
     /// Every committed change that is no row.
@@ -75,6 +80,7 @@ impl World {
             engine: Engine::new(policy.clone(), 0),
             policy,
             commit_millis: 1,
+            intercept: Box::new(|_, _| None),
             log: Vec::new(),
             disk: BTreeMap::new(),
             facts: Vec::new(),
@@ -109,9 +115,7 @@ impl World {
             self.handle(Input::Restored(match (key, row) {
                 (Key::Feed(id), Row::Feed(feed)) => Restored::Feeds(vec![(id, feed.slot)]),
                 (Key::Intent(id), Row::Intent(intent)) => Restored::Intents(vec![(id, intent)]),
-                (Key::Host(host), Row::Host(record)) => {
-                    Restored::Holds(record.holds.iter().map(|hold| (host, hold.until)).collect())
-                }
+                (Key::Host(host), Row::Host(record)) => Restored::Hosts(vec![(host, *record)]),
                 (_, Row::Page(page)) => Restored::PageHosts(
                     page.queue_position()
                         .map(|(host, _, due)| (host, due))
@@ -242,8 +246,9 @@ impl World {
             "no durable intent for {}",
             request.url
         );
-        let mut script =
-            (self.routes.get(request.url.as_str()).cloned()).unwrap_or_else(|| status(404));
+        let mut script = (self.intercept)(self.now, &request)
+            .or_else(|| self.routes.get(request.url.as_str()).cloned())
+            .unwrap_or_else(|| status(404));
         let limit = request.limits.time.as_millis() as u64;
         if script.millis > limit {
             script =
@@ -364,6 +369,18 @@ impl World {
             Ok(Reply::Explained(explanation)) => explanation,
             other => panic!("{other:?}"),
         }
+    }
+
+    pub fn host(&mut self, name: &str) -> HostReport {
+        match self.ask(Command::ExplainHost(HostName::parse(name).unwrap())) {
+            Ok(Reply::Host(report)) => *report,
+            other => panic!("{other:?}"),
+        }
+    }
+
+    pub fn change_host(&mut self, name: &str, change: HostChange) {
+        let name = HostName::parse(name).unwrap();
+        self.ask(Command::ChangeHost(name, change)).unwrap();
     }
 
     pub fn status(&mut self) -> BotStatus {

@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::evidence::Evidence;
 use super::fetch::Outcome;
 use super::hosts::hold;
-use crate::time::{DAY, HOUR, Millis, SECOND};
+use super::pace::Paces;
+use crate::publisher::DialFault;
+use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
 use crate::web::{Place, Resource};
 
 /// What the bot may take to notice that a host is free, load its rows and store its intent.
@@ -20,6 +22,7 @@ pub struct Availability<'a> {
     evidence: &'a Evidence<'a>,
     /// For each host, the spans in which it was not free: in order, and apart.
     busy: Vec<Vec<Range<Millis>>>,
+    paces: Paces,
 }
 
 impl<'a> Availability<'a> {
@@ -33,8 +36,15 @@ impl<'a> Availability<'a> {
         let mut busy = vec![down.collect::<Vec<_>>(); web.sites.len()];
         for failed_connect in &log.failed_connects {
             if let Some(host) = failed_connect.host {
-                busy[host].push(failed_connect.at..failed_connect.at + 10 * SECOND);
+                let rest = match failed_connect.cause == DialFault::Offline.name() {
+                    true => jittered(5 * MINUTE),
+                    false => 0,
+                };
+                busy[host].push(failed_connect.at..failed_connect.at + 10 * SECOND + rest);
             }
+        }
+        for pause in evidence.orders.iter().filter(|order| order.paused) {
+            busy[pause.host].push(pause.possible.clone());
         }
         for fetch in &evidence.fetches {
             for &hop in &fetch.hops {
@@ -54,10 +64,12 @@ impl<'a> Availability<'a> {
         Availability {
             evidence,
             busy: busy.into_iter().map(merged).collect(),
+            paces: Paces::new(evidence),
         }
     }
 
-    /// The end of the first lull from `due` on that outlasts the crawl-delay.
+    /// The end of the first lull from `due` on that outlasts the crawl-delay, the host's pace and the
+    /// operator's delay.
     fn first_lull(&self, resource: Resource, site: usize, due: Millis) -> Millis {
         let web = self.evidence.web;
         let (host, busy) = (web.host(site), &self.busy[web.host(site)]);
@@ -72,8 +84,11 @@ impl<'a> Availability<'a> {
                     .robots
                     .during(site, free.saturating_sub(DAY)..free + REACTION)
             });
+            let orders = self.evidence.orders_at(host, free..free + REACTION);
             let delay = beliefs
                 .map(|belief| belief.delay(resource))
+                .chain(orders.map(|order| order.delay))
+                .chain([self.paces.longest(host, free + REACTION)])
                 .max()
                 .unwrap_or(0);
             let deadline = free + jittered(delay) + REACTION;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::DISPATCH;
+use super::controls::{self, Order};
 use super::fetch::{Fetch, Hop};
 use super::readers::Readers;
 use super::robots::Knowledge;
@@ -21,6 +22,7 @@ pub struct Evidence<'a> {
     pub fetches: Vec<Fetch<'a>>,
     pub readers: Readers<'a>,
     pub robots: Knowledge,
+    pub orders: Vec<Order>,
     by_resource: BTreeMap<Resource, Vec<usize>>,
     /// For each host, its exchanges as the number of a fetch and of a hop in it.
     by_host: Vec<Vec<(usize, usize)>>,
@@ -50,6 +52,7 @@ impl<'a> Evidence<'a> {
             fetches: Fetch::all(web, log),
             readers: Readers::default(),
             robots: Knowledge::default(),
+            orders: controls::orders(log),
             by_resource: BTreeMap::new(),
             by_host: vec![Vec::new(); web.sites.len()],
             mishaps,

@@ -6,6 +6,7 @@
 mod alternatives;
 mod availability;
 mod checks;
+mod controls;
 mod demand;
 mod entries;
 mod evidence;
@@ -15,12 +16,15 @@ mod icons;
 mod identity;
 mod marks;
 mod moves;
+mod offline;
+mod pace;
 mod pages;
 mod progress;
 mod readers;
 mod robots;
 mod robots_file;
 mod safety;
+mod sampling;
 #[cfg(test)]
 mod tests;
 mod validators;
@@ -83,6 +87,9 @@ pub fn audit(web: &Web, log: &Log) -> Findings {
         icons::audit,
         robots::audit,
         hosts::audit,
+        pace::audit,
+        controls::audit,
+        sampling::audit,
         progress::audit,
     ];
     for audit in audits {

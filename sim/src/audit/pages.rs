@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::availability::{Availability, jittered};
 use super::evidence::Evidence;
 use super::fetch::{Fetch, Outcome};
+use super::sampling::PageHosts;
 use super::{Check, DISPATCH, Findings};
 use crate::log::{Body, Entry, Lane};
 use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
@@ -40,7 +41,7 @@ struct Page {
 }
 
 /// For each post, the refreshes that may have queued its page.
-fn deliveries<'a>(evidence: &'a Evidence) -> BTreeMap<Post, Vec<(usize, &'a Fetch<'a>)>> {
+pub fn deliveries<'a>(evidence: &'a Evidence) -> BTreeMap<Post, Vec<(usize, &'a Fetch<'a>)>> {
     let mut deliveries = BTreeMap::<_, Vec<_>>::new();
     let mut previewed = BTreeMap::new();
     for fetch in evidence
@@ -260,6 +261,7 @@ fn previews(evidence: &Evidence, findings: &mut Findings) {
 
 /// The first attempt comes, and so does each retry of the first round.
 pub fn on_time(evidence: &Evidence, availability: &Availability, findings: &mut Findings) {
+    let hosts = PageHosts::new(evidence);
     for (post, refreshes) in deliveries(evidence) {
         let (resource, (feed, refresh)) = (Resource::Article(post), refreshes[0]);
         let place = evidence.web.place(resource);
@@ -280,7 +282,9 @@ pub fn on_time(evidence: &Evidence, availability: &Availability, findings: &mut 
             };
             let (deadline, blocked) = availability.deadline(resource, &place, due);
             let waited = fetch.map_or(evidence.log.end, Fetch::start);
+            let host = evidence.web.host(place.site);
             let excused = blocked
+                || previous.is_none() && hosts.may_be_spared(host, refresh.start()..deadline)
                 || evidence
                     .robots
                     .during(place.site, refresh.start()..deadline)

@@ -8,7 +8,7 @@ use super::evidence::{Evidence, stored_by};
 use super::fetch::{Fetch, Outcome};
 use super::moves::Homes;
 use super::waits::{GONE, backoff, freshness};
-use super::{Check, Findings, icons, pages};
+use super::{Check, Findings, icons, offline, pages};
 use crate::log::Lane;
 use crate::time::{DAY, HOUR, MINUTE, Millis, Stamp};
 use crate::web::{Place, Resource};
@@ -30,6 +30,7 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
     }
     pages::on_time(evidence, &availability, findings);
     icons::sought(evidence, &availability, findings);
+    offline::audit(evidence, &availability, findings);
 }
 
 fn feed_on_time(

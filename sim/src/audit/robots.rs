@@ -169,8 +169,12 @@ fn after_read(evidence: &Evidence, old: &Belief, read: &Fetch) -> Vec<Belief> {
                 .pending
                 .iter()
                 .flat_map(|next| evidence.mishaps(next.site, at..at + HOUR));
-            mishaps
-                .map(|&then| old.failed(at..then + 15 * SECOND, false))
+            // A paused host makes the file unreadable, at once or when the read has waited its turn.
+            let next = read.pending.iter().map(|next| evidence.web.host(next.site));
+            let orders = next.flat_map(|host| evidence.orders_at(host, at..at + 2 * MINUTE));
+            let pauses = orders.filter(|order| order.paused).map(|_| at + 2 * MINUTE);
+            (mishaps.copied().chain(pauses))
+                .map(|then| old.failed(at..then + 15 * SECOND, false))
                 .collect()
         }
         _ => vec![old.failed(at..at, false)],

@@ -316,27 +316,26 @@ impl Process {
             log,
             ..
         } = world;
-        let refusal = || {
-            Event::Tell(Input::Fetched(
-                *id,
-                Err(client::failure(FailureKind::Refused)),
-            ))
-        };
+        let unsent = |kind| Event::Tell(Input::Fetched(*id, Err(client::failure(kind))));
         let Some(place) = publishers.web.locate(&permitted.url) else {
-            return self.plan(*now, refusal());
+            return self.plan(*now, unsent(FailureKind::Refused));
         };
         let host = publishers.web.host(place.site);
         let kind = match publishers
             .dial(*now, host)
             .inspect(|fault| log.fire(fault.name()))
         {
-            Some(fault @ DialFault::Rebound) => {
+            Some(fault @ (DialFault::Rebound | DialFault::Offline)) => {
                 log.failed_connects.push(FailedConnect {
                     at: *now,
                     host: Some(host),
                     cause: fault.name(),
                 });
-                return self.plan(*now + 1, refusal());
+                let kind = match fault {
+                    DialFault::Offline => FailureKind::Dns,
+                    _ => FailureKind::Refused,
+                };
+                return self.plan(*now + 1, unsent(kind));
             }
             Some(DialFault::Dns) => Some(FailureKind::Dns),
             Some(DialFault::Refused) => Some(FailureKind::Connect),

@@ -3,6 +3,7 @@
 //! Nothing here does I/O, so the turmoil world and the leap mode share it.
 
 mod content;
+mod limiter;
 mod redirect;
 mod render;
 mod robots;
@@ -16,6 +17,8 @@ use std::ops::Range;
 use fastrand::Rng;
 
 pub use self::content::ContentFault;
+use self::limiter::Usage;
+pub use self::limiter::{Advice, Limiter};
 pub use self::redirect::{Landing, MERGE, PRIVATE_ADDRESS, PRIVATE_NAME, Redirect};
 pub use self::render::{preview_image, render};
 pub use self::robots::RobotsFile;
@@ -24,7 +27,7 @@ pub use self::validators::ValidatorFault;
 pub use self::wire::{DialFault, WireFault};
 use crate::log::{Log, Request, Response};
 use crate::time::{Millis, http_date, wall};
-use crate::web::{Resource, Web};
+use crate::web::{Resource, Web, is_on_platform};
 
 #[derive(Clone, Debug)]
 pub struct Fault {
@@ -42,6 +45,8 @@ pub enum Scope {
     Pages(usize),
     Icons(usize),
     Robots(usize),
+    /// Every host of the platform, together.
+    Platform,
 }
 
 #[derive(Clone, Debug)]
@@ -53,6 +58,7 @@ pub enum FaultKind {
     Robots(RobotsFile),
     Dial(DialFault),
     Wire(WireFault),
+    Limit(Limiter),
 }
 
 /// What a publisher does about one request.
@@ -68,6 +74,7 @@ pub struct Publishers {
     by_scope: BTreeMap<Scope, Vec<usize>>,
     /// For each fault, when it last met a request and how many it has met.
     met: Vec<(Option<Millis>, u64)>,
+    usage: BTreeMap<usize, Usage>,
 }
 
 /// One request, as a fault sees it.
@@ -106,6 +113,7 @@ impl FaultKind {
             FaultKind::Robots(file) => file.name,
             FaultKind::Dial(fault) => fault.name(),
             FaultKind::Wire(fault) => fault.name(),
+            FaultKind::Limit(limiter) => limiter.advice.name(),
         }
     }
 }
@@ -122,6 +130,7 @@ impl Publishers {
             faults,
             by_scope,
             met,
+            usage: BTreeMap::new(),
         }
     }
 
@@ -158,7 +167,14 @@ impl Publishers {
         let active = self
             .active(now, narrow)
             .chain(self.active(now, Scope::Site(site)));
-        let active: Vec<_> = active.collect();
+        let shared = self.active(now, Scope::Platform);
+        let shared = shared.filter(|_| is_on_platform(self.web.host(site)));
+        let active: Vec<_> = active.chain(shared).collect();
+        let limiter = (active.iter()).find_map(|&number| match self.faults[number].kind {
+            FaultKind::Limit(limiter) => Some((number, limiter)),
+            _ => None,
+        });
+        limiter.inspect(|(_, limiter)| log.fire(limiter.advice.name()));
         let wire = active
             .iter()
             .find_map(|&number| match self.faults[number].kind {
@@ -173,8 +189,16 @@ impl Publishers {
             request,
             resource,
         };
-        let response = refusal(&self.faults, &mut self.met, &active, &visit, log)
-            .unwrap_or_else(|| answer(&self.faults, &active, &visit, log));
+        let mut serve = || {
+            refusal(&self.faults, &mut self.met, &active, &visit, log)
+                .unwrap_or_else(|| answer(&self.faults, &active, &visit, log))
+        };
+        let response = match limiter {
+            Some((number, limiter)) => {
+                limiter.respond(self.usage.entry(number).or_default(), now, serve)
+            }
+            None => serve(),
+        };
         behaviour.response = Some(response.with("date", http_date(wall)));
         if let Some(fault) = wire
             && fault.apply(&mut behaviour)

@@ -16,6 +16,8 @@ pub enum DialFault {
     /// Nothing gets through, on connections that are already open either.
     Partition,
     BadCertificate,
+    /// The bot's own network is down, so no name resolves. It strikes every host at once.
+    Offline,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +48,7 @@ impl DialFault {
             Self::Refused => "wire: connection refused",
             Self::Partition => "wire: partition",
             Self::BadCertificate => "wire: bad certificate",
+            Self::Offline => "wire: the bot is offline",
         }
     }
 }

@@ -86,6 +86,12 @@ pub enum UserAction {
     RefreshAll,
     Vet(usize),
     Preview(usize),
+    /// The operator replaces a host's pause and delay with these.
+    Control {
+        host: usize,
+        paused: bool,
+        delay: Millis,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -139,7 +145,7 @@ impl UserAction {
             | UserAction::Vet(feed)
             | UserAction::Preview(feed) => std::slice::from_ref(feed),
             UserAction::Import { feeds, .. } => feeds,
-            UserAction::RefreshAll | UserAction::StartOver(_) => &[],
+            UserAction::RefreshAll | UserAction::StartOver(_) | UserAction::Control { .. } => &[],
         }
     }
 

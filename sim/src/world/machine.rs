@@ -90,8 +90,11 @@ impl Stage {
 impl Dial for Stage {
     fn resolve(&self, name: &str) -> BoxFuture<io::Result<Vec<IpAddr>>> {
         let found = match host_named(name) {
-            Some(host) => match self.meets(host, &[DialFault::Dns, DialFault::Rebound]) {
-                Some(DialFault::Dns) => None,
+            Some(host) => match self.meets(
+                host,
+                &[DialFault::Dns, DialFault::Offline, DialFault::Rebound],
+            ) {
+                Some(DialFault::Dns | DialFault::Offline) => None,
                 Some(_) => Some(vec![PRIVATE_ADDRESS]),
                 None => Some(addresses(host)),
             },

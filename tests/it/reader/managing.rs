@@ -252,3 +252,34 @@ fn only_the_preview_button_fetches_a_catalogue_feed() {
         .post(&format!("{preview}/remove"), &[("back", "/discover")])
         .says(200, "Nothing here yet");
 }
+
+#[test]
+fn the_owner_pauses_a_host_and_its_subscribers_are_told() {
+    let (_serene, daemon) = install();
+    let site = Publisher::start();
+    let url = site.serve("/feed", feed(&[post("Sample", 1, "", "")]));
+    let mut owner = Visitor::signed_in(&daemon, "owner");
+    owner.add(&url);
+    let host = owner.get("/hosts").link("/hosts/");
+    owner.get(&format!("/hosts?name={url}")).says(200, &url);
+    owner.get("/hosts?name=two+names").says(422, "one host");
+
+    owner
+        .post(&host, &[("paused", "true")])
+        .says(200, "This host is paused");
+    owner.get("/feeds/1").says(200, "operator has paused");
+    let another = [("address", &*site.url("/other"))];
+    owner
+        .post("/add", &another)
+        .says(422, "operator has paused");
+    assert_eq!(site.count("/other"), 0);
+
+    owner.post(&host, &[("paused", "false")]);
+    owner.post(&host, &[("delay", "soon")]).says(422, "seconds");
+    owner
+        .post(&host, &[("delay", "90")])
+        .says(200, "value=\"90\"");
+    owner.get("/hosts").says(200, "Slowed");
+    owner.post(&host, &[("delay", "")]);
+    assert!(!owner.get("/hosts").body.contains("Slowed"));
+}

@@ -96,6 +96,7 @@ fn no_address_or_id_reaches_another_readers_things() {
         ("GET", "/?folder=Private"),
         ("GET", "/people"),
         ("GET", "/status"),
+        ("GET", "/hosts"),
         ("POST", "/people"),
         ("POST", "/discover"),
         ("POST", "/settings/sessions/end"),

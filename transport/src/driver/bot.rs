@@ -5,6 +5,7 @@ use serene_core::bot::command::{
     Answer, BotStatus, Call, CallResponse, Command, Explanation, FeedLink, Pass, PassReport,
     Placeholder, Refusal, Reply,
 };
+use serene_core::bot::hosts::{HostChange, HostName, HostReport};
 use serene_core::bot::reason::Attempt;
 use serene_core::bot::records::{Claim, FeedId};
 use serene_core::bot::websub::{Callback, HubCall, Secret};
@@ -106,6 +107,12 @@ questions! {
     }
     fn hub_calls(callback: Callback, call: HubCall) -> Option<Secret> {
         Command::Hub(callback, call), Reply::Secret(secret) => Some(secret), Reply::Done => None
+    }
+    fn host(name: HostName) -> HostReport {
+        Command::ExplainHost(name), Reply::Host(report) => *report
+    }
+    fn change_host(name: HostName, change: HostChange) -> () {
+        Command::ChangeHost(name, change), Reply::Done => ()
     }
     fn status() -> BotStatus {
         Command::Status, Reply::Status(status) => status

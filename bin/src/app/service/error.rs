@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serene_core::address::BadAddress;
 use serene_core::bot::command::Refusal;
+use serene_core::bot::hosts::BadHostName;
 use serene_core::library::BadCursor;
 use serene_core::storage::StoreError;
 
@@ -74,6 +75,12 @@ pub enum Missing {
 
 impl From<BadAddress> for ServiceError {
     fn from(error: BadAddress) -> ServiceError {
+        ServiceError::Invalid(error.to_string())
+    }
+}
+
+impl From<BadHostName> for ServiceError {
+    fn from(error: BadHostName) -> ServiceError {
         ServiceError::Invalid(error.to_string())
     }
 }

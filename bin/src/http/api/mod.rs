@@ -5,6 +5,7 @@ mod entries;
 mod events;
 mod feeds;
 mod folders;
+pub mod hosts;
 pub mod input;
 mod labels;
 mod moving;
@@ -61,6 +62,8 @@ pub fn router(app: App) -> Router {
         .routes(routes!(catalog::remove_listing))
         .routes(routes!(catalog::preview_listing))
         .routes(routes!(catalog::subscribe_to_listing))
+        .routes(routes!(hosts::list_hosts))
+        .routes(routes!(hosts::get_host, hosts::edit_host))
         .routes(routes!(status::why))
         .routes(routes!(status::get_status))
         .routes(routes!(status::get_account))

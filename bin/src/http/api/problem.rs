@@ -76,7 +76,9 @@ impl From<ServiceError> for Problem {
                     return Problem::too_soon(until.since(now), error);
                 }
                 Refusal::Busy => return Problem::too_soon(Duration::ZERO, error),
-                Refusal::Blocked | Refusal::Failed(_) => StatusCode::UNPROCESSABLE_ENTITY,
+                Refusal::Blocked | Refusal::Paused | Refusal::Failed(_) => {
+                    StatusCode::UNPROCESSABLE_ENTITY
+                }
                 Refusal::Unknown => StatusCode::NOT_FOUND,
                 Refusal::Stopping => StatusCode::SERVICE_UNAVAILABLE,
             },

@@ -79,6 +79,9 @@ pub struct Status {
     icons_queued: u64,
     in_flight: u64,
     hosts_on_hold: u64,
+    hosts_paused: u64,
+    /// Since when this server has reached no host, if it is offline.
+    offline_since: Option<Time>,
     /// The longest that a request which is free to go has waited for us. A host's own waits do not count.
     lateness_seconds: u64,
 }
@@ -100,6 +103,8 @@ pub async fn get_status(State(app): State<App>) -> Result<Json<Status>> {
         icons_queued: bot.icons_queued,
         in_flight: bot.in_flight,
         hosts_on_hold: bot.hosts_on_hold,
+        hosts_paused: bot.hosts_paused,
+        offline_since: bot.offline_since.map(Time),
         lateness_seconds: bot.lateness.as_secs(),
     }))
 }

@@ -99,7 +99,7 @@ fn pages() -> Router {
     use self::manage::{add, discover, feed, feeds, folder, health, import, selection};
     use self::manage::{feed_settings, import_progress};
     use self::read::{article, icon, list, mark, rows, search, sync};
-    use self::settings::{appearance, general, people, status, tokens};
+    use self::settings::{appearance, general, hosts, people, status, tokens};
     Router::new()
         .route("/", get(list::show))
         .route("/search", get(search::show))
@@ -148,5 +148,7 @@ fn pages() -> Router {
         .route("/people/{id}", get(people::show).post(people::set_password))
         .route("/people/{id}/revoke", post(people::revoke_tokens))
         .route("/people/{id}/remove", post(people::remove))
+        .route("/hosts", get(hosts::list))
+        .route("/hosts/{id}", get(hosts::show).post(hosts::change))
         .route("/status", get(status::show))
 }

@@ -155,6 +155,7 @@ impl From<Refusal> for Problem {
             }
             Refusal::Busy => unavailable(t("refused-busy")),
             Refusal::Stopping => unavailable(t("refused-stopping")),
+            Refusal::Paused => Problem::invalid(t("refused-paused")),
             Refusal::Blocked => Problem::invalid(t("refused-blocked")),
             refusal => Problem::invalid(technical(refusal)),
         }

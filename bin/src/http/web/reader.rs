@@ -21,7 +21,7 @@ use super::language::{self, Language, Message};
 use super::problem::{self, Problem, Result};
 use super::rules::Collections;
 use super::undo::Undo;
-use super::view::{Preferences, Shell, Spot, query};
+use super::view::{Preferences, Shell, Spot, When, query};
 use crate::app::ClientIp;
 
 /// A notice must fit in a cookie, whatever a publisher put in it.
@@ -147,7 +147,10 @@ impl Visit {
         let title = title.to_string();
         let feeds = self.subscriptions().await?;
         let collections = self.collections().await?;
-        let page = Shell::new(self, &title, spot, feeds, collections, body.render()?).render()?;
+        let offline_since = self.service().offline_since().await?;
+        let mut page = Shell::new(self, &title, spot, feeds, collections, body.render()?);
+        page.offline_since = offline_since.map(When::clock);
+        let page = page.render()?;
         let shown = self.notice.as_ref();
         let forget = shown.map(|_| cookies::NOTICE.write("", &self.origin));
         let withdraw = self.undo.as_ref();

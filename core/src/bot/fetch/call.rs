@@ -6,16 +6,14 @@ use std::time::Duration;
 
 use url::Url;
 
-use super::{Fetch, FetchError, FetchSpec, Response, Wait, WaitPolicy};
+use super::{Fetch, FetchError, FetchSpec, Host, Response, Wait, WaitPolicy};
 use crate::bot::command::{Call, CallResponse};
 use crate::bot::http::{Failure, FailureKind, Request};
 use crate::bot::lane::{Kind, Lane, Limits};
 use crate::bot::policy;
 use crate::bot::protocol::{ParseAs, Parsed};
 use crate::bot::reason::Reason;
-use crate::bot::records::{
-    AddressRecord, HostKey, HostRecord, Key, Redirects, Subject, UrlKey, Validators,
-};
+use crate::bot::records::{AddressRecord, Key, Redirects, Subject, UrlKey, Validators};
 use crate::bot::runtime::{Cx, Held};
 use crate::time::Time;
 
@@ -93,10 +91,10 @@ fn request(call: Call, url: Url) -> Request {
 impl Fetch {
     async fn send_call(&mut self, caller: u64, request: Request) -> Result<Response, FetchError> {
         let (cx, wait_policy) = (&self.cx.clone(), self.spec.wait_policy);
-        let (host, pace) = (HostKey::of(&request.url), Subject::Service.pace(None));
+        let pace = Subject::Service.pace(None);
         let origin = Key::Address(service_key(&request.url, "/"));
         let _alone = wait_policy.queue_for(cx, cx.lock(origin)).await?;
-        let record = cx.load::<HostRecord>(host).or_default().await;
+        let host = Host::load(cx, &request.url).await;
         let endpoint = service_key(&request.url, request.url.path());
         let endpoint: Held<AddressRecord> = cx.load(endpoint).or_default().await;
         // A `Retry-After` binds its own path in full, and the rest of the host as a hold.
@@ -106,7 +104,7 @@ impl Fetch {
                 until,
                 reason: Reason::RetryAfter,
             });
-            let waits = [record.get().wait(pace, cx.time()), retry_after];
+            let waits = [host.record.get().wait(pace, cx.time()), retry_after];
             waits.into_iter().flatten().max_by_key(|wait| wait.until)
         };
         let slot = loop {
@@ -115,10 +113,8 @@ impl Fetch {
             }
             let turn = cx.callers.borrow().next_turn(caller);
             cx.sleep_until(turn).await;
-            let slot = wait_policy
-                .take_slot(cx, LANE, (host, &record), pace, false)
-                .await?;
-            self.declare_intent(host);
+            let slot = wait_policy.take_slot(cx, LANE, &host, pace).await?;
+            self.declare_intent(host.key);
             cx.committed().await;
 
             // The world went on during the commit.
@@ -127,8 +123,7 @@ impl Fetch {
                 break slot;
             }
         };
-        let response = slot.send(request).await;
-        let response = response.map_err(|failure| FetchError::of(cx, failure))?;
+        let response = slot.send(request).await?;
         if let Some(wait) = response.head.retry_after(cx.now().wall) {
             endpoint.edit().retry_after = Some(cx.time() + wait);
         }

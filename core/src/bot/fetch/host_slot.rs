@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use super::exchange::exchange;
+use super::host::Host;
 use super::pacing::{Pace, Wait};
+use super::{FetchError, connectivity};
 use crate::bot::command::BotStatus;
 use crate::bot::http::{Failure, FailureKind, FetchId, Head, Request};
 use crate::bot::lane::{Kind, Lane};
 use crate::bot::protocol::{Output, ParseAs, Parsed};
 use crate::bot::reason::Reason;
-use crate::bot::records::{Hold, HostKey, HostRecord, IntentId};
-use crate::bot::runtime::{Cx, Event, Held};
+use crate::bot::records::{HostKey, IntentId};
+use crate::bot::runtime::{Cx, Event};
 
 /// The exchanges under way.
 #[derive(Default)]
@@ -26,20 +28,20 @@ pub struct Traffic {
     not_modified: u64,
 }
 
-/// The wires that are taken at one host.
+/// The slots that are taken at one host.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Load {
-    /// H1 limits these.
+    /// A host's concurrency limits these (H1).
     scheduled: usize,
-    /// R4 counts from the end of these.
+    /// A crawl-delay counts from the end of these (R4).
     counted: usize,
 }
 
-/// A place on the wire to one host, for one request.
+/// One request's place at its host.
 pub struct HostSlot<'a> {
     cx: &'a Cx,
-    host: HostKey,
-    record: &'a Held<HostRecord>,
+    host: &'a Host,
+    lane: Lane,
     pace: Pace,
     share: Load,
 }
@@ -93,31 +95,25 @@ impl Traffic {
 }
 
 impl<'a> HostSlot<'a> {
-    /// Waits until H1 leaves room.
-    pub async fn take(
-        cx: &'a Cx,
-        lane: Lane,
-        host: HostKey,
-        record: &'a Held<HostRecord>,
-        pace: Pace,
-    ) -> HostSlot<'a> {
+    /// Waits until the host's concurrency leaves room.
+    pub async fn take(cx: &'a Cx, lane: Lane, host: &'a Host, pace: Pace) -> HostSlot<'a> {
         let share = Load {
             scheduled: lane.waits().into(),
             counted: (pace.kind != Kind::Robots).into(),
         };
         let take = || {
             let mut traffic = cx.traffic.borrow_mut();
-            let load = traffic.hosts.entry(host).or_default();
-            (load.scheduled + share.scheduled <= cx.policy.concurrency(host)).then(|| {
+            let load = traffic.hosts.entry(host.key).or_default();
+            (load.scheduled + share.scheduled <= cx.policy.concurrency(host.key)).then(|| {
                 load.scheduled += share.scheduled;
                 load.counted += share.counted;
             })
         };
-        cx.wait_for(Event::HostSlotFree(host), take).await;
+        cx.wait_for(Event::HostSlotFree(host.key), take).await;
         HostSlot {
             cx,
             host,
-            record,
+            lane,
             pace,
             share,
         }
@@ -125,48 +121,49 @@ impl<'a> HostSlot<'a> {
 
     /// What keeps the request from going this very moment.
     pub fn wait(&self) -> Option<Wait> {
-        if self.share.scheduled == 0 {
-            return None;
-        }
         let now = self.cx.time();
-        let load = self.cx.traffic.borrow().hosts.get(&self.host).copied();
+        let load = self.cx.traffic.borrow().hosts.get(&self.host.key).copied();
         let has_company = load.is_some_and(|load| load.counted > self.share.counted);
-        let behind_other = self
-            .pace
-            .crawl_delay
-            .filter(|delay| has_company && !delay.is_zero());
-        let wait = self.record.get().wait(self.pace, now);
-        wait.or(behind_other.map(|delay| Wait {
-            until: now + delay,
-            reason: Reason::CrawlDelay,
-        }))
+        // A delay counts from the end of the other request, which is still to come.
+        let delays = [
+            (
+                self.pace.crawl_delay.filter(|_| self.lane.waits()),
+                Reason::CrawlDelay,
+            ),
+            (
+                self.host.record.get().operator_delay(self.pace),
+                Reason::Slowed,
+            ),
+        ];
+        let behind_other = delays.into_iter().find_map(|(delay, reason)| {
+            let until = now + delay.filter(|delay| has_company && !delay.is_zero())?;
+            Some(Wait { until, reason })
+        });
+        self.host.wait(self.lane, self.pace, now).or(behind_other)
     }
 
     /// Sends the request, and notes at the host what later requests must wait for.
-    pub async fn send(self, request: Request) -> Result<Response, Failure> {
+    pub async fn send(self, request: Request) -> Result<Response, FetchError> {
         let (cx, kind) = (self.cx, self.pace.kind);
         let conditional = request.if_none_match.is_some() || request.if_modified_since.is_some();
+        let (url, sent) = (request.url.clone(), cx.time());
+        self.host.note_departure(self.pace);
         let (id, result) = exchange(cx, request).await;
 
-        let now = cx.now();
-        let mut traffic = cx.traffic.borrow_mut();
         let nothing_sent =
             |failure: &Failure| matches!(failure.kind, FailureKind::Refused | FailureKind::Local);
-        if kind != Kind::Robots && !result.as_ref().is_err_and(nothing_sent) {
-            self.record.edit().note_request(kind, now.time);
+        if !result.as_ref().is_err_and(nothing_sent) {
+            self.host.note(&url, self.pace, sent, &result);
+            connectivity::note(cx, self.host, sent, &result);
         }
-        let head = result?;
+        let head = match result {
+            Ok(head) => head,
+            Err(failure) => return Err(self.blame(failure).await),
+        };
         if kind == Kind::Feed {
+            let mut traffic = cx.traffic.borrow_mut();
             traffic.feed_responses += 1;
             traffic.not_modified += u64::from(head.status == 304);
-        }
-        if let Some(hold) = head.hold(kind, now.wall) {
-            let until = now.time + hold;
-            let page = self.pace.page;
-            self.record.edit().add_hold(Hold { until, page });
-            cx.schedule
-                .borrow_mut()
-                .note_hold(self.host, until, now.time);
         }
         let body = head.is_success().then(|| Body {
             cx: cx.clone(),
@@ -179,18 +176,29 @@ impl<'a> HostSlot<'a> {
             conditional,
         })
     }
+
+    /// A failure that is this server's own becomes a wait. Someone who adds a feed is told what
+    /// happened all the same.
+    async fn blame(&self, failure: Failure) -> FetchError {
+        let ours = match failure.kind {
+            FailureKind::Local => Some(Wait::breather(self.cx, Reason::Resources)),
+            kind if self.lane.waits() => connectivity::excuse(self.cx, self.host, kind).await,
+            _ => None,
+        };
+        ours.map_or(FetchError::Failed(failure), FetchError::Deferred)
+    }
 }
 
 impl Drop for HostSlot<'_> {
     fn drop(&mut self) {
-        if let Entry::Occupied(mut load) = self.cx.traffic.borrow_mut().hosts.entry(self.host) {
+        if let Entry::Occupied(mut load) = self.cx.traffic.borrow_mut().hosts.entry(self.host.key) {
             load.get_mut().scheduled -= self.share.scheduled;
             load.get_mut().counted -= self.share.counted;
             if *load.get() == Load::default() {
                 load.remove();
             }
         }
-        self.cx.notify(Event::HostSlotFree(self.host));
+        self.cx.notify(Event::HostSlotFree(self.host.key));
     }
 }
 

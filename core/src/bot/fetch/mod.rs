@@ -2,9 +2,11 @@
 //! exchange, and the same again for each redirect (R6).
 
 mod call;
+mod connectivity;
 mod cookies;
 mod diagnosis;
 mod exchange;
+mod host;
 mod host_slot;
 mod pacing;
 mod rate_limit;
@@ -17,17 +19,20 @@ mod wait_policy;
 use std::time::Duration;
 
 pub use self::call::{Callers, call};
+pub use self::connectivity::Connectivity;
 pub use self::cookies::Cookies;
+pub use self::host::{Host, domain_of, name_of};
 pub use self::host_slot::{Body, Response, Traffic};
 pub use self::pacing::{Pace, Wait};
-pub use self::robots::address_for as robots_address;
+pub use self::robots::{address_for as robots_address, consult as consult_robots};
 pub use self::wait_policy::WaitPolicy;
 use crate::address::Address;
-use crate::bot::http::{Failure, FailureKind, Method, Request};
+use crate::bot::http::{Failure, Method, Request};
 use crate::bot::lane::{Kind, Lane};
 use crate::bot::reason::{Attempt, Outcome, Reason};
 use crate::bot::records::{
-    Change, HostKey, HostRecord, Intent, IntentId, Key, Redirects, Row, Subject, Validators,
+    Change, HostKey, Intent, IntentId, Key, Redirects, RobotsRecord, Row, Subject, UrlKey,
+    Validators,
 };
 use crate::bot::runtime::Cx;
 use crate::bot::schedule::{Contact, Turn};
@@ -66,6 +71,8 @@ pub struct Fetch {
     pub began: Time,
     /// With a form, each hop is a POST.
     pub form: Option<String>,
+    /// A page's own retry after a refusal keeps its time, whatever pace that refusal taught (H6).
+    pub is_throttled_retry: bool,
     intent: Option<IntentId>,
     last_exchange: Duration,
 }
@@ -89,6 +96,8 @@ impl Subject {
                 _ => None,
             },
             crawl_delay,
+            within_host: false,
+            is_paced: self != Subject::Service,
         }
     }
 }
@@ -96,15 +105,6 @@ impl Subject {
 impl From<Wait> for FetchError {
     fn from(wait: Wait) -> FetchError {
         FetchError::Deferred(wait)
-    }
-}
-
-impl FetchError {
-    fn of(cx: &Cx, failure: Failure) -> FetchError {
-        match failure.kind {
-            FailureKind::Local => Wait::breather(cx, Reason::Resources).into(),
-            _ => FetchError::Failed(failure),
-        }
     }
 }
 
@@ -118,12 +118,13 @@ impl Fetch {
             in_place_of: None,
             began: cx.time(),
             form: None,
+            is_throttled_retry: false,
             intent: None,
             last_exchange: Duration::ZERO,
         }
     }
 
-    /// Follows the trail to its end. `wanted` is asked at the last moment before each request.
+    /// Follows the redirects to their end. `wanted` is asked at the last moment before each request.
     pub async fn run(&mut self, wanted: impl Fn() -> bool) -> Result<Response, FetchError> {
         let mut last_host = None;
         loop {
@@ -132,7 +133,7 @@ impl Fetch {
                 return Err(self.step_aside(Reason::Redirected));
             }
             self.heed_retry_after().await?;
-            let response = self.hop(host, last_host == Some(host), &wanted).await?;
+            let response = self.hop(last_host == Some(host), &wanted).await?;
             self.note_retry_after(&response.head).await;
             // A 303 says that the form has been taken.
             if self.form.is_some() && response.head.status == 303 {
@@ -168,7 +169,6 @@ impl Fetch {
 
     async fn hop(
         &mut self,
-        host: HostKey,
         within_host: bool,
         wanted: &impl Fn() -> bool,
     ) -> Result<Response, FetchError> {
@@ -180,7 +180,9 @@ impl Fetch {
             ..
         } = self.spec;
         let kind = subject.kind();
-        let record = cx.load::<HostRecord>(host).or_default().await;
+        let robots_file = UrlKey::of(&robots_address(&self.redirects.url));
+        let _loaded_together = cx.load::<RobotsRecord>(robots_file);
+        let host = Host::load(cx, &self.redirects.url).await;
         loop {
             let (mut crawl_delay, mut robots_expire) = (None, None);
             if lane.consults_robots(kind) {
@@ -192,11 +194,13 @@ impl Fetch {
                 crawl_delay = robots.rules.crawl_delay(kind).filter(|_| !within_host);
                 robots_expire = Some(robots.expires);
             }
-            let pace = subject.pace(crawl_delay);
-            let slot = wait_policy
-                .take_slot(cx, lane, (host, &record), pace, within_host)
-                .await?;
-            self.declare_intent(host);
+            let pace = Pace {
+                within_host,
+                is_paced: !self.is_throttled_retry,
+                ..subject.pace(crawl_delay)
+            };
+            let slot = wait_policy.take_slot(cx, lane, &host, pace).await?;
+            self.declare_intent(host.key);
             cx.held_up_by(cx.committed()).await;
 
             // The world went on during the commit.
@@ -210,10 +214,8 @@ impl Fetch {
             let began = cx.time();
             let result = slot.send(self.request()).await;
             self.last_exchange = cx.time().since(began);
-            self.sent |= !result
-                .as_ref()
-                .is_err_and(|failure| failure.kind == FailureKind::Local);
-            return result.map_err(|failure| FetchError::of(cx, failure));
+            self.sent |= !matches!(result, Err(FetchError::Deferred(_)));
+            return result;
         }
     }
 
@@ -245,7 +247,7 @@ impl Fetch {
             ..
         } = &self.spec;
         let mut request = self.redirects.request(*lane, subject.kind());
-        // F6: a move is judged by its body, so it must not be answered with a 304.
+        // A move is judged by its body, so it must not be answered with a 304 (F6).
         if self.new_address().is_none() {
             request.if_none_match = validators.if_none_match();
             request
@@ -265,7 +267,7 @@ impl Fetch {
         request
     }
 
-    /// F6: the address that the feed takes if the trail ends here, in a readable feed.
+    /// The address that the feed takes if the redirects end here, in a readable feed (F6).
     pub fn new_address(&self) -> Option<Address> {
         let old = self.spec.address.as_ref()?;
         let has_moved = self.redirects.hops > 0 && self.redirects.permanent;

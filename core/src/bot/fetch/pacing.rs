@@ -1,11 +1,11 @@
-//! When a host may next be sent a scheduled request (R4, H2, H3).
+//! When a host may next be sent a request, by its own rules and by the operator's.
 
 use std::time::Duration;
 
 use crate::bot::lane::Kind;
 use crate::bot::policy;
 use crate::bot::reason::Reason;
-use crate::bot::records::{Hold, HostRecord, UrlKey};
+use crate::bot::records::{Hold, HostRecord, LearntPace, UrlKey};
 use crate::time::Time;
 
 /// A wait, and the rule behind it.
@@ -22,10 +22,37 @@ pub struct Pace {
     /// The page that is requested, if it is one.
     pub page: Option<UrlKey>,
     pub crawl_delay: Option<Duration>,
+    /// It follows a redirect within the host, and has sat out any delay before the first hop (R6).
+    pub within_host: bool,
+    /// Whether it keeps to a pace that the host has taught us, and may teach one (H6).
+    pub is_paced: bool,
+}
+
+impl Pace {
+    pub(super) fn counts_towards(self, learnt: &LearntPace) -> bool {
+        self.kind != Kind::Robots || learnt.is_confirmed()
+    }
 }
 
 impl HostRecord {
-    /// The longest of the waits that still bind a request.
+    /// The operator's delay, if it applies to such a request.
+    pub(super) fn operator_delay(&self, pace: Pace) -> Option<Duration> {
+        (self.controls.delay).filter(|_| pace.kind != Kind::Robots && !pace.within_host)
+    }
+
+    /// The wait that the operator has ordered, which may be over.
+    pub(super) fn operator_wait(&self, pace: Pace) -> Option<Wait> {
+        let (until, reason) = match self.controls.paused {
+            true => (Time::NEVER, Reason::Paused),
+            false => (
+                self.last_request? + self.operator_delay(pace)?,
+                Reason::Slowed,
+            ),
+        };
+        Some(Wait { until, reason })
+    }
+
+    /// The longest of the hold, the crawl-delay and the spacing of pages, if any still binds.
     pub(crate) fn wait(&self, pace: Pace, now: Time) -> Option<Wait> {
         let binds = |hold: &&Hold| hold.page.is_none() || hold.page != pace.page;
         let hold = self.holds.iter().find(binds).map(|hold| hold.until);
@@ -48,12 +75,6 @@ impl HostRecord {
             })
             .filter(|wait| now < wait.until)
             .max_by_key(|wait| wait.until)
-    }
-
-    /// The time that the host puts between such requests, if any, and the rule behind it.
-    pub(crate) fn spacing(&self, pace: Pace) -> Option<(Duration, Reason)> {
-        let delay = pace.crawl_delay.filter(|delay| !delay.is_zero())?;
-        Some((delay, Reason::CrawlDelay))
     }
 
     /// An exchange of this kind, other than for robots.txt, ended `at`.

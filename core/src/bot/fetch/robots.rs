@@ -2,14 +2,16 @@
 
 use url::Url;
 
+use super::host::Host;
 use super::host_slot::Response;
 use super::pacing::Pace;
 use super::{FetchError, WaitPolicy};
-use crate::bot::http::{Failure, FailureKind};
+use crate::bot::http::FailureKind;
 use crate::bot::lane::{Kind, Lane};
 use crate::bot::policy;
 use crate::bot::protocol::{ParseAs, Parsed};
-use crate::bot::records::{HostKey, HostRecord, Key, Redirects, RobotsRecord, UrlKey};
+use crate::bot::reason::Reason;
+use crate::bot::records::{Key, Redirects, RobotsRecord, UrlKey};
 use crate::bot::robots::Rules;
 use crate::bot::runtime::{Cx, Held, Stored};
 use crate::time::Time;
@@ -83,24 +85,33 @@ async fn read(
     wait_policy: WaitPolicy,
 ) -> Result<RobotsOutcome, FetchError> {
     let kind = Kind::Robots;
-    let pace = Pace {
-        kind,
-        page: None,
-        crawl_delay: None,
-    };
     loop {
-        let host = HostKey::of(&redirects.url);
-        let record = cx.load::<HostRecord>(host).or_default().await;
-        let slot = wait_policy
-            .take_slot(cx, lane, (host, &record), pace, false)
-            .await?;
+        let is_first_hop = redirects.hops == 0;
+        let pace = Pace {
+            kind,
+            page: None,
+            crawl_delay: None,
+            within_host: false,
+            // A read that has to wait starts again, so a paced hop would never be reached.
+            is_paced: is_first_hop,
+        };
+        let host = Host::load(cx, &redirects.url).await;
+        let slot = match wait_policy.take_slot(cx, lane, &host, pace).await {
+            // Another host's pause must not stop this one for good.
+            Err(wait) if wait.reason == Reason::Paused && !is_first_hop => {
+                return Ok(RobotsOutcome::Unreadable);
+            }
+            slot => slot?,
+        };
         let response = match slot.send(redirects.request(lane, kind)).await {
             Ok(response) => response,
-            // Nothing was learnt about the site, so nothing is remembered.
-            Err(failure) if is_our_doing(&failure, &redirects) => {
-                return Err(FetchError::of(cx, failure));
+            Err(FetchError::Failed(failure))
+                if failure.kind != FailureKind::Refused || !is_first_hop =>
+            {
+                return Ok(RobotsOutcome::Unreadable);
             }
-            Err(_) => return Ok(RobotsOutcome::Unreadable),
+            // It was our own doing. Nothing was learnt about the site, so nothing is remembered.
+            Err(error) => return Err(error),
         };
         match redirects.follow(&response.head, cx.now().wall) {
             Some(Ok(next)) => redirects = next,
@@ -108,11 +119,6 @@ async fn read(
             None => return Ok(cx.held_up_by(judge(response)).await),
         }
     }
-}
-
-fn is_our_doing(failure: &Failure, redirects: &Redirects) -> bool {
-    failure.kind == FailureKind::Local
-        || failure.kind == FailureKind::Refused && redirects.hops == 0
 }
 
 async fn judge(response: Response) -> RobotsOutcome {

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use super::host::Host;
 use super::host_slot::HostSlot;
 use super::pacing::{Pace, Wait};
 use crate::bot::lane::Lane;
 use crate::bot::policy;
 use crate::bot::reason::Reason;
-use crate::bot::records::{HostKey, HostRecord};
-use crate::bot::runtime::{Cx, Held};
+use crate::bot::records::HostKey;
+use crate::bot::runtime::Cx;
 use crate::time::Time;
 
 /// How long to leave a host alone when we, not it, are the trouble.
@@ -19,7 +20,7 @@ pub enum WaitPolicy {
     /// A job with a turn at this host. It goes back to a queue sooner than wait or go elsewhere,
     /// so that waiting costs no memory and outlives a restart.
     Turn(HostKey),
-    /// A reader is waiting, but not past this moment. It waits at the wire itself, and waiting
+    /// A reader is waiting, but not past this moment. It waits at the host itself, and waiting
     /// jobs run before new ones are admitted, so it goes before all queued work (H2).
     Until(Time),
 }
@@ -41,19 +42,18 @@ impl WaitPolicy {
         got.ok_or_else(|| Wait::breather(cx, Reason::HostBusy))
     }
 
-    /// A wire on which a request may go now. A job sits out a wait only `between_hops`, where
+    /// A slot in which a request may go now. A job sits out a wait only between hops, where
     /// going back to the queue would cost it the crawl-delay again.
     pub async fn take_slot<'a>(
         self,
         cx: &'a Cx,
         lane: Lane,
-        (host, record): (HostKey, &'a Held<HostRecord>),
+        host: &'a Host,
         pace: Pace,
-        between_hops: bool,
     ) -> Result<HostSlot<'a>, Wait> {
         loop {
             let slot = self
-                .queue_for(cx, HostSlot::take(cx, lane, host, record, pace))
+                .queue_for(cx, HostSlot::take(cx, lane, host, pace))
                 .await?;
             if cx.is_stopping() {
                 return Err(Wait::breather(cx, Reason::Resources));
@@ -63,8 +63,8 @@ impl WaitPolicy {
             };
             drop(slot);
             let limit = match self {
-                WaitPolicy::Turn(_) if between_hops => cx.time() + policy::PAGE_SPACING,
-                WaitPolicy::Turn(_) => return Err(wait),
+                WaitPolicy::Turn(_) if pace.within_host => cx.time() + policy::PAGE_SPACING,
+                WaitPolicy::Turn(_) => return Err(host.come_back(wait)),
                 // A reader would sooner hear of a hold than sit through it.
                 WaitPolicy::Until(deadline) if wait.reason == Reason::Hold => {
                     deadline.min(cx.time() + policy::PREVIEW_PATIENCE)

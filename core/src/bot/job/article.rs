@@ -1,10 +1,11 @@
-//! Reading an article page for its preview image (P1 to P7).
+//! Reading an article page for its preview image (P1 to P8).
 
 use std::time::Duration;
 
 use url::Url;
 
 use super::feed::Feed;
+use super::sparing::PageHost;
 use crate::bot::backoff::{self, Jitter};
 use crate::bot::fetch::{Fetch, FetchError, FetchSpec, Response, WaitPolicy};
 use crate::bot::http::FailureKind;
@@ -42,7 +43,12 @@ impl Pages {
             .collect();
         let mut pages = Vec::with_capacity(loads.len());
         for (url, load) in loads {
-            pages.push((url, load.ready().await));
+            let stored: Stored<PageRecord> = load.ready().await;
+            // A page that was skipped has had its chance, until its host gives an image again.
+            let was_skipped = stored.get().is_some_and(|page| page.was_skipped());
+            if !(was_skipped && PageHost::load(cx, &url).await.is_sparing()) {
+                pages.push((url, stored));
+            }
         }
         Pages(pages)
     }
@@ -131,10 +137,12 @@ impl<'a> Demand<'a> {
 pub async fn take_turn(cx: Cx, mut turn: Turn) {
     // The queue is on disk, so it shows only what is committed.
     cx.committed().await;
-    let (key, page) = match next_page(&cx, turn.host).await {
+    let (key, page) = match next_page(&cx, &turn).await {
         Ok(next) => next,
         Err(later) => return later.into_iter().for_each(|at| turn.postpone(at)),
     };
+    let url = page.get().url.clone();
+    let host = PageHost::load(&cx, &url).await;
     let _lock = cx.lock(Key::Page(key)).await;
     let demand = Demand::for_page(&cx, &page).await;
     let now = cx.time();
@@ -146,6 +154,11 @@ pub async fn take_turn(cx: Cx, mut turn: Turn) {
         page.edit().rest(now, Reason::PageDropped);
         return turn.postpone(now);
     }
+    let is_untried = page.get().is_untried();
+    if is_untried && host.skips_next() {
+        page.edit().rest(now, Reason::PageSkipped);
+        return turn.postpone(now);
+    }
     let spec = FetchSpec {
         subject: Subject::Page(key),
         lane: Lane::Scheduled,
@@ -154,11 +167,13 @@ pub async fn take_turn(cx: Cx, mut turn: Turn) {
         address: None,
     };
     let mut fetch = Fetch::new(&cx, spec, page.get().next_hop());
+    fetch.is_throttled_retry = page.get().was_throttled();
     let result = fetch.run_in(&mut turn, || demand.holds()).await;
     cx.passes.borrow_mut().count_request(Kind::Page, fetch.sent);
     let is_postponed = matches!(result, Err(FetchError::Deferred(_)))
         && HostKey::of(&fetch.redirects.url) == turn.host;
     settle(&cx, &page, &fetch, result).await;
+    host.note(&page.get(), is_untried && fetch.sent);
     if !is_postponed {
         offer(&cx, &page);
         turn.postpone(cx.time());
@@ -166,7 +181,8 @@ pub async fn take_turn(cx: Cx, mut turn: Turn) {
 }
 
 /// The page whose turn it is, or else when to look again.
-async fn next_page(cx: &Cx, host: HostKey) -> Result<(UrlKey, Held<PageRecord>), Option<Time>> {
+async fn next_page(cx: &Cx, turn: &Turn) -> Result<(UrlKey, Held<PageRecord>), Option<Time>> {
+    let host = turn.host;
     let (record, queue) = (cx.load::<HostRecord>(host), cx.load::<PageQueue>(host));
     let (record, queue) = (record.or_default().await, *queue.or_default().await.get());
     let due_here = |page: &Held<PageRecord>| {
@@ -174,7 +190,7 @@ async fn next_page(cx: &Cx, host: HostKey) -> Result<(UrlKey, Held<PageRecord>),
         (at == host).then_some(due)
     };
 
-    // H3: the page that caused a hold goes past the others that it holds up.
+    // The page that caused a hold goes past the others that it holds up (H3).
     let hold = record
         .get()
         .holds
@@ -192,6 +208,10 @@ async fn next_page(cx: &Cx, host: HostKey) -> Result<(UrlKey, Held<PageRecord>),
         };
     }
 
+    // A retry keeps its time, even if a page that comes before it has to wait for longer.
+    if let Some((due, _)) = queue.begun.filter(|(due, _)| cx.time() < *due) {
+        turn.postpone(due);
+    }
     let mut heads = queue.begun.into_iter().chain(queue.waiting);
     let earliest = heads.clone().map(|(due, _)| due).min();
     let (_, key) = heads.find(|(due, _)| *due <= cx.time()).ok_or(earliest)?;
@@ -262,6 +282,16 @@ impl PageRecord {
         if self.wanted_by.len() > MOST_FEEDS_NAMED {
             self.wanted_by.clear();
         }
+    }
+
+    fn was_throttled(&self) -> bool {
+        matches!(
+            self.state,
+            PageState::Queued {
+                throttle: Some(_),
+                ..
+            }
+        )
     }
 
     fn may_be_queued(&self, now: Time) -> bool {

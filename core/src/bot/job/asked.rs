@@ -148,6 +148,9 @@ impl Cx {
         if self.is_stopping() {
             return Refusal::Stopping;
         }
+        if wait.reason == Reason::Paused {
+            return Refusal::Paused;
+        }
         Refusal::Wait {
             // Times are shown to the second, and one shown too early would be refused again.
             until: self.now().wall_at(wait.until + Duration::from_millis(999)),

@@ -4,7 +4,7 @@
 //! and a reader who gives the same address once more finds those waits: see [`Feed::at_or_create`].
 
 use super::feed::Feed;
-use super::{article, demand};
+use super::{article, demand, host};
 use crate::address::Address;
 use crate::bot::command::{Answer, Erasure, Reply};
 use crate::bot::records::{
@@ -24,8 +24,12 @@ pub async fn erase(cx: &Cx, erasures: Vec<Erasure>) -> Answer {
         let is_unneeded = |feed: &Feed| !feed.is_subscribed() && !feed.get().listed;
         if let Some(feed) = Feed::of(cx, id, &stored).filter(is_unneeded) {
             let address = feed.get().address.clone();
+            let named = [Some(address.public()), feed.get().site_url.clone()];
             feed.edit(|record| record.erase(erasure.keep_name));
             cx.record(Change::Erased { feed: id, address });
+            for url in named.iter().flatten() {
+                host::forget_name(cx, url).await;
+            }
         }
     }
     Ok(Reply::Done)

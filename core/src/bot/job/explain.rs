@@ -7,20 +7,22 @@ use url::Url;
 use super::feed::Feed;
 use crate::address;
 use crate::bot::command::{Answer, BotStatus, Explanation, Refusal, Reply};
-use crate::bot::fetch::{Pace, Wait, robots_address};
-use crate::bot::lane::Kind;
+use crate::bot::fetch::{Host, Pace, Wait, robots_address};
+use crate::bot::lane::{Kind, Lane};
 use crate::bot::reason::Reason;
 use crate::bot::records::{
-    FeedId, FeedState, History, HostKey, HostRecord, IconRecord, PageRecord, PageState,
-    RobotsRecord, Subject, UrlKey,
+    FeedId, FeedState, History, IconRecord, PageRecord, PageState, RobotsRecord, Subject, UrlKey,
 };
-use crate::bot::runtime::{Cx, Held};
+use crate::bot::runtime::Cx;
+use crate::time::Time;
 
 pub async fn status(cx: &Cx) -> BotStatus {
     let mut status = cx.schedule.borrow_mut().status(cx.time());
     cx.traffic.borrow().add_to(&mut status);
     status.pass = cx.passes.borrow().newest();
-    if !cx.policy.background && status.pass.is_none() && status.feeds_due > 0 {
+    status.offline_since = cx.offline_since();
+    let is_between_passes = !cx.policy.background && status.pass.is_none();
+    if is_between_passes && status.feeds_due > 0 && status.offline_since.is_none() {
         status.lateness = lateness_between_passes(cx).await;
     }
     status
@@ -37,7 +39,7 @@ async fn lateness_between_passes(cx: &Cx) -> Duration {
         if let Ok(feed) = Feed::find(cx, id).await {
             let url = feed.get().next_hop().url;
             let (host, pace) = host_of(cx, Subject::Feed(id), &url).await;
-            let free = host.get().wait(pace, due).map_or(due, |wait| wait.until);
+            let free = (host.wait(Lane::Scheduled, pace, due)).map_or(due, |wait| wait.until);
             lateness = lateness.max(now.since(free));
         }
     }
@@ -100,6 +102,7 @@ async fn of_page(cx: &Cx, key: UrlKey, page: PageRecord) -> Explanation {
         PageState::Resting { until, reason } => match reason {
             Reason::PageFailed => ("failed", reason, Some(until)),
             Reason::PageDisallowed => ("blocked", reason, Some(until)),
+            Reason::PageSkipped => ("skipped", reason, None),
             _ => ("resting", reason, Some(until)),
         },
     };
@@ -151,7 +154,8 @@ fn about(url: Url, kind: Kind, state: &str, reason: Reason, history: &History) -
 
 impl Explanation {
     fn wait(&mut self, cx: &Cx, wait: Wait) {
-        self.next_fetch = Some(cx.now().wall_at(wait.until.max(cx.time())));
+        let next = (wait.until < Time::NEVER).then(|| wait.until.max(cx.time()));
+        self.next_fetch = next.map(|next| cx.now().wall_at(next));
         self.reason = wait.reason;
     }
 }
@@ -160,21 +164,30 @@ impl Explanation {
 /// a feed also waits for those that go before it.
 async fn at_host(cx: &Cx, subject: Subject, url: &Url, own: Wait) -> Wait {
     let (host, pace) = host_of(cx, subject, url).await;
-    let (host, now) = (host.get(), cx.time());
-    let mut wait = host.wait(pace, now);
+    let now = cx.time();
+    let mut wait = host.wait(Lane::Scheduled, pace, now);
+    if let Some(pause) = wait.filter(|wait| wait.reason == Reason::Paused) {
+        return pause;
+    }
     if let (Subject::Feed(feed), Some((gap, reason))) = (subject, host.spacing(pace)) {
         for due in cx.schedule.borrow().due_ahead_of(feed) {
             let until = wait.map_or(now, |wait| wait.until).max(due) + gap;
             wait = Some(Wait { until, reason });
         }
     }
-    wait.filter(|wait| own.until < wait.until).unwrap_or(own)
+    let wait = wait.filter(|wait| own.until < wait.until).unwrap_or(own);
+    let reason = match cx.offline_since() {
+        Some(_) if own.until <= now => Reason::Offline,
+        // The rule that makes up most of the wait is the one to name.
+        _ if wait.until.since(own.until) < own.until.since(now) => own.reason,
+        _ => wait.reason,
+    };
+    Wait { reason, ..wait }
 }
 
-async fn host_of(cx: &Cx, subject: Subject, url: &Url) -> (Held<HostRecord>, Pace) {
-    let host = cx.load::<HostRecord>(HostKey::of(url));
+async fn host_of(cx: &Cx, subject: Subject, url: &Url) -> (Host, Pace) {
     let robots = cx.load::<RobotsRecord>(UrlKey::of(&robots_address(url)));
-    let (host, robots) = (host.or_default().await, robots.ready().await);
+    let (host, robots) = (Host::load(cx, url).await, robots.ready().await);
     let delay = robots
         .get()
         .and_then(|robots| robots.rules.crawl_delay(subject.kind()));

@@ -12,13 +12,16 @@ mod demand;
 mod erase;
 mod explain;
 mod feed;
+mod host;
 mod hub;
 mod icon;
+mod outage;
 mod outcome;
 mod pass;
 mod plan;
 mod recover;
 mod refresh;
+mod sparing;
 
 pub use self::pass::Passes;
 pub use self::recover::recover;
@@ -28,6 +31,9 @@ use crate::bot::schedule::{Turn, Work};
 
 /// The job whose turn has come, if any.
 pub fn admit(cx: &Cx) -> Option<Task> {
+    if let Some(task) = outage::admit(cx) {
+        return Some(task);
+    }
     let (turn, cx) = (Turn::take(cx)?, cx.clone());
     Some(match turn.work {
         Work::Feed(feed) => Box::pin(refresh::take_turn(cx, turn, feed)),
@@ -61,9 +67,14 @@ pub async fn answer(cx: &Cx, command: Command) -> Answer {
         Command::Vet { typed, category } => catalogue::vet(cx, typed, category).await,
         Command::Unlist(feed) => catalogue::unlist(cx, feed).await,
         Command::Call(call) => call::call(cx, *call).await,
+        Command::ChangeHost(name, change) => {
+            host::change(cx, &name, change).await;
+            Ok(Reply::Done)
+        }
         // These change nothing, so they need not wait behind other jobs' commits.
         Command::ExplainFeed(feed) => return explain::feed(cx, feed).await,
         Command::ExplainUrl(url) => return explain::url(cx, url).await,
+        Command::ExplainHost(name) => return Ok(Reply::Host(host::report(cx, &name).await.into())),
         Command::Status => return Ok(Reply::Status(explain::status(cx).await)),
         Command::Stop => unreachable!("the engine stops itself"),
     };

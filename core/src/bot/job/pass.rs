@@ -89,7 +89,10 @@ pub async fn run(cx: &Cx, pass: Pass) -> PassReport {
     let progress = cx.passes.borrow_mut().0.remove(&number);
     let progress = progress.expect("only this job removes its pass");
     leave_behind(cx, &progress.waiting).await;
-    progress.report()
+    PassReport {
+        offline: cx.offline_since().is_some(),
+        ..progress.report()
+    }
 }
 
 async fn add_to_pass(cx: &Cx, pass: Pass, number: u64) {
@@ -113,7 +116,9 @@ async fn until_done(cx: &Cx, pass: Pass, number: u64) {
     let (mut feed, mut host) = (FeedId(0), HostKey([0; 8]));
     let is_done = || {
         let (schedule, passes) = (cx.schedule.borrow(), cx.passes.borrow());
-        let (waiting, horizon) = (&passes.0[&number].waiting, cx.time() + pass.wait);
+        // Offline, every host is tried again and again, and a patient pass would never end.
+        let patience = cx.offline_since().map_or(pass.wait, |_| Duration::ZERO);
+        let (waiting, horizon) = (&passes.0[&number].waiting, cx.time() + patience);
         if cx.is_stopping() {
             return Some(());
         }

@@ -7,11 +7,13 @@ use super::{article, demand};
 use crate::bot::backoff::Jitter;
 use crate::bot::reason::{Attempt, Outcome};
 use crate::bot::records::{
-    Change, FeedRecord, HostRecord, IconRecord, Intent, IntentId, Key, PageRecord, Subject,
+    Change, FeedRecord, HostRecord, IconRecord, Intent, IntentId, Key, Outage, PageRecord, Subject,
 };
 use crate::bot::runtime::{Cx, Phase};
 
 pub async fn recover(cx: Cx, intents: Vec<(IntentId, Intent)>) {
+    let outage = cx.load::<Outage>(()).or_default().await;
+    cx.connectivity.borrow_mut().outage = outage.get().clone();
     let _loaded_together: Vec<_> = (intents.iter())
         .map(|(_, intent)| {
             let feed = match intent.subject {

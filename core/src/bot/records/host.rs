@@ -1,33 +1,72 @@
 //! What is stored about a host, and about the robots.txt of an origin.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
-use super::UrlKey;
+use super::{Activity, LearntPace, Reach, UrlKey};
 use crate::bot::policy;
 use crate::bot::robots::Rules;
 use crate::time::Time;
 
+/// A registrable domain has such a row too, of which only the pace is used.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct HostRecord {
     /// The end of the last exchange in any lane, robots.txt aside.
     pub last_request: Option<Time>,
     /// The end of the last exchange for a page.
     pub last_page: Option<Time>,
-    /// H3: the longest hold, then the longest with another cause.
+    /// The longest hold, then the longest with another cause (H3).
     pub holds: Vec<Hold>,
+    /// For the operator's lists. It goes when a feed of the host is erased, until the next request.
+    #[serde(default)]
+    pub name: Option<String>,
+    #[serde(default)]
+    pub controls: Controls,
+    #[serde(default)]
+    pub pace: LearntPace,
+    #[serde(default)]
+    pub reach: Reach,
+    #[serde(default)]
+    pub sampling: Sampling,
+    #[serde(default)]
+    pub activity: Activity,
+}
+
+/// What the operator has ordered for a host, in every lane (H7).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Controls {
+    pub paused: bool,
+    /// It is counted as a crawl-delay is.
+    pub delay: Option<Duration>,
+}
+
+/// How a host's article pages have turned out (P8).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sampling {
+    /// Pages in a row that gave no image.
+    pub misses: u8,
+    /// Pages that were left alone since the last that was tried.
+    pub skipped: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hold {
     pub until: Time,
-    /// The page whose 429 caused it, and whose own retries it does not hold.
+    /// The page whose response caused it, and whose own retries it does not hold.
     pub page: Option<UrlKey>,
 }
 
 impl HostRecord {
+    pub fn is_paused_or_held(&self, now: Time) -> bool {
+        self.controls.paused || self.holds.iter().any(|hold| now < hold.until)
+    }
+
     /// Whether no wait can depend on the row any more, so that it may be deleted.
     pub fn is_spent(&self, now: Time) -> bool {
         self.holds.iter().all(|hold| hold.until <= now)
+            && self.controls == Controls::default()
+            && self.pace.is_spent(now)
             && (self.last_request).is_none_or(|last| last + policy::CRAWL_DELAY_MAX <= now)
     }
 }

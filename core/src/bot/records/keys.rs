@@ -27,6 +27,11 @@ impl HostKey {
         HostKey(hash(name.strip_suffix('.').unwrap_or(name)))
     }
 
+    /// Stands for all the hosts of a registrable domain together. No host's name has a slash.
+    pub fn of_domain(domain: &str) -> HostKey {
+        HostKey(hash(&format!("/{domain}")))
+    }
+
     pub fn of(url: &Url) -> HostKey {
         HostKey::named(url.host_str().unwrap_or_default())
     }

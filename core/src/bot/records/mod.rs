@@ -3,19 +3,26 @@
 //! A stored struct may gain a last field that has a default, and an enum any variant. Any other
 //! change to these types is a new version of the row.
 
+mod activity;
 mod feed;
 mod host;
 mod icon;
 mod keys;
+mod outage;
+mod pace;
 mod page;
 
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+pub use self::activity::{Activity, Day, Tally};
 pub use self::feed::{AddressRecord, FeedIcon, FeedRecord, FeedState, Slot, Validators};
-pub use self::host::{Hold, HostRecord, RobotsRecord};
+pub use self::host::{Controls, Hold, HostRecord, RobotsRecord, Sampling};
 pub use self::icon::IconRecord;
 pub use self::keys::{FeedId, HostKey, IntentId, UrlKey};
+pub use self::outage::{Outage, Reach};
+pub use self::pace::LearntPace;
+pub(crate) use self::pace::TooSoon;
 pub use self::page::{PageQueue, PageRecord, PageState, Throttle};
 use crate::address::Address;
 pub use crate::bot::fetch::Cookies;
@@ -36,6 +43,7 @@ pub enum Key {
     Page(UrlKey),
     Icon(UrlKey),
     Intent(IntentId),
+    Outage,
     /// Only ever loaded: the store derives it from [`PageRecord::queue_position`].
     PageQueue(HostKey),
     /// Only ever loaded: the library writes them.
@@ -46,11 +54,12 @@ pub enum Key {
 pub enum Row {
     Feed(Box<FeedRecord>),
     Address(AddressRecord),
-    Host(HostRecord),
+    Host(Box<HostRecord>),
     Robots(Box<RobotsRecord>),
     Page(Box<PageRecord>),
     Icon(Box<IconRecord>),
     Intent(Intent),
+    Outage(Outage),
     PageQueue(PageQueue),
     Releases(Releases),
 }

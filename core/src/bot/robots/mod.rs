@@ -18,6 +18,25 @@ pub struct Rules {
     delay_millis: Option<u64>,
 }
 
+impl Rules {
+    /// Whether they come from a group that names us, and not from that of `*`.
+    pub fn names_us(&self) -> bool {
+        self.names_us
+    }
+
+    /// Each rule as a robots.txt would state it, strongest first.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        let rules = self
+            .rules
+            .lines()
+            .filter_map(|rule| rule.split_at_checked(1));
+        rules.map(|(sign, pattern)| match sign {
+            "+" => format!("Allow: {pattern}"),
+            _ => format!("Disallow: {pattern}"),
+        })
+    }
+}
+
 fn sign(allows: bool) -> &'static str {
     if allows { "+" } else { "-" }
 }

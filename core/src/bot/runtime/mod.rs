@@ -20,7 +20,7 @@ pub use self::rows::{Held, Record, Stored};
 pub use self::waits::{Event, TaskId};
 use self::{outbox::Outbox, rows::Rows, waits::Waits};
 use crate::bot::backoff::Jitter;
-use crate::bot::fetch::{Callers, Traffic};
+use crate::bot::fetch::{Callers, Connectivity, Traffic};
 use crate::bot::job::Passes;
 use crate::bot::policy::Policy;
 use crate::bot::protocol::Output;
@@ -45,6 +45,7 @@ pub struct Shared {
     pub schedule: RefCell<Schedule>,
     pub traffic: RefCell<Traffic>,
     pub callers: RefCell<Callers>,
+    pub connectivity: RefCell<Connectivity>,
     pub passes: RefCell<Passes>,
     /// How many adds and vettings are under way.
     pub checks: Cell<usize>,
@@ -86,6 +87,7 @@ impl Cx {
             outputs: RefCell::default(),
             traffic: RefCell::default(),
             callers: RefCell::default(),
+            connectivity: RefCell::default(),
             passes: RefCell::default(),
             checks: Cell::default(),
             locks: RefCell::default(),

@@ -8,8 +8,8 @@ use std::rc::{Rc, Weak};
 
 use super::{Cx, Event};
 use crate::bot::records::{
-    AddressRecord, Change, FeedId, FeedRecord, HostKey, HostRecord, IconRecord, Key, PageQueue,
-    PageRecord, Releases, RobotsRecord, Row, UrlKey,
+    AddressRecord, Change, FeedId, FeedRecord, HostKey, HostRecord, IconRecord, Key, Outage,
+    PageQueue, PageRecord, Releases, RobotsRecord, Row, UrlKey,
 };
 
 type Index = RefCell<BTreeMap<Key, Weak<RowCell>>>;
@@ -118,6 +118,7 @@ records! {
     Icon(UrlKey) => IconRecord,
     PageQueue(HostKey) => PageQueue,
     Releases => Releases,
+    Outage => Outage,
 }
 
 /// A row that has been asked for. Asking for several before waiting loads them together.

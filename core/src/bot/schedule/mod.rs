@@ -3,6 +3,7 @@
 
 mod census;
 mod gate;
+mod lines;
 mod survey;
 mod turn;
 mod window;
@@ -13,6 +14,7 @@ use std::ops::Range;
 use self::census::{Census, Standing};
 pub use self::gate::Work;
 use self::gate::{Gate, Queued};
+use self::lines::Lines;
 pub use self::turn::{Contact, Turn};
 use self::window::Window;
 use crate::bot::policy::Policy;
@@ -35,6 +37,9 @@ pub struct Schedule {
     window: Window,
     /// The ends of holds, for the status only: jobs go by the host's row.
     holds: BTreeSet<(Time, HostKey)>,
+    /// Likewise the hosts that the operator has paused.
+    paused: BTreeSet<HostKey>,
+    pub lines: Lines,
     /// The running passes that want icons and pages.
     passes_with_extras: usize,
 }
@@ -87,6 +92,8 @@ impl Schedule {
             gates: BTreeMap::new(),
             openings: Default::default(),
             holds: BTreeSet::new(),
+            paused: BTreeSet::new(),
+            lines: Lines::default(),
             passes_with_extras: 0,
         }
     }
@@ -132,6 +139,22 @@ impl Schedule {
     pub fn note_hold(&mut self, host: HostKey, until: Time, now: Time) {
         self.holds.insert((until, host));
         self.holds = self.holds.split_off(&(now, HostKey([0; 8])));
+    }
+
+    pub fn note_pause(&mut self, host: HostKey, paused: bool) {
+        match paused {
+            true => self.paused.insert(host),
+            false => self.paused.remove(&host),
+        };
+    }
+
+    /// A wait at the host may have become shorter, so its work is tried again now.
+    pub fn reconsider(&mut self, host: HostKey) {
+        self.change_gate(host, |gate| {
+            (gate.feeds_after, gate.icons_after) = (Time(0), Time(0));
+            gate.hubs_after = Time(0);
+            gate.pages_due = gate.pages_due.map(|_| Time(0));
+        });
     }
 
     /// Picks a pass's feeds among `ids`: those that are due, and with `all` the healthy ones too.

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Schedule;
+use super::{Entry, Schedule};
 use crate::bot::command::BotStatus;
-use crate::bot::records::{FeedId, HostKey};
+use crate::bot::records::{FeedId, HostKey, Slot};
 use crate::time::Time;
 
 impl Schedule {
@@ -33,6 +33,7 @@ impl Schedule {
         let [sound, _] = &self.openings;
         let mut status = BotStatus {
             icons_queued: self.icon_queue.len() as u64,
+            hosts_paused: self.paused.len() as u64,
             hosts_on_hold: on_hold.len() as u64,
             lateness: now.since(sound.first().map_or(now, |opening| opening.at)),
             ..BotStatus::default()
@@ -67,12 +68,18 @@ impl Schedule {
         firsts.into_values().collect()
     }
 
+    /// Every feed that has subscribers.
+    pub fn slots(&self) -> impl Iterator<Item = (FeedId, Slot)> {
+        self.subscribed().map(|(feed, entry)| (feed, entry.slot))
+    }
+
     /// Where each feed with subscribers would be queued, if work started when it falls due.
     fn queue_keys(&self) -> impl Iterator<Item = (HostKey, Time, FeedId)> {
+        (self.subscribed()).filter_map(|(feed, entry)| entry.queue_key(feed, true))
+    }
+
+    fn subscribed(&self) -> impl Iterator<Item = (FeedId, Entry)> {
         let entries = (0..).map(FeedId).zip(&self.feeds);
-        entries.filter_map(|(feed, entry)| {
-            let entry = entry.filter(|entry| entry.slot.subscribed)?;
-            entry.queue_key(feed, true)
-        })
+        entries.filter_map(|(feed, entry)| Some((feed, entry.filter(|it| it.slot.subscribed)?)))
     }
 }

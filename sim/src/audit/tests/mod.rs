@@ -3,6 +3,7 @@
 mod feeds;
 mod hosts;
 mod marks;
+mod neighbours;
 mod pages;
 mod requests;
 
@@ -168,6 +169,7 @@ fn cases() -> Vec<Case> {
         feeds::CASES,
         hosts::CASES,
         marks::CASES,
+        neighbours::CASES,
         pages::CASES,
         requests::CASES,
     ]

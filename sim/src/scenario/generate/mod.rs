@@ -2,6 +2,7 @@
 
 mod actions;
 mod episodes;
+mod hosts;
 mod reading;
 
 use std::ops::RangeInclusive;
@@ -76,6 +77,7 @@ impl Scenario {
             draw.episode(&free);
         }
         draw.reading(&free);
+        draw.hosts();
         draw.fate();
         draw.scenario.steps.sort_by_key(|(at, _)| *at);
         draw.scenario

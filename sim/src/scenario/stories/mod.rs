@@ -1,6 +1,7 @@
 //! Named scenarios. Each is audited like any other, and says besides what must come of it.
 
 mod everyday;
+mod hosts;
 mod reading;
 mod regressions;
 
@@ -24,6 +25,7 @@ pub fn all() -> impl Iterator<Item = Story> {
     everyday::STORIES
         .iter()
         .chain(reading::STORIES)
+        .chain(hosts::STORIES)
         .chain(regressions::STORIES)
         .copied()
 }

@@ -74,7 +74,10 @@ async fn the_scan_gives_every_feed_once_each_running_hold_and_each_hosts_earlies
             ..HostRecord::default()
         };
         world
-            .commit([Change::Put(Key::Host(HostKey::named(name)), Row::Host(row))])
+            .commit([Change::Put(
+                Key::Host(HostKey::named(name)),
+                Row::Host(row.into()),
+            )])
             .await;
     }
 
@@ -91,7 +94,9 @@ async fn the_scan_gives_every_feed_once_each_running_hold_and_each_hosts_earlies
             Restored::Feeds(more) => feeds.extend(more),
             Restored::PageHosts(more) => hosts.extend(more),
             Restored::Intents(intents) => assert_eq!(intents, []),
-            Restored::Holds(more) => holds.extend(more),
+            Restored::Hosts(more) => {
+                holds.extend(more.iter().map(|(host, row)| (*host, row.holds[0].until)))
+            }
             Restored::Done => break,
         }
     }

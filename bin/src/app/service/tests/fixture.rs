@@ -155,6 +155,7 @@ fn crawl_rows() -> Vec<(Key, Row)> {
         last_request: Some(at(9)),
         last_page: Some(at(10)),
         holds,
+        ..HostRecord::default()
     };
     let robots = RobotsRecord {
         expires: at(11),
@@ -193,7 +194,7 @@ fn crawl_rows() -> Vec<(Key, Row)> {
     };
     let mut rows = vec![
         (Key::Feed(FeedId(9)), Row::Feed(Box::new(feed))),
-        (Key::Host(host), Row::Host(host_row)),
+        (Key::Host(host), Row::Host(host_row.into())),
         (
             Key::Robots(key("https://full.example/robots.txt")),
             Row::Robots(Box::new(robots)),

@@ -129,7 +129,7 @@ async fn spent_rows_go_and_waits_stay() {
             in_force: true,
         };
         let rows = [
-            (Key::Host(HostKey::named(name)), Row::Host(host)),
+            (Key::Host(HostKey::named(name)), Row::Host(host.into())),
             (Key::Address(UrlKey::of(&url(&at))), Row::Address(address)),
             (
                 Key::Robots(UrlKey::of(&url(&at))),

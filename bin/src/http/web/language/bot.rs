@@ -1,6 +1,7 @@
 //! What the bot says of a feed, in the reader's language.
 
 use serene_core::bot::http::FailureKind;
+use serene_core::bot::lane::Kind;
 use serene_core::bot::reason::{Outcome, Reason};
 use serene_core::bot::records::FeedState;
 
@@ -54,7 +55,25 @@ impl Words for Reason {
             Reason::PageDone => t("reason-page-done"),
             Reason::PreviewsOff => t("reason-previews-off"),
             Reason::IconKept => t("reason-icon-kept"),
+            Reason::Paced => t("reason-paced"),
+            Reason::DomainPaced => t("reason-domain-paced"),
+            Reason::Paused => t("reason-paused"),
+            Reason::Slowed => t("reason-slowed"),
+            Reason::Offline => t("reason-offline"),
+            Reason::PageSkipped => t("reason-page-skipped"),
             Reason::IconMissing => t("reason-icon-missing"),
+        }
+    }
+}
+
+impl Words for Kind {
+    fn words(&self) -> Message {
+        match self {
+            Kind::Feed => t("kind-feed"),
+            Kind::Page => t("kind-page"),
+            Kind::Icon => t("kind-icon"),
+            Kind::Robots => t("kind-robots"),
+            _ => t("kind-other"),
         }
     }
 }

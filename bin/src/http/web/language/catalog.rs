@@ -28,6 +28,7 @@ const AREAS: &[[&str; 4]] = areas![
     "discover",
     "feeds",
     "health",
+    "hosts",
     "import",
     "moving",
     "problems",

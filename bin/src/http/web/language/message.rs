@@ -112,7 +112,7 @@ macro_rules! texts {
     )*};
 }
 
-counts!(u32, u64, usize);
+counts!(u8, u32, u64, usize);
 texts!(str, String, Message);
 
 #[cfg(test)]

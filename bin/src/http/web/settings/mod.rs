@@ -2,6 +2,7 @@
 
 pub mod appearance;
 pub mod general;
+pub mod hosts;
 pub mod people;
 pub mod status;
 pub mod tokens;

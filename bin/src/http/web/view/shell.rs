@@ -7,7 +7,7 @@ use crate::http::web::rules::Collections;
 use askama::Template;
 use serene_core::bot::records::FeedId;
 
-use super::{counts, words};
+use super::{When, counts, words};
 use crate::http::web::language::Translate;
 use crate::http::web::read::Show;
 use crate::http::web::reader::Visit;
@@ -63,6 +63,7 @@ pub struct Shell<'a> {
     sidebar: Sidebar<'a>,
     collections: &'a Collections,
     body: String,
+    pub offline_since: Option<When>,
 }
 
 struct Sidebar<'a> {
@@ -110,6 +111,7 @@ impl<'a> Shell<'a> {
             sidebar,
             collections,
             body,
+            offline_since: None,
         }
     }
 }

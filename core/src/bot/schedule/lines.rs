@@ -1,0 +1,32 @@
+//! The hosts of a paced domain, lined up for their turns (H6).
+//!
+//! A place in line is only a time to come back. The domain's row decides whether a request goes.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::bot::backoff::Jitter;
+use crate::bot::records::HostKey;
+use crate::time::Time;
+
+/// A longer line would keep its old spacing long after the pace has relaxed.
+const LONGEST: Duration = Duration::from_mins(10);
+/// What a job may need from its start to its request.
+const SLACK: Duration = Duration::from_millis(50);
+
+/// The first free place in each domain's line.
+#[derive(Default)]
+pub struct Lines(BTreeMap<HostKey, Time>);
+
+impl Lines {
+    /// When to come back to a domain that is `free` then, and takes a request each `gap`.
+    pub fn join(&mut self, domain: HostKey, free: Time, gap: Duration, jitter: Jitter) -> Time {
+        let end = self.0.entry(domain).or_default();
+        let place = free.max(*end);
+        if free + LONGEST < place {
+            return free + jitter.stretch(LONGEST);
+        }
+        *end = place + gap + gap / 10 + SLACK;
+        place
+    }
+}

@@ -1,0 +1,121 @@
+//! Whole hosts: their rate limits, the operator's orders, and the bot's own outage.
+
+use super::{Story, imported};
+use crate::publisher::{Advice, DialFault, FaultKind, Limiter, Scope, StatusFault};
+use crate::run::Run;
+use crate::scenario::{Scenario, Stop, UserAction};
+use crate::time::{DAY, HOUR, MINUTE, Millis, NEVER, SECOND};
+use crate::web::{Resource, Site};
+
+const fn one_in(window: Millis, advice: Advice) -> FaultKind {
+    FaultKind::Limit(Limiter {
+        requests: 1,
+        window,
+        advice,
+    })
+}
+
+const fn control(paused: bool, delay: Millis) -> UserAction {
+    UserAction::Control {
+        host: 0,
+        paused,
+        delay,
+    }
+}
+
+/// A feed on each of these sites, however many there are.
+fn spread(sites: &[usize], end: Millis) -> Scenario {
+    let mut scenario = imported(sites, end);
+    let hosts = 0..=sites.iter().copied().max().unwrap_or(0);
+    let site = |host| Site {
+        host,
+        icon: Some(0),
+        ..Site::default()
+    };
+    scenario.web.sites = hosts.map(site).collect();
+    scenario
+}
+
+/// The operator refreshes every feed each hour, so that they always come in a crowd.
+fn crowded(scenario: Scenario) -> Scenario {
+    let hours = 1..scenario.end / HOUR;
+    hours.fold(scenario, |it, hour| {
+        it.ask(hour * HOUR, UserAction::RefreshAll)
+    })
+}
+
+impl Run {
+    fn responses(&self, status: u16) -> usize {
+        let responses = self.log.exchanges.iter().flat_map(|it| &it.response);
+        responses.filter(|it| it.status == status).count()
+    }
+}
+
+pub const STORIES: &[Story] = &[
+    Story {
+        name: "a-limit-of-one-a-minute-is-learnt",
+        scenario: || {
+            let limit = one_in(MINUTE, Advice::Nothing);
+            crowded(imported(&[0; 6], 3 * DAY)).fault(Scope::Site(0), 0..NEVER, limit)
+        },
+        moral: |run| (1..20).contains(&run.responses(429)) && run.responses(304) > 300,
+    },
+    Story {
+        name: "a-platform-s-hosts-share-one-limit",
+        scenario: || {
+            let limit = one_in(10 * SECOND, Advice::RetryAfter);
+            crowded(spread(&[2, 3, 4], 3 * DAY)).fault(Scope::Platform, 0..NEVER, limit)
+        },
+        moral: |run| (2..20).contains(&run.responses(429)) && run.responses(304) > 150,
+    },
+    Story {
+        name: "a-host-that-states-its-limit-refuses-nothing",
+        scenario: || {
+            let limit = one_in(20 * SECOND, Advice::Remaining);
+            imported(&[0; 4], 5 * MINUTE).fault(Scope::Site(0), 0..NEVER, limit)
+        },
+        moral: |run| run.responses(429) == 0 && run.statuses(Resource::Feed(3)) == [200],
+    },
+    Story {
+        name: "a-pause-outlives-a-kill",
+        scenario: || {
+            imported(&[0, 0], 4 * HOUR)
+                .ask(MINUTE, control(true, 0))
+                .stop(2 * MINUTE, Stop::Kill, 0)
+                .ask(30 * MINUTE, UserAction::Retry(0))
+                .ask(3 * HOUR, control(false, 10 * MINUTE))
+        },
+        moral: |run| {
+            let second = |feed| run.times(Resource::Feed(feed), MINUTE)[1];
+            (second(0).min(second(1)), second(0).max(second(1))) == (180, 190)
+        },
+    },
+    Story {
+        name: "pages-that-all-refuse-us-are-sampled",
+        scenario: || {
+            imported(&[0], 10 * MINUTE)
+                .with(|web| (web.feeds[0].articles, web.feeds[0].window) = (Some(1), 50))
+                .fault(
+                    Scope::Pages(1),
+                    0..NEVER,
+                    FaultKind::Status(StatusFault::Fixed(403)),
+                )
+        },
+        moral: |run| run.responses(403) == 12,
+    },
+    Story {
+        name: "feeds-catch-up-after-our-own-outage",
+        scenario: || {
+            let offline = FaultKind::Dial(DialFault::Offline);
+            let scenario = spread(&[0, 1, 2, 3, 4], 7 * HOUR).stop(4 * HOUR, Stop::Kill, 0);
+            (0..5).fold(scenario, |it, host| {
+                it.fault(Scope::Site(host), 30 * MINUTE..6 * HOUR, offline.clone())
+            })
+        },
+        moral: |run| {
+            let mut shown = run.log.views.iter().flat_map(|view| &view.subscriptions);
+            let is_prompt = |feed| run.times(Resource::Feed(feed), 10 * MINUTE)[1] == 36;
+            shown.all(|feed| feed.state == "ok") && (0..5).all(is_prompt)
+        },
+    },
+];
