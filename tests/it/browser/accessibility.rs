@@ -10,12 +10,9 @@ use crate::harness::Reply;
 use crate::reader::PASSWORD;
 
 /// Where `.ci/run` installs it.
-const AXE: &str = concat!(
-    env!("CARGO_MANIFEST_DIR"),
-    "/target/node_modules/axe-core/axe.min.js"
-);
+const AXE: &str = "target/node_modules/axe-core/axe.min.js";
 
-const SCREENS: [&str; 19] = [
+const SCREENS: &[&str] = &[
     "/",
     "/?show=starred",
     "/?show=recent",
@@ -28,7 +25,15 @@ const SCREENS: [&str; 19] = [
     "/folder?name=News",
     "/health",
     "/import",
+    "/import/progress",
+    "/feeds/1/address",
+    "/rules",
+    "/labels",
+    "/hidden",
+    "/hosts",
+    "/hosts/127.0.0.1",
     "/discover",
+    "/discover/1",
     "/settings",
     "/tokens",
     "/people",

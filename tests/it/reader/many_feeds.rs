@@ -78,6 +78,11 @@ fn leaving_is_undone_with_every_mark_even_if_the_feed_is_dead() {
         .post("/feeds", &with("move"))
         .says(200, "Moved 2 feeds");
 
+    for (action, paused) in [("pause", 2), ("resume", 0)] {
+        owner.post("/feeds", &with(action));
+        assert_eq!(owner.get("/feeds").body.matches(">Paused<").count(), paused);
+    }
+
     site.serve("/plain", Reply::status(500));
     let left = owner.post("/feeds", &with("leave"));
     assert!(

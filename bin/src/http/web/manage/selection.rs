@@ -1,4 +1,4 @@
-//! Moving, retrying or leaving the feeds that were selected in a list.
+//! Moving, pausing, retrying or leaving the feeds that were selected in a list.
 
 use std::time::Duration;
 
@@ -22,6 +22,8 @@ const RETRY_PATIENCE: Duration = Duration::from_secs(8);
 #[serde(rename_all = "lowercase")]
 enum Action {
     Move,
+    Pause,
+    Resume,
     Retry,
     Leave,
 }
@@ -48,6 +50,16 @@ pub async fn submit(reader: Reader, Form(selection): Form<Selection>) -> Result 
             Ok(moved) => reader.done(back, t("selection-moved").with("count", moved)),
             Err(error) => reader.done(back, Problem::from(error).detail),
         },
+        Action::Pause => {
+            let notice = t("selection-paused").with("count", feeds.len());
+            service.set_paused(account, feeds, true).await?;
+            reader.done(back, notice)
+        }
+        Action::Resume => {
+            let notice = t("selection-resumed").with("count", feeds.len());
+            service.set_paused(account, feeds, false).await?;
+            reader.done(back, notice)
+        }
         Action::Retry => reader.done(back, retry(&reader, feeds).await),
         Action::Leave => {
             let selected = feeds.len();

@@ -18,6 +18,11 @@ pub use self::rhythm::Rhythm;
 pub use self::shell::{Shell, Spot};
 pub use self::when::When;
 
+/// A reader who has paused a failing feed has seen to it.
+pub fn needs_attention(feed: &crate::app::Subscription) -> bool {
+    !feed.state.is_healthy() && !feed.options.paused
+}
+
 pub fn now() -> Wall {
     Wall(jiff::Timestamp::now().as_millisecond())
 }

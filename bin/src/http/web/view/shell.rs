@@ -7,7 +7,7 @@ use crate::http::web::rules::Collections;
 use askama::Template;
 use serene_core::bot::records::FeedId;
 
-use super::{When, counts, words};
+use super::{When, counts, needs_attention, words};
 use crate::http::web::language::Translate;
 use crate::http::web::read::Show;
 use crate::http::web::reader::Visit;
@@ -101,7 +101,7 @@ impl<'a> Shell<'a> {
                 .filter(|feed| !feed.options.keep_out_of_unread)
                 .map(|feed| feed.unread)
                 .sum(),
-            troubled: feeds.iter().filter(|feed| !feed.state.is_healthy()).count() as u64,
+            troubled: feeds.iter().filter(|feed| needs_attention(feed)).count() as u64,
             folders: folders.collect(),
         };
         Shell {
@@ -140,7 +140,7 @@ impl<'a> SidebarFolder<'a> {
                 .and_then(|name| unread.get(name))
                 .copied()
                 .unwrap_or(0),
-            troubled: group.iter().any(|feed| !feed.state.is_healthy()),
+            troubled: group.iter().any(needs_attention),
             open: in_use || all_feeds <= UNFOLDED_FEEDS,
             left_out: (group.len() - feeds.len()) as u64,
             feeds,
