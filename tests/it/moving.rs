@@ -284,6 +284,7 @@ fn an_export_of_everything_gives_the_same_account_elsewhere() {
         json!([exported("orphan", &site.url("/left"), &["starred", "#Sea"])]).to_string(),
     );
     serene.run(&["import", "stars"]);
+    serene.run(&["rule", "add", "feed:1 title:c", "--then", "hide"]);
     site.serve("/feed", blog(&["b", "c"]));
 
     let archive = other.path("all.zip");
@@ -313,5 +314,6 @@ fn an_export_of_everything_gives_the_same_account_elsewhere() {
         )
     };
     assert_eq!(state(&other), state(&serene));
+    assert_eq!(other.titles(), ["a", "b", "d"]);
     assert_eq!(site.count("/quiet"), 1);
 }

@@ -128,5 +128,5 @@ impl Entries {
 }
 
 fn seqs(view: &View) -> Seqs {
-    view.row.kept() & &view.index.live | &view.held
+    view.row.kept() & &view.index.live | view.subscribed()
 }

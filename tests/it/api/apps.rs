@@ -93,8 +93,10 @@ fn fluent_reader_gets_each_entry_once_however_late_it_arrives() {
     let [new, old] = [("New", 9), ("Old", 1)]
         .map(|(title, day)| site.serve(&format!("/{title}"), feed(&[dated(title, day, "")])));
     let (mut held, mut last, mut since) = (Vec::new(), Value::Null, 0);
-    for url in [&new, &old, &shared, &shared] {
-        app.add(url, "");
+    for url in [Some(&new), Some(&old), Some(&shared), None] {
+        if let Some(url) = url {
+            app.add(url, "");
+        }
         let items =
             app.ask(&format!("stream/contents?output=json&n=250&ot={since}"))["items"].take();
         let fresh = Vec::from_iter(
@@ -288,8 +290,13 @@ fn an_app_s_labels_are_kept_listed_renamed_and_removed() {
         json!([null, "folder", "tag"])
     );
     app.post("disable-tag", "s=user/-/label/Soon");
+    serene.run_with_input(
+        &["import", "-"],
+        r#"{"serenereader": {"searches": [{"name": "Twos", "query": "two"}]}}"#,
+    );
+    assert_eq!(app.stream("user/-/label/Twos"), json!(["Two"]));
     assert_eq!(
-        column(&app.ask("tag/list")["tags"], "type"),
-        json!([null, "folder"])
+        column(&app.ask("tag/list")["tags"], "label"),
+        json!([null, "News", "Twos"])
     );
 }

@@ -1,6 +1,6 @@
 //! The handle through which any thread asks things of the engine.
 
-use serene_core::address::Typed;
+use serene_core::address::{Address, Typed};
 use serene_core::bot::command::{
     Answer, BotStatus, Call, CallResponse, Command, Explanation, FeedLink, Pass, PassReport,
     Placeholder, Refusal, Reply,

@@ -75,7 +75,8 @@ impl Service {
         account: AccountId,
     ) -> Result<impl Stream<Item = Result<Piece>> + use<>> {
         let opml = self.export(account).await?;
-        let settings = self.read(account, move |tx| settings(tx, account)).await?;
+        let mut settings = self.read(account, move |tx| settings(tx, account)).await?;
+        self.describe_rules(account, &mut settings).await?;
         let begin = move |tx: &Transaction| -> Result<_, StoreError> {
             let written = Written::default();
             Ok(Archive {

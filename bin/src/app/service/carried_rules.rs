@@ -1,27 +1,121 @@
-//! Rules, saved searches and full-text flags, in an import and in the archive.
+//! Rules and saved searches, in an import and in the archive.
 
 use serene_core::address::Address;
-use serene_core::content::exports::archive::Settings;
-use serene_core::library::AccountId;
+use serene_core::bot::records::FeedId;
+use serene_core::content::exports::archive::{Rule, Search, Settings};
+use serene_core::library::{AccountId, Scope, feeds};
+use serene_core::query::Field;
 
-use super::{ImportReport, Result, Service};
+use super::{ImportReport, Missing, NewRule, Result, Service, ServiceError, Then};
 
 impl Service {
+    /// Adds those that the account lacks, and names those that cannot be added.
     pub(super) async fn carry_rules(
         &self,
         account: AccountId,
         own: Settings,
-        full_text: Vec<Address>,
         report: &mut ImportReport,
     ) -> Result<()> {
-        own.rules
-            .iter()
-            .for_each(|_| report.omissions.lack("filter rules"));
-        for address in full_text {
-            if self.feed_at(account, address).await?.is_some() {
-                report.omissions.lack("full articles");
+        if own.rules.is_empty() && own.searches.is_empty() {
+            return Ok(());
+        }
+        let before = self.count_rules(account).await?;
+        let mut outcomes = Vec::new();
+        for rule in own.rules {
+            let what = format!("the rule {:.200}", rule.query);
+            outcomes.push((what, self.carry_rule(account, rule).await));
+        }
+        for Search { name, query } in own.searches {
+            let saved = self.save_search(account, &name, &query).await;
+            outcomes.push((format!("the saved search {name:.200}"), saved.map(drop)));
+        }
+        for (what, outcome) in outcomes {
+            match outcome {
+                Ok(()) => {}
+                Err(error @ ServiceError::Store(_)) => return Err(error),
+                Err(why) => report.omissions.skip(what, why),
             }
         }
+        let after = self.count_rules(account).await?;
+        report.rules = after.0.saturating_sub(before.0);
+        report.searches = after.1.saturating_sub(before.1);
         Ok(())
+    }
+
+    async fn carry_rule(&self, account: AccountId, rule: Rule) -> Result<()> {
+        let scope = match (rule.feed, rule.folder) {
+            (Some(url), _) => {
+                let feed = self.feed_at(account, Address::new(url)?).await?;
+                Scope::Feed(feed.ok_or(Missing::Feed)?)
+            }
+            (None, Some(folder)) => Scope::Folder(folder),
+            (None, None) => Scope::All,
+        };
+        let (query, then): (_, Then) = (rule.query, rule.then.parse()?);
+        self.add_rule(account, NewRule { query, scope, then })
+            .await?;
+        Ok(())
+    }
+
+    /// The rules, and the saved searches.
+    async fn count_rules(&self, account: AccountId) -> Result<(u64, u64)> {
+        let rules = self.rules(account).await?.len() as u64;
+        Ok((rules, self.saved_searches(account).await?.len() as u64))
+    }
+
+    /// A feed's id means nothing elsewhere, so a rule names its feed by address.
+    pub(super) async fn describe_rules(
+        &self,
+        account: AccountId,
+        settings: &mut Settings,
+    ) -> Result<()> {
+        for info in self.rules(account).await? {
+            let NewRule { query, scope, then } = info.rule;
+            let (feed, folder) = match scope {
+                Scope::All => (None, None),
+                Scope::Folder(name) | Scope::FolderTree(name) => (None, Some(name)),
+                Scope::Feed(feed) => {
+                    let address = self.read(account, move |tx| feeds::address(tx, feed));
+                    (Some(address.await?.expose().clone()), None)
+                }
+            };
+            let (query, then) = (self.without_ids(account, query).await?, then.to_string());
+            settings.rules.push(Rule {
+                query,
+                then,
+                feed,
+                folder,
+            });
+        }
+        for search in self.saved_searches(account).await? {
+            let (name, query) = (search.name, self.without_ids(account, search.query).await?);
+            settings.searches.push(Search { name, query });
+        }
+        Ok(())
+    }
+
+    /// With each `feed:ID` of a subscription turned into its address.
+    async fn without_ids(&self, account: AccountId, query: String) -> Result<String> {
+        let mut parts = query.split("feed:");
+        let mut portable = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());
+            let is_whole = rest.is_empty() || rest.starts_with([' ', ')']);
+            let id = part[..part.len() - rest.len()].parse().ok();
+            let feed = match id.filter(|_| is_whole).map(FeedId) {
+                Some(id) => {
+                    self.read(account, move |tx| feeds::subscription(tx, account, id))
+                        .await?
+                }
+                None => None,
+            };
+            match feed {
+                Some(feed) => {
+                    portable.extend([Field::Feed.phrase(feed.url.as_str()).as_str(), rest])
+                }
+                None => portable.extend(["feed:", part]),
+            }
+        }
+        Ok(portable)
     }
 }

@@ -92,11 +92,7 @@ impl Service {
             ..ImportReport::default()
         };
         advance(known.len());
-        let full_text = Vec::from_iter(
-            new.iter()
-                .filter(|feed| feed.full_text)
-                .map(|feed| feed.address.clone()),
-        );
+        report.full_text_waiting = new.iter().filter(|feed| feed.full_text).count() as u64;
         let asked = new.len() as u64;
         report.added = self
             .subscribe_all(account, new, serial, &mut advance)
@@ -124,8 +120,7 @@ impl Service {
             advance,
         ))
         .await?;
-        self.carry_rules(account, own, full_text, &mut report)
-            .await?;
+        self.carry_rules(account, own, &mut report).await?;
         Ok(report)
     }
 
@@ -185,6 +180,7 @@ impl Service {
         report: &mut ImportReport,
         mut advance: impl FnMut(usize) + Send,
     ) -> Result<Tally> {
+        self.catch_up(account).await?;
         let all = Arc::clone(&export);
         let mut plan = self
             .read(account, move |tx| Plan::new(tx, account, &all, serial))
@@ -230,8 +226,8 @@ impl Service {
     ) -> Result<Vec<Option<LabelId>>> {
         let mut ids = Vec::new();
         for (at, name) in names.iter().enumerate() {
-            let label = match super::subscriptions::folder(name) {
-                Ok(name) if at < labels::MAX_LABELS && !name.is_empty() => {
+            let label = match super::labels::label_name(name) {
+                Ok(name) if at < labels::MAX_LABELS => {
                     self.write(account, move |tx| {
                         labels::find_or_create(tx, account, &name)
                     })

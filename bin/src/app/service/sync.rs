@@ -6,7 +6,7 @@ use serene_core::bot::records::FeedId;
 use serene_core::library::credentials::{self, SecretHash};
 use serene_core::library::sequence::{self, Listing, Names};
 use serene_core::library::{
-    AccountId, EntryId, EntryRef, Icon, Label, Mark, Page, Scope, labels, subscriptions,
+    AccountId, EntryRef, Filter, Icon, Label, Page, Scope, labels, subscriptions,
 };
 use serene_core::storage::Transaction;
 use sha2::Sha256;
@@ -53,11 +53,7 @@ impl Service {
     }
 
     /// Google Reader has one name for folders and labels, and a folder comes first.
-    pub async fn label_unless_folder(
-        &self,
-        account: AccountId,
-        name: &str,
-    ) -> Result<Option<Label>> {
+    async fn label_unless_folder(&self, account: AccountId, name: &str) -> Result<Option<Label>> {
         let name = name.to_owned();
         let find = move |tx: &Transaction| match labels::named(tx, account, &name)? {
             Some(_) if subscriptions::has_any(tx, account, &Scope::Folder(name))? => Ok(None),
@@ -66,23 +62,32 @@ impl Service {
         self.read(account, find).await
     }
 
-    /// Puts a label on entries, and makes it if need be, or takes it off them.
-    pub async fn set_label_named(
+    /// Keeps the entries of the folder, else the label, else the saved search of this name.
+    pub async fn narrow_to_tag(
         &self,
         account: AccountId,
-        ids: Vec<EntryId>,
-        name: &str,
-        on: bool,
-    ) -> Result<u64> {
-        let name = super::subscriptions::folder(name)?;
-        let find = move |tx: &mut Transaction| match on {
-            true => labels::find_or_create(tx, account, &name),
-            false => labels::named(tx, account, &name),
-        };
-        match self.write(account, find).await? {
-            Some(label) => self.set_mark(account, ids, Mark::Label(label.id), on).await,
-            None => Ok(0),
+        filter: &mut Filter,
+        name: String,
+    ) -> Result<()> {
+        let folder = Scope::Folder(name.clone());
+        let scope = folder.clone();
+        if self
+            .read(account, move |tx| {
+                subscriptions::has_any(tx, account, &scope)
+            })
+            .await?
+        {
+            filter.scope = folder;
+        } else if let Some(label) = self.label_unless_folder(account, &name).await? {
+            filter.label = Some(label.id);
+        } else {
+            filter.search = Some(
+                self.search_named(account, &name)
+                    .await?
+                    .ok_or(Missing::Folder)?,
+            );
         }
+        Ok(())
     }
 
     /// Renames a folder or a label, or removes it if `to` is empty.
@@ -90,17 +95,10 @@ impl Service {
         let Some(Label { id, .. }) = self.label_unless_folder(account, from).await? else {
             return self.rename_folder(account, from, to).await;
         };
-        let to = super::subscriptions::folder(to)?;
-        let change = move |tx: &mut Transaction| match &*to {
-            "" => labels::delete(tx, account, id),
-            name => labels::rename(tx, account, id, name),
-        };
-        let taken =
-            || super::ServiceError::Conflict("another label has that name; choose another".into());
-        self.write(account, change)
-            .await?
-            .then_some(())
-            .ok_or_else(taken)
+        match to {
+            "" => self.delete_label(account, id).await,
+            name => self.rename_label(account, id, name).await,
+        }
     }
 
     /// Opens one feed's icon and nothing else, for as long as the token lasts.

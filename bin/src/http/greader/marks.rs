@@ -41,10 +41,13 @@ pub async fn edit_tag(State(app): State<App>, caller: Caller, form: Form) -> Res
     for (name, adds) in labels {
         match app
             .service
-            .set_label_named(caller.id(), items.clone(), &name, adds)
+            .set_label(caller.id(), items.clone(), &name, adds)
             .await
         {
-            Ok(_) | Err(ServiceError::Invalid(_) | ServiceError::Conflict(_)) => {}
+            Ok(_)
+            | Err(
+                ServiceError::Invalid(_) | ServiceError::Conflict(_) | ServiceError::NotFound(_),
+            ) => {}
             Err(error) => return Err(error.into()),
         }
     }

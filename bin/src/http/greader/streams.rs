@@ -43,10 +43,7 @@ async fn include(app: &App, caller: &Caller, listing: &mut Listing, stream: Stre
         Stream::Feed(feed) => {
             filter.scope = Scope::Feed(app.service.resolve(caller.id(), &feed).await?)
         }
-        Stream::Tag(name) => match app.service.label_unless_folder(caller.id(), &name).await? {
-            Some(label) => filter.label = Some(label.id),
-            None => filter.scope = Scope::Folder(name),
-        },
+        Stream::Tag(name) => app.service.narrow_to_tag(caller.id(), filter, name).await?,
         state => narrow(filter, &state, true)?,
     }
     Ok(())

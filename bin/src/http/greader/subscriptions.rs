@@ -70,14 +70,15 @@ pub async fn tags(State(app): State<App>, caller: Caller) -> Result<Json<Value>>
     let mut tags = vec![json!({"id": ids::STARRED})];
     let folders = app.service.folders(caller.id()).await?;
     tags.extend(folders.iter().map(|folder| tag(&folder.name)));
-    for label in app
-        .service
-        .sync_names(caller.id(), Vec::new())
-        .await?
-        .labels
+    let labels = app.service.label_names(caller.id()).await?.into_iter();
+    let searches = app.service.saved_searches(caller.id()).await?.into_iter();
+    let mut taken = BTreeSet::from_iter(folders.into_iter().map(|folder| folder.name));
+    for name in labels
+        .map(|label| label.name)
+        .chain(searches.map(|search| search.name))
     {
-        if folders.iter().all(|folder| folder.name != label.name) {
-            tags.push(json!({"id": ids::tag(&label.name), "label": label.name, "type": "tag"}));
+        if taken.insert(name.clone()) {
+            tags.push(json!({"id": ids::tag(&name), "label": name, "type": "tag"}));
         }
     }
     Ok(Json(json!({"tags": tags})))

@@ -69,7 +69,10 @@ pub(super) fn replace(
         }
         let (view, sites) = (views.get(tx, feed)?, sites_of(tx, feed)?);
         let subscription = view.subscription;
-        let shown = delivered.iter().filter(|(seq, _)| view.held.contains(*seq));
+        let subscribed = view.subscribed();
+        let shown = delivered
+            .iter()
+            .filter(|(seq, _)| subscribed.contains(*seq));
         let (seqs, held): (Vec<u32>, Vec<Held>) = shown
             .map(|&(seq, clues)| {
                 (

@@ -77,7 +77,7 @@ pub(super) fn on_delivery(
 /// After a subscription has begun to show entries that its feed had already.
 pub(super) fn on_showing(tx: &mut Transaction, account: AccountId, feed: FeedId) -> Result<()> {
     if settle(tx, account, feed)? {
-        let seqs = View::of(tx, account, feed)?.held;
+        let seqs = View::of(tx, account, feed)?.subscribed();
         let shown = adopt::clues_of(tx, feed, &seqs)?;
         adopt::replace(tx, Some(account), feed, &shown)?;
     }
@@ -132,10 +132,10 @@ fn read_older(
         return Ok(());
     };
     let mut view = View::of(tx, account, feed)?;
-    row.read_before = view.held.is_empty().then_some(before);
+    row.read_before = view.subscribed().is_empty().then_some(before);
     tx.put(SUBSCRIPTIONS, (account, feed), &row)?;
     let (mut older, mut index) = (Seqs::new(), IndexReader::default());
-    for seq in &view.held - view.row.marked(Mark::Read) {
+    for seq in view.subscribed() - view.row.marked(Mark::Read) {
         let entry = index.get(tx, feed, seq)?;
         older.extend((entry.date < before && !is_spared(entry.id)).then_some(seq));
     }

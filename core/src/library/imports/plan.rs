@@ -15,7 +15,7 @@ use crate::library::entries::arrivals::Location;
 use crate::library::entries::index::{IndexReader, Seqs};
 use crate::library::subscriptions::{self, SUBSCRIPTIONS};
 use crate::library::view::{VIEWS, View, Views};
-use crate::library::{AccountId, EntryId, feeds, last_entry};
+use crate::library::{AccountId, EntryId, Mark, feeds, last_entry};
 use crate::storage::{Result, Transaction, Value};
 
 /// What an import did with the entries of an export.
@@ -71,7 +71,7 @@ pub(super) enum Fate {
     /// The account has it, so only its marks are set.
     Mark {
         id: EntryId,
-        /// The reader has had no chance to read it here, so it may become unread.
+        /// It is read, but the reader has had no chance to read it, so it may become unread.
         is_untouched: bool,
     },
     /// An earlier import brought it.
@@ -166,7 +166,7 @@ impl Plan {
     }
 
     /// The account's entries that have a clue in common with the export.
-    fn candidates(&self, tx: &Transaction, serial: u64) -> Result<(Vec<Candidate>, Vec<Held>)> {
+    fn candidates(&mut self, tx: &Transaction, serial: u64) -> Result<(Vec<Candidate>, Vec<Held>)> {
         let account = self.account;
         let imported = BTreeSet::from_iter(
             tx.keys_under(IMPORTS, account)?
@@ -182,7 +182,7 @@ impl Plan {
             let (view, is_imported) = (View::of(tx, account, feed)?, imported.contains(&feed));
             let seqs = match is_imported {
                 true => &view.index.live - &view.row.excluded,
-                false => &view.row.reachable & &view.index.live | &view.held,
+                false => &view.row.reachable & &view.index.live | view.subscribed(),
             };
             if seqs.is_empty() {
                 continue;
@@ -190,13 +190,21 @@ impl Plan {
             let (subscription, sites) = (view.subscription, adopt::sites_of(tx, feed)?);
             let row = tx.get(SUBSCRIPTIONS, (account, view.listed_as()))?;
             for (seq, clues) in adopt::clues_of(tx, feed, &seqs)? {
-                if self.is_of_interest(&clues) {
+                if !self.is_of_interest(&clues) {
+                    continue;
+                }
+                // An entry that the rules have yet to see takes no marks, so it is met at the end.
+                if view.unjudged.contains(seq) {
+                    self.single.entry(feed).or_default().push((seq, clues));
+                } else {
                     let entry = index.get(tx, feed, seq)?;
                     // A newcomer starts with all read that the feed no longer lists.
-                    let is_untouched = row.as_ref().is_some_and(|row| {
-                        row.serial > serial
-                            || entry.arrived < row.since.wall && !view.index.listed.contains(seq)
-                    });
+                    let is_untouched = view.row.has(Mark::Read, seq)
+                        && row.as_ref().is_some_and(|row| {
+                            row.serial > serial
+                                || entry.arrived < row.since.wall
+                                    && !view.index.listed.contains(seq)
+                        });
                     let at = Location {
                         id: entry.id,
                         feed,
@@ -315,7 +323,7 @@ impl Plan {
         );
         for at in Location::after(tx, self.horizon)? {
             let at = at?;
-            if !own.contains(&at.feed) && views.get(tx, at.feed)?.held.contains(at.seq) {
+            if !own.contains(&at.feed) && views.get(tx, at.feed)?.subscription.is_some() {
                 arrived.entry(at.feed).or_default().insert(at.seq);
             }
         }
