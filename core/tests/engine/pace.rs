@@ -159,3 +159,20 @@ fn h6_a_redirect_keeps_the_pace_and_a_robots_file_may_still_redirect() {
     assert_rarely_refused(&world, "two hops");
     assert!(world.feed(id).last_success.unwrap().0 > 2 * DAY - 2 * HOUR);
 }
+
+#[test]
+fn h6_a_host_with_a_pace_of_its_own_leaves_its_siblings_their_turns() {
+    let mut world = World::new();
+    for host in ["a", "b"] {
+        world.follow(
+            &format!("https://{host}.letters.example/refused"),
+            status(429),
+        );
+    }
+    world.run_for(SECOND);
+    world.follow_many("a.letters.example", 12, &status(410));
+    world.run_for(2 * MINUTE + 30 * SECOND);
+    world.follow_many("c.letters.example", 2, &status(410));
+    world.run_for(6 * MINUTE);
+    assert_eq!(world.count("https://c.letters.example/feed"), 2);
+}

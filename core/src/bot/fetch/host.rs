@@ -89,18 +89,17 @@ impl Host {
     }
 
     /// When a job that must `wait` should come back. A domain's hosts come one after another, or
-    /// thousands of them would wake for each turn.
-    pub fn come_back(&self, wait: Wait) -> Wait {
+    /// thousands of them would wake for each turn. One that waits for a reason of its own lines up
+    /// too, or it could take every turn just before the others.
+    pub fn come_back(&self, pace: Pace, wait: Wait) -> Wait {
         let (Some((domain, _)), Some(gap)) = (&self.domain, self.domain_gap()) else {
             return wait;
         };
-        if wait.reason != Reason::DomainPaced {
+        if !pace.is_paced {
             return wait;
         }
-        let mut schedule = self.cx.schedule.borrow_mut();
-        let until = schedule
-            .lines
-            .join(*domain, wait.until, gap, self.cx.jitter());
+        let lines = &mut self.cx.schedule.borrow_mut().lines;
+        let until = lines.join(*domain, self.cx.time()..wait.until, gap, self.cx.jitter());
         Wait { until, ..wait }
     }
 

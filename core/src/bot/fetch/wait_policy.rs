@@ -64,7 +64,7 @@ impl WaitPolicy {
             drop(slot);
             let limit = match self {
                 WaitPolicy::Turn(_) if pace.within_host => cx.time() + policy::PAGE_SPACING,
-                WaitPolicy::Turn(_) => return Err(host.come_back(wait)),
+                WaitPolicy::Turn(_) => return Err(host.come_back(pace, wait)),
                 // A reader would sooner hear of a hold than sit through it.
                 WaitPolicy::Until(deadline) if wait.reason == Reason::Hold => {
                     deadline.min(cx.time() + policy::PREVIEW_PATIENCE)

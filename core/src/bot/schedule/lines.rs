@@ -3,6 +3,7 @@
 //! A place in line is only a time to come back. The domain's row decides whether a request goes.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::time::Duration;
 
 use crate::bot::backoff::Jitter;
@@ -19,14 +20,25 @@ const SLACK: Duration = Duration::from_millis(50);
 pub struct Lines(BTreeMap<HostKey, Time>);
 
 impl Lines {
-    /// When to come back to a domain that is `free` then, and takes a request each `gap`.
-    pub fn join(&mut self, domain: HostKey, free: Time, gap: Duration, jitter: Jitter) -> Time {
+    /// When to come back, after `wait`, to a domain that takes a request each `gap`.
+    pub fn join(
+        &mut self,
+        domain: HostKey,
+        wait: Range<Time>,
+        gap: Duration,
+        jitter: Jitter,
+    ) -> Time {
+        let spacing = gap + gap / 10 + SLACK;
         let end = self.0.entry(domain).or_default();
-        let place = free.max(*end);
-        if free + LONGEST < place {
-            return free + jitter.stretch(LONGEST);
+        // A place beyond the end of the line would leave the turns before it unused.
+        if wait.start.max(*end) + spacing < wait.end {
+            return wait.end;
         }
-        *end = place + gap + gap / 10 + SLACK;
+        let place = wait.end.max(*end);
+        if wait.end + LONGEST < place {
+            return wait.end + jitter.stretch(LONGEST);
+        }
+        *end = place + spacing;
         place
     }
 }
