@@ -4,6 +4,7 @@ mod farm;
 mod import;
 mod latency;
 mod million;
+mod neighbours;
 mod parse;
 mod prose;
 mod reader;
@@ -49,6 +50,8 @@ enum Scenario {
     Reader(reader::Options),
     /// A hundred rules on new entries, and new rules on 100,000 stored ones
     Rules(rules::Options),
+    /// An ordinary account's waits, while another and its publishers do their worst
+    Neighbours(neighbours::Options),
     /// Reading one large feed, and one ten times as large
     Parse(parse::Options),
     /// Opening a million entries that an earlier release stored
@@ -71,6 +74,7 @@ fn main() -> Result<()> {
         Scenario::Soak(options) => soak::run(&serene, options),
         Scenario::Reader(options) => reader::run(&serene, options),
         Scenario::Rules(options) => rules::run(&serene, options),
+        Scenario::Neighbours(options) => neighbours::run(&serene, options),
         Scenario::Parse(options) => parse::run(&serene, options),
         Scenario::Upgrade(options) => upgrade::run(&serene, options),
         Scenario::Import(options) => import::run(&serene, options),

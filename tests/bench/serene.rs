@@ -98,6 +98,26 @@ impl Serene {
         self.measure(&["import", "feeds.opml"])
     }
 
+    pub fn add_user(&self, name: &str, password: &str) -> Result<()> {
+        let input = self.home.path().join("password");
+        fs::write(&input, password)?;
+        let mut command = self.program(&self.binary);
+        timed(
+            command
+                .args(["user", "add", name])
+                .stdin(File::open(input)?),
+        )
+        .map(drop)
+    }
+
+    /// The host and port of the daemon, as its log gives them.
+    pub fn address(&self) -> Result<String> {
+        let log = fs::read_to_string(self.home.path().join("serve.log"))?;
+        let mut words = log.split_whitespace();
+        let address = words.find_map(|word| word.strip_prefix("url=http://"));
+        Ok(address.context("the daemon is not serving")?.to_owned())
+    }
+
     /// One figure of `serene status`.
     pub fn count(&self, name: &str) -> Result<usize> {
         let (status, _) = self.run(&["status", "--json"])?;

@@ -3,6 +3,8 @@
 status = The bot
 status-title = How the bot is doing
 status-lead = Publishers read about it on <a href="/bot">the bot page</a>.
+status-signed = Its requests are signed as { $origin }, so publishers can verify them.
+status-unsigned = Its requests are not signed, so publishers cannot verify them. Setting public_url turns signing on.
 status-requests = Requests
 status-requests-hint = since the server started
 status-unchanged = Not modified

@@ -3,6 +3,8 @@
 status = Le robot
 status-title = Comment va le robot
 status-lead = Les éditeurs le découvrent sur <a href="/bot">la page du robot</a>.
+status-signed = Ses requêtes sont signées au nom de { $origin }, ce qui permet aux éditeurs de les vérifier.
+status-unsigned = Ses requêtes ne sont pas signées, et les éditeurs ne peuvent donc pas les vérifier. Le réglage public_url active la signature.
 status-requests = Requêtes
 status-requests-hint = depuis le démarrage du serveur
 status-unchanged = Non modifiés

@@ -3,6 +3,8 @@
 status = De bot
 status-title = Hoe het met de bot gaat
 status-lead = Uitgevers lezen erover op <a href="/bot">de botpagina</a>.
+status-signed = Zijn verzoeken worden ondertekend als { $origin }, zodat uitgevers ze kunnen verifiëren.
+status-unsigned = Zijn verzoeken worden niet ondertekend, dus uitgevers kunnen ze niet verifiëren. Stel public_url in om ze te ondertekenen.
 status-requests = Verzoeken
 status-requests-hint = sinds de server startte
 status-unchanged = Niet gewijzigd

@@ -3,6 +3,8 @@
 status = 爬虫
 status-title = 爬虫运行状况
 status-lead = 发布者可以在<a href="/bot">爬虫说明页</a>了解它。
+status-signed = 它的请求以 { $origin } 的名义签名，发布者可以验证。
+status-unsigned = 它的请求不带签名，发布者无法验证。设置 public_url 即可启用签名。
 status-requests = 请求
 status-requests-hint = 自服务器启动以来
 status-unchanged = 未修改

@@ -22,6 +22,14 @@ impl Report<'_> {
         percent.map_or(t("none").to_string(), |percent| format!("{percent}%"))
     }
 
+    fn signing(&self) -> Message {
+        let identity = self.reader.web.app.settings.identity();
+        match identity.signs() {
+            true => t("status-signed").with("origin", identity.origin()),
+            false => t("status-unsigned"),
+        }
+    }
+
     fn lateness(&self) -> Message {
         match self.status.bot.lateness {
             lateness if lateness.as_secs() == 0 => t("none"),
