@@ -74,6 +74,8 @@ pub enum Pool {
     Read,
     /// Decompressing and parsing, on every core.
     Cpu,
+    /// The same for large bodies, so that few are unpacked at once and no small one queues behind them.
+    Bulk,
 }
 
 pub trait Offload: Send + Sync {

@@ -1,6 +1,7 @@
 //! The driver's tasks. Each waits for one thing, and says what came of it.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
@@ -69,7 +70,7 @@ impl Worker {
         Ok(Done::Committed)
     }
 
-    /// A panic, here or in [`Worker::digest`], fails that fetch only.
+    /// A panic, here or in [`Worker::parse`], fails that fetch only.
     pub(super) async fn fetch(self: Arc<Self>, permit: Permit) -> Outcome {
         let id = permit.id;
         let fetching = self.client.fetch(permit, self.store.now().time);
@@ -87,9 +88,21 @@ impl Worker {
         body: Body,
         parse_as: ParseAs,
     ) -> Outcome {
-        let ((encoded, lease), store) = (body.into_parts(), self.store.clone());
-        let work = move || parse(encoded, parse_as, &store);
-        let parsed = match self.env.run(Pool::Cpu, work).await {
+        let ((mut encoded, lease), store) = (body.into_parts(), self.store.clone());
+        let unless_bulky = move || {
+            let is_bulky = encoded.is_bulky();
+            let work = move || parse(encoded, parse_as, &store);
+            match is_bulky {
+                true => ControlFlow::Continue(work),
+                false => ControlFlow::Break(work()),
+            }
+        };
+        let outcome = match self.env.run(Pool::Cpu, unless_bulky).await {
+            Ok(ControlFlow::Continue(work)) => self.env.run(Pool::Bulk, work).await,
+            Ok(ControlFlow::Break(parsed)) => Ok(parsed),
+            Err(panicked) => Err(panicked),
+        };
+        let parsed = match outcome {
             Ok(parsed) => parsed?,
             Err(panicked) => (Parsed::Unreadable(panicked.to_string()), None),
         };

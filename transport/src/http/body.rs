@@ -3,7 +3,7 @@
 use http::{HeaderMap, Response, Version, header};
 use http_body_util::BodyExt;
 use hyper::body::{Body as _, Incoming};
-use serene_core::bot::http::{Failure, Head, Request};
+use serene_core::bot::http::{Failure, FailureKind, Head, Request};
 use serene_core::bot::lane::{Kind, Limits};
 
 use super::budget::Lease;
@@ -14,6 +14,8 @@ use crate::env::{Env, Pool};
 
 /// The most that is set aside on a server's word, before the bytes have come.
 const TRUSTED_LENGTH: usize = 256 << 10;
+/// A body that decompresses to more than this is left to [`Pool::Bulk`].
+const BULKY_BYTES: usize = 2 << 20;
 
 /// A body as it came, and its share of the budget.
 pub(crate) struct Body {
@@ -135,6 +137,24 @@ fn ends_at_close<B>(response: &Response<B>) -> bool {
 }
 
 impl Encoded {
+    /// Whether the body is for [`Pool::Bulk`]. This is blocking work, since only decompressing
+    /// tells. A body that proves small stays decompressed.
+    pub(crate) fn is_bulky(&mut self) -> bool {
+        let may_swell = !self.codings.is_empty() && self.limits.max_bytes > BULKY_BYTES;
+        if self.bytes.len() > BULKY_BYTES || !may_swell {
+            return self.bytes.len() > BULKY_BYTES;
+        }
+        let mut trial = self.clone();
+        (trial.limits.max_bytes, trial.limits.cut_off) = (BULKY_BYTES, false);
+        match trial.decode() {
+            Ok(bytes) => {
+                (self.bytes, self.codings) = (bytes, Vec::new());
+                false
+            }
+            Err(failure) => failure.kind == FailureKind::TooLarge,
+        }
+    }
+
     /// The body, cut off or refused at its limit. This is blocking work.
     pub(crate) fn decode(self) -> Result<Vec<u8>, Failure> {
         let Limits {

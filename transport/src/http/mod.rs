@@ -11,6 +11,7 @@ mod failure;
 mod guard;
 pub mod identity;
 mod message;
+mod p521;
 mod pool;
 #[cfg(test)]
 mod tests;

@@ -16,6 +16,7 @@ use url::{Host, Url};
 
 use super::certificate::Verifier;
 use super::failure;
+use super::p521::P521;
 use crate::env::{Clock, Env, Pool, Stream};
 
 pub(super) const HTTP2: &[u8] = b"h2";
@@ -25,7 +26,12 @@ const HTTP1: &[u8] = b"http/1.1";
 pub fn crypto_provider() -> Arc<CryptoProvider> {
     Arc::new(CryptoProvider {
         // rustls would open with P-384, which costs both ends several times the rest of a handshake.
-        kx_groups: vec![kx_group::X25519, kx_group::SECP256R1, kx_group::SECP384R1],
+        kx_groups: vec![
+            kx_group::X25519,
+            kx_group::SECP256R1,
+            kx_group::SECP384R1,
+            &P521,
+        ],
         ..aws_lc_rs::default_provider()
     })
 }

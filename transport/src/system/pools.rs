@@ -14,7 +14,7 @@ const KEEP_ALIVE: Duration = Duration::from_mins(1);
 /// Each pool is the blocking half of a tokio runtime: first in, first out, with threads that
 /// start on demand and sleep without spinning.
 #[derive(Default)]
-pub(super) struct Threads([OnceLock<Runtime>; 4]);
+pub(super) struct Threads([OnceLock<Runtime>; 5]);
 
 impl Offload for Threads {
     fn run(&self, pool: Pool, work: Box<dyn FnOnce() + Send>) -> BoxFuture<()> {
@@ -42,6 +42,7 @@ fn build(pool: Pool) -> Runtime {
         Pool::Load => ("load", 2),
         Pool::Read => ("read", cores().max(4)),
         Pool::Cpu => ("parse", cores()),
+        Pool::Bulk => ("bulk", cores().div_ceil(4)),
     };
     Builder::new_current_thread()
         .thread_name(name)

@@ -179,3 +179,20 @@ async fn a_body_that_is_not_wanted_is_not_waited_for() {
     (request.limits.max_bytes, request.limits.cut_off) = (0, true);
     assert_eq!(rig.send(&request).await.unwrap().0.status, 200);
 }
+
+#[tokio::test]
+async fn a_body_is_bulky_by_its_decompressed_size_and_the_same_after_the_question() {
+    for (size, is_bulky) in [(2 << 20, false), ((2 << 20) + 1, true)] {
+        let text = vec![b' '; size];
+        for answer in [
+            ok("", &text),
+            ok("Content-Encoding: zstd\r\n", &zstd(&text)),
+        ] {
+            let request = request(Kind::Feed, &Server::answering(answer).await.url());
+            let fetched = Rig::new().await.client.measured(&request, Time(0)).await;
+            let (mut body, _) = fetched.body.unwrap().into_parts();
+            assert_eq!(body.is_bulky(), is_bulky);
+            assert!(body.decode().unwrap() == text);
+        }
+    }
+}

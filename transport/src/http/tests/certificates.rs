@@ -25,7 +25,11 @@ fn key() -> KeyPair {
 
 async fn presenting(chain: &[&CertificateDer<'static>], key: &KeyPair) -> Server {
     let chain = chain.iter().copied().cloned().collect();
-    let config = ServerConfig::builder_with_provider(crypto_provider())
+    let mut provider = Arc::unwrap_or_clone(crypto_provider());
+    if key.algorithm() == &rcgen::PKCS_ECDSA_P521_SHA512 {
+        (provider.kx_groups).retain(|group| group.name() == rustls::NamedGroup::secp521r1);
+    }
+    let config = ServerConfig::builder_with_provider(provider.into())
         .with_safe_default_protocol_versions()
         .unwrap()
         .with_no_client_auth()
@@ -53,7 +57,7 @@ async fn visit(rig: &Rig, server: &Server) -> Result<Vec<u8>, Failure> {
 }
 
 #[tokio::test]
-async fn p521_keys_work_in_the_issuer_and_in_the_server() {
+async fn p521_works_for_the_issuer_the_server_and_the_key_exchange() {
     let p521 = || KeyPair::generate_for(&rcgen::PKCS_ECDSA_P521_SHA512).unwrap();
     let root = CertifiedIssuer::self_signed(params("root", true), p521()).unwrap();
     let key = p521();
