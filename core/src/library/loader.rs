@@ -21,6 +21,8 @@ use crate::storage::{Result, Transaction};
 
 /// An answer takes no further entry once it holds this much.
 const ANSWER_BYTES: usize = 16 << 20;
+/// The same for arrivals, which a stream keeps in memory until its consumer takes them.
+const ARRIVALS_BYTES: usize = 1 << 20;
 /// How many of everyone's entries one call for arrivals looks at.
 const ARRIVALS_SCANNED: usize = 20_000;
 
@@ -119,7 +121,8 @@ impl<'t> EntryLoader<'t> {
             if view.held.contains(at.seq) {
                 articles.extend(tx.unless_damaged(self.article(at.id))?.flatten());
             }
-            if articles.len() >= limit || scanned >= ARRIVALS_SCANNED || self.is_full() {
+            if articles.len() >= limit || scanned >= ARRIVALS_SCANNED || self.holds(ARRIVALS_BYTES)
+            {
                 through = at.id;
                 break;
             }
@@ -143,15 +146,15 @@ impl<'t> EntryLoader<'t> {
             let loaded = load(self, id);
             items.extend(self.tx.unless_damaged(loaded)?.flatten());
             taken += 1;
-            if self.is_full() {
+            if self.holds(ANSWER_BYTES) {
                 break;
             }
         }
         Ok((items, taken))
     }
 
-    fn is_full(&self) -> bool {
-        self.blocks.bytes_read + self.growth >= ANSWER_BYTES
+    fn holds(&self, bytes: usize) -> bool {
+        self.blocks.bytes_read + self.growth >= bytes
     }
 
     fn entry_at(&mut self, at: Location) -> Result<Entry> {

@@ -27,7 +27,7 @@ impl Service {
             let page = list(tx, account, query, EntryQuery::MAX_ENTRIES)?;
             Ok(EntryLoader::new(tx, account).page(page, EntryLoader::article)?)
         };
-        self.read(account, read).await
+        self.read_content(account, read).await
     }
 
     /// The same list without reading any entry.
@@ -59,14 +59,14 @@ impl Service {
         ids: Vec<EntryId>,
     ) -> Result<Vec<Article>> {
         at_most(&ids, EntryQuery::MAX_ENTRIES)?;
-        self.read(account, move |tx| {
+        self.read_content(account, move |tx| {
             EntryLoader::new(tx, account).many(&ids, EntryLoader::article)
         })
         .await
     }
 
     pub async fn article(&self, account: AccountId, id: EntryId) -> Result<Article> {
-        let found = self.read(account, move |tx| EntryLoader::new(tx, account).article(id));
+        let found = self.read_content(account, move |tx| EntryLoader::new(tx, account).article(id));
         Ok(found.await?.ok_or(Missing::Entry)?)
     }
 
@@ -149,7 +149,7 @@ impl Service {
         limit: usize,
     ) -> Result<Arrivals> {
         let limit = limit.clamp(1, EntryQuery::MAX_ENTRIES);
-        self.read(account, move |tx| {
+        self.read_content(account, move |tx| {
             EntryLoader::new(tx, account).arrivals(after, limit)
         })
         .await

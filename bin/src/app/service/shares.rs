@@ -22,6 +22,7 @@ const ADDS_AT_ONCE: usize = 16;
 #[derive(Clone)]
 pub(super) struct Share {
     threads: Arc<Semaphore>,
+    content: Arc<Semaphore>,
     writer: Arc<Semaphore>,
     adds: Arc<Semaphore>,
     /// Held during an import, so that two cannot both fit under the limit on feeds.
@@ -47,6 +48,17 @@ impl Service {
         self.store
             .read(move |tx| (question(tx).map_err(Into::into), turn).0)
             .await
+    }
+
+    /// The same for entries' content, which can be large. These go one at a time, so a request
+    /// that holds its content and asks something more never waits while others pile up theirs.
+    pub(super) async fn read_content<T: Send + 'static, E: Into<ServiceError>>(
+        &self,
+        account: AccountId,
+        question: impl FnOnce(&Transaction) -> Result<T, E> + Send + 'static,
+    ) -> Result<T> {
+        let turn = self.share(account).content.acquire_owned().await;
+        self.read(account, move |tx| (question(tx), turn).0).await
     }
 
     /// Changes the library for the account, and ends when that is durable.
@@ -99,6 +111,7 @@ impl Service {
     pub(super) fn share(&self, account: AccountId) -> Share {
         let new = || Share {
             threads: Arc::new(Semaphore::new(THREADS)),
+            content: Arc::new(Semaphore::new(1)),
             writer: Arc::new(Semaphore::new(WRITES_AT_ONCE)),
             adds: Arc::new(Semaphore::new(ADDS_AT_ONCE)),
             importing: Arc::default(),

@@ -27,7 +27,7 @@ use crate::app::App;
 use crate::app::limit::lock;
 
 const MAX_STREAMS_PER_ACCOUNT: usize = 8;
-/// The most that a stalled consumer keeps in our memory.
+/// The most that a stalled consumer keeps in our memory. A read of long entries ends sooner.
 const ENTRIES_PER_READ: usize = 25;
 /// A busy bot commits many times a second, and mostly for other accounts.
 const PAUSE_BETWEEN_LOOKS: Duration = Duration::from_millis(200);
