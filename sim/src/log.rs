@@ -19,6 +19,9 @@ pub const SCHEDULED_SOURCES: [IpAddr; 3] = [
 pub const FIRST_ADD_SOURCE: IpAddr = IpAddr::V4(Ipv4Addr::new(192, 0, 2, 10));
 pub const ADMIN_SOURCE: IpAddr = IpAddr::V4(Ipv4Addr::new(192, 0, 2, 20));
 
+/// The header in which a call to a service names its reader, as a token would.
+pub const CALLER_HEADER: &str = "x-reader";
+
 /// The lane that a source address claims. The audit of demand checks the claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lane {
@@ -34,6 +37,7 @@ pub struct Log {
     pub wired: bool,
     pub exchanges: Vec<Exchange>,
     pub failed_connects: Vec<FailedConnect>,
+    pub turned_away: Vec<TurnedAway>,
     pub asks: Vec<Ask>,
     pub outages: Vec<Outage>,
     pub slow_commits: Vec<Range<Millis>>,
@@ -132,6 +136,15 @@ pub struct FailedConnect {
     /// `None` for a connection to an address that is not public.
     pub host: Option<usize>,
     pub cause: &'static str,
+}
+
+/// A request that its server never began to handle, and said so. It is no exchange.
+#[derive(Clone, Debug)]
+pub struct TurnedAway {
+    pub at: Millis,
+    pub request: Request,
+    /// How many exchanges had begun by then.
+    pub exchanges_before: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -242,6 +255,13 @@ impl Exchange {
             poured: 0,
             impostor: false,
         }
+    }
+}
+
+impl TurnedAway {
+    /// Whether `request` could be its second try.
+    pub fn is_for(&self, request: &Request) -> bool {
+        self.request.place == request.place && self.request.lane() == request.lane()
     }
 }
 

@@ -5,12 +5,13 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use serene_core::address::Typed;
-use serene_core::bot::command::{Answer, Command, Pass, Refusal, Reply};
+use serene_core::bot::command::{Answer, Call, Command, Pass, Refusal, Reply};
 use serene_core::bot::hosts::{HostChange, HostName};
+use serene_core::bot::http::Method;
 use serene_core::bot::records::FeedId;
 use serene_core::library::{AccountId, SubscriptionSettings, subscriptions};
 
-use crate::log::{Ask, Log, Marking, Outage, Subscription, View};
+use crate::log::{Ask, CALLER_HEADER, Log, Marking, Outage, Subscription, View};
 use crate::readers::{Purpose, Shown, Sight, Visit};
 use crate::scenario::{READERS, Scenario, Step, Stop, UserAction};
 use crate::time::{MINUTE, Millis, NEVER, SECOND};
@@ -236,6 +237,14 @@ impl Script {
                 category: "Blogs".to_owned(),
             },
             UserAction::Preview(feed) => Command::Preview(id(feed)?),
+            &UserAction::Call { reader, site } => Command::Call(Box::new(Call {
+                caller: reader as u64,
+                method: Method::Post,
+                address: self.typed(Resource::Service(site)).address,
+                headers: vec![(CALLER_HEADER, reader.to_string())],
+                body: b"{}".to_vec(),
+                reads_body: false,
+            })),
         }))
     }
 

@@ -47,6 +47,10 @@ pub fn timeline(scenario: &Scenario, log: &Log) -> String {
             format!("no request reaches {host} ({})", failed_connect.cause),
         ));
     }
+    for turned in &log.turned_away {
+        let url = web.url(&turned.request.place);
+        lines.push((turned.at, format!("a request for {url} is turned away")));
+    }
     for outage in &log.outages {
         lines.extend([
             (outage.down, outage.how.name().to_owned()),
@@ -121,7 +125,11 @@ fn describe_exchange(web: &Web, exchange: &Exchange) -> String {
         Lane::FirstAdd => "first-add",
         Lane::Admin => "admin",
     };
-    let mut text = format!("{lane:9} GET {}", web.url(&request.place));
+    let is_call = web
+        .resource(&request.place)
+        .is_some_and(|it| it.is_service());
+    let method = if is_call { "POST" } else { "GET" };
+    let mut text = format!("{lane:9} {method} {}", web.url(&request.place));
     let validator = request
         .headers
         .get("if-none-match")
@@ -206,6 +214,7 @@ fn describe_action(action: &UserAction) -> String {
         ),
         UserAction::Vet(feed) => format!("the operator vets feed {feed}"),
         UserAction::Preview(feed) => format!("a reader previews feed {feed}"),
+        UserAction::Call { reader, site } => format!("reader {reader} calls site {site}"),
     }
 }
 

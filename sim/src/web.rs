@@ -103,6 +103,8 @@ pub enum Resource {
         rank: usize,
     },
     Robots(usize),
+    /// What readers may call on this site, such as a webhook.
+    Service(usize),
 }
 
 /// An address on one of the sites.
@@ -189,6 +191,10 @@ impl Resource {
 
     pub fn is_icon(self) -> bool {
         matches!(self, Resource::DeclaredIcon(_) | Resource::SiteIcon { .. })
+    }
+
+    pub fn is_service(self) -> bool {
+        matches!(self, Resource::Service(_))
     }
 
     pub fn is_robots(self) -> bool {
@@ -288,6 +294,7 @@ impl Web {
             Resource::DeclaredIcon(blog) => (self.feeds[blog].site, format!("/icons/{blog}")),
             Resource::SiteIcon { site, rank } => (site, WELL_KNOWN_ICONS[rank].to_owned()),
             Resource::Robots(site) => (site, "/robots.txt".to_owned()),
+            Resource::Service(site) => (site, "/hook".to_owned()),
         };
         Place { site, target }
     }
@@ -298,6 +305,9 @@ impl Web {
         let site = place.via().map_or(place.site, |via| via.from);
         if path == "/robots.txt" {
             return Some(Resource::Robots(site));
+        }
+        if path == "/hook" {
+            return Some(Resource::Service(site));
         }
         if let Some(rank) = WELL_KNOWN_ICONS.iter().position(|icon| *icon == path) {
             return Some(Resource::SiteIcon { site, rank });

@@ -3,7 +3,7 @@
 use std::process::{Command, Output};
 
 use fastrand::Rng;
-use serene_sim::publisher::{Fault, FaultKind, Scope, WireFault};
+use serene_sim::publisher::{Fault, FaultKind, Scope, Unhandled, WireFault};
 use serene_sim::run::{Mode, Tally};
 use serene_sim::scenario::stories::Story;
 use serene_sim::scenario::{Scenario, Shape, Step, Stop, UserAction, shrink, stories};
@@ -84,7 +84,8 @@ fn each_fault_alone_crosses_the_wire_and_breaks_no_rule() {
     {
         let scopes: &[Scope] = match kind {
             FaultKind::Robots(_) => &[Scope::Robots(0)],
-            FaultKind::Wire(_) => &[Scope::Feed(0), Scope::Pages(1)],
+            FaultKind::Unhandled(Unhandled::Http2) => &[Scope::Pages(1)],
+            FaultKind::Wire(_) | FaultKind::Unhandled(_) => &[Scope::Feed(0), Scope::Pages(1)],
             _ => &[Scope::Site(0)],
         };
         for &scope in scopes {

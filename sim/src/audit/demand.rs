@@ -45,6 +45,9 @@ fn is_in_its_lane(evidence: &Evidence, fetch: &Fetch, hop: Hop) -> bool {
                 || evidence.web.icons(*feed).any(|icon| icon == resource)
         }
         (UserAction::Vet(feed), Lane::Admin, resource) => resource == Resource::Feed(*feed),
+        (UserAction::Call { site, .. }, Lane::FirstAdd, resource) => {
+            resource == Resource::Service(*site)
+        }
         _ => false,
     };
     match hop.lane() {
@@ -54,6 +57,7 @@ fn is_in_its_lane(evidence: &Evidence, fetch: &Fetch, hop: Hop) -> bool {
                     Resource::Home(feed) | Resource::OldFeed(feed) => {
                         evidence.readers.page_was_imported(feed)
                     }
+                    Resource::Service(_) => false,
                     _ => true,
                 }
         }

@@ -19,7 +19,7 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
     let log = evidence.log;
     let mut nonces = BTreeSet::new();
     for hop in Hop::all(log).filter(|_| log.wired) {
-        let anonymous = hop.sent("cookie").or(hop.sent("referer")).is_none();
+        let anonymous = hop.sent("referer").is_none();
         findings.on(hop).require(
             Check::UserAgent,
             anonymous && hop.sent("user-agent") == Some(USER_AGENT),

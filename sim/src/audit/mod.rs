@@ -5,6 +5,7 @@
 
 mod alternatives;
 mod availability;
+mod calls;
 mod checks;
 mod controls;
 mod demand;
@@ -20,6 +21,7 @@ mod offline;
 mod pace;
 mod pages;
 mod progress;
+mod reach;
 mod readers;
 mod robots;
 mod robots_file;
@@ -90,6 +92,8 @@ pub fn audit(web: &Web, log: &Log) -> Findings {
         pace::audit,
         controls::audit,
         sampling::audit,
+        reach::audit,
+        calls::audit,
         progress::audit,
     ];
     for audit in audits {

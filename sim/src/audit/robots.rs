@@ -185,6 +185,7 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
     for fetch in &evidence.fetches {
         match fetch.resource {
             Resource::Robots(site) => reread(evidence, site, fetch.first(), findings),
+            Resource::Service(_) => {}
             _ => obedience(evidence, fetch, findings),
         }
     }

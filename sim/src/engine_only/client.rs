@@ -19,9 +19,9 @@ use crate::log::{
     ADMIN_SOURCE, Body, Delivery, FIRST_ADD_SOURCE, Headers, Listing, Request, Response,
     SCHEDULED_SOURCES,
 };
-use crate::publisher::{Behaviour, preview_image, render};
+use crate::publisher::{Behaviour, Link, Unhandled, preview_image, render};
 use crate::time::{Millis, SECOND};
-use crate::web::{Place, Resource, Web};
+use crate::web::{Place, Protocol, Resource, Site, Web};
 
 pub fn request(permitted: &http::Request, place: Place) -> Request {
     let text = |bytes: &Vec<u8>| String::from_utf8_lossy(bytes).into_owned();
@@ -52,6 +52,27 @@ pub fn request(permitted: &http::Request, place: Place) -> Request {
 
 pub fn failure(kind: FailureKind) -> Failure {
     Failure::new(kind, format!("{kind:?}"))
+}
+
+/// The connection that the client would use, if a kept one were always at hand.
+pub fn link(permitted: &http::Request, site: &Site) -> Link {
+    Link {
+        is_kept: permitted.resend.is_none() && permitted.method == http::Method::Get,
+        is_http2: site.protocol == Protocol::Http2
+            && permitted.resend != Some(http::Unhandled::NeedsHttp1),
+    }
+}
+
+/// What the engine is told of a request that was turned away.
+pub fn dismissed(fault: Unhandled, link: Link) -> Failure {
+    let how = match fault {
+        Unhandled::Http2 => http::Unhandled::NeedsHttp1,
+        Unhandled::Kept | Unhandled::Always => http::Unhandled::Refused,
+    };
+    Failure {
+        unhandled: (link.is_kept || link.is_http2).then_some(how),
+        ..failure(FailureKind::Broken)
+    }
 }
 
 /// How long an exchange takes, and how it ends.

@@ -342,9 +342,17 @@ impl Process {
             Some(DialFault::BadCertificate) => Some(FailureKind::Certificate),
             Some(DialFault::Partition) | None => None,
         };
+        let link = client::link(permitted, &publishers.web.sites[place.site]);
         let request = client::request(permitted, place);
         let (response, (lasts, outcome)) = match kind {
             Some(kind) => (None, (0, Err(client::failure(kind)))),
+            None if let Some(dismissal) = publishers.turn_away(*now, &request, link, log) => {
+                let outcome = Err(client::dismissed(dismissal.fault, link));
+                if !dismissal.is_failure {
+                    return self.plan(*now + 1, Event::Tell(Input::Fetched(*id, outcome)));
+                }
+                (None, (0, outcome))
+            }
             None => {
                 let behaviour = publishers.respond(*now, &request, log);
                 let ending = client::exchange(permitted, &behaviour);

@@ -46,6 +46,7 @@ pub(super) fn serve(visit: &Visit) -> Response {
         Resource::Home(feed) => Body::WebPage(Some(feed)),
         Resource::Article(post) => Body::Article(post),
         Resource::DeclaredIcon(_) => Body::Image,
+        Resource::Service(_) => Body::Empty,
         Resource::SiteIcon { site, rank } if visit.web.sites[site].icon == Some(rank) => {
             Body::Image
         }

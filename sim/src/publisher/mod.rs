@@ -8,6 +8,7 @@ mod redirect;
 mod render;
 mod robots;
 mod status;
+mod unhandled;
 mod validators;
 mod wire;
 
@@ -23,6 +24,7 @@ pub use self::redirect::{Landing, MERGE, PRIVATE_ADDRESS, PRIVATE_NAME, Redirect
 pub use self::render::{preview_image, render};
 pub use self::robots::RobotsFile;
 pub use self::status::{RetryAfter, StatusFault};
+pub use self::unhandled::{Link, Unhandled};
 pub use self::validators::ValidatorFault;
 pub use self::wire::{DialFault, WireFault};
 use crate::log::{Log, Request, Response};
@@ -59,6 +61,7 @@ pub enum FaultKind {
     Dial(DialFault),
     Wire(WireFault),
     Limit(Limiter),
+    Unhandled(Unhandled),
 }
 
 /// What a publisher does about one request.
@@ -100,7 +103,11 @@ impl FaultKind {
             family(Redirect::all(rng, sites), FaultKind::Redirect),
             family(RobotsFile::all(rng), FaultKind::Robots),
             family(DialFault::ALL.into(), FaultKind::Dial),
-            family(WireFault::all(rng), FaultKind::Wire),
+            [
+                family(WireFault::all(rng), FaultKind::Wire),
+                family(Unhandled::ALL.into(), FaultKind::Unhandled),
+            ]
+            .concat(),
         ]
     }
 
@@ -114,6 +121,7 @@ impl FaultKind {
             FaultKind::Dial(fault) => fault.name(),
             FaultKind::Wire(fault) => fault.name(),
             FaultKind::Limit(limiter) => limiter.advice.name(),
+            FaultKind::Unhandled(fault) => fault.name(),
         }
     }
 }
@@ -156,20 +164,7 @@ impl Publishers {
             behaviour.response = Some(Response::bare(404));
             return behaviour;
         };
-        let narrow = match resource {
-            Resource::Feed(feed) | Resource::Home(feed) | Resource::OldFeed(feed) => {
-                Scope::Feed(feed)
-            }
-            Resource::Article(_) => Scope::Pages(site),
-            Resource::DeclaredIcon(_) | Resource::SiteIcon { .. } => Scope::Icons(site),
-            Resource::Robots(_) => Scope::Robots(site),
-        };
-        let active = self
-            .active(now, narrow)
-            .chain(self.active(now, Scope::Site(site)));
-        let shared = self.active(now, Scope::Platform);
-        let shared = shared.filter(|_| is_on_platform(self.web.host(site)));
-        let active: Vec<_> = active.chain(shared).collect();
+        let active = self.faults_on(now, resource, site);
         let limiter = (active.iter()).find_map(|&number| match self.faults[number].kind {
             FaultKind::Limit(limiter) => Some((number, limiter)),
             _ => None,
@@ -206,6 +201,22 @@ impl Publishers {
             log.fire(fault.name());
         }
         behaviour
+    }
+
+    /// The numbers of the faults that a request to `site` meets, the narrowest first.
+    fn faults_on(&self, now: Millis, resource: Resource, site: usize) -> Vec<usize> {
+        let narrow = match resource {
+            Resource::Feed(feed) | Resource::Home(feed) | Resource::OldFeed(feed) => {
+                Some(Scope::Feed(feed))
+            }
+            Resource::Article(_) => Some(Scope::Pages(site)),
+            Resource::DeclaredIcon(_) | Resource::SiteIcon { .. } => Some(Scope::Icons(site)),
+            Resource::Robots(_) => Some(Scope::Robots(site)),
+            Resource::Service(_) => None,
+        };
+        let shared = is_on_platform(self.web.host(site)).then_some(Scope::Platform);
+        let scopes = narrow.into_iter().chain([Scope::Site(site)]).chain(shared);
+        scopes.flat_map(|scope| self.active(now, scope)).collect()
     }
 
     /// The numbers of the faults in force, the latest listed first.

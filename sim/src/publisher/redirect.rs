@@ -26,6 +26,8 @@ pub struct Redirect {
 pub enum Landing {
     /// What was asked for.
     Content,
+    /// The same, but each redirect sets a cookie, and the last one's must come back.
+    CookieGate,
     Parked,
     Loop,
     PrivateAddress,
@@ -54,6 +56,7 @@ impl Redirect {
             chain(PERMANENT, None, Landing::Content),
             chain(ANY, Some(302), Landing::Content),
             chain(ANY, Some(307), Landing::Content),
+            chain(ANY, Some(302), Landing::CookieGate),
             chain(PERMANENT, None, Landing::Parked),
             chain(ANY, None, Landing::Loop),
             chain(ANY, None, Landing::PrivateAddress),
@@ -74,6 +77,7 @@ impl Redirect {
         match self.landing {
             Landing::Content if self.moves() => "redirect: permanent",
             Landing::Content => "redirect: temporary",
+            Landing::CookieGate => "redirect: through a cookie gate",
             Landing::Parked => "redirect: to a parked page",
             Landing::Loop => "redirect: a loop",
             Landing::PrivateAddress => "redirect: to a private address",
@@ -92,6 +96,11 @@ impl Redirect {
             Landing::Loop => hop % self.hops.len(),
             Landing::Parked if hop == self.hops.len() => {
                 return Some(Response::new(200, Body::WebPage(None)));
+            }
+            Landing::CookieGate if hop == self.hops.len() => {
+                let is_own_site = self.hops[hop - 1].1.is_none();
+                let has_cookie = visit.request.headers.get("cookie").is_some();
+                return (is_own_site && !has_cookie).then(|| Response::bare(403));
             }
             _ => hop,
         };
@@ -115,6 +124,10 @@ impl Redirect {
             _ if next.site == place.site => next.target,
             _ => visit.web.url(&next),
         };
-        Some(Response::bare(status).with("location", location))
+        let response = Response::bare(status).with("location", location);
+        Some(match self.landing {
+            Landing::CookieGate => response.with("set-cookie", format!("hop{hop}=1; Path=/")),
+            _ => response,
+        })
     }
 }

@@ -92,6 +92,11 @@ pub enum UserAction {
         paused: bool,
         delay: Millis,
     },
+    /// One POST to the service on this site.
+    Call {
+        reader: usize,
+        site: usize,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -145,7 +150,10 @@ impl UserAction {
             | UserAction::Vet(feed)
             | UserAction::Preview(feed) => std::slice::from_ref(feed),
             UserAction::Import { feeds, .. } => feeds,
-            UserAction::RefreshAll | UserAction::StartOver(_) | UserAction::Control { .. } => &[],
+            UserAction::RefreshAll
+            | UserAction::StartOver(_)
+            | UserAction::Control { .. }
+            | UserAction::Call { .. } => &[],
         }
     }
 

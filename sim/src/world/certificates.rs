@@ -44,7 +44,7 @@ impl Authority {
                     vec![certificate.into()],
                     PrivateKeyDer::Pkcs8(key.serialize_der().into()),
                 )?;
-            config.alpn_protocols = vec![protocol.to_vec()];
+            config.alpn_protocols = vec![protocol.to_vec(), b"http/1.1".to_vec()];
             // Sessions would be shared between runs, and make one depend on another.
             config.send_tls13_tickets = 0;
             Ok::<_, rustls::Error>(TlsAcceptor::from(Arc::new(config)))

@@ -1,9 +1,9 @@
 //! One turmoil host that serves every site, with hyper and rustls, and logs what it sees.
 
-use std::convert::Infallible;
 use std::future::pending;
 use std::io;
 use std::pin::Pin;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll, ready};
 
 use bytes::Bytes;
@@ -19,7 +19,7 @@ use super::clock::Sleep;
 use super::machine::Connection;
 use super::{Stage, State, certificates};
 use crate::log::{Delivery, Exchange, Headers, Request};
-use crate::publisher::render;
+use crate::publisher::{Link, Unhandled, render};
 use crate::time::SECOND;
 use crate::web::{Place, Protocol};
 
@@ -41,18 +41,21 @@ async fn converse(stage: Stage, mut stream: TcpStream) -> io::Result<()> {
     let number = stream.read_u64().await? as usize;
     let connection = stage.state().connections[number];
     let site = &stage.web.sites[connection.site];
-    let (protocol, is_http2) = (site.protocol, site.protocol == Protocol::Http2);
+    let (protocol, mut is_http2) = (site.protocol, false);
     let stream: Box<dyn Stream> = if site.is_tls() {
-        Box::new(
-            certificates::acceptor(is_http2, connection.bad_certificate)
-                .accept(stream)
-                .await?,
-        )
+        let tls = certificates::acceptor(protocol == Protocol::Http2, connection.bad_certificate);
+        let stream = tls.accept(stream).await?;
+        is_http2 = stream.get_ref().1.alpn_protocol() == Some(b"h2");
+        Box::new(stream)
     } else {
         Box::new(stream)
     };
-    let stream = TokioIo::new(stream);
-    let service = service_fn(|request| respond(stage.clone(), connection, request));
+    let (stream, is_used) = (TokioIo::new(stream), AtomicBool::new(false));
+    let service = service_fn(|request| {
+        let is_kept = is_used.swap(true, Ordering::Relaxed);
+        let link = Link { is_kept, is_http2 };
+        respond(stage.clone(), connection, link, request)
+    });
     let served = if is_http2 {
         http2::Builder::new(TokioExecutor::new())
             .serve_connection(stream, service)
@@ -66,11 +69,13 @@ async fn converse(stage: Stage, mut stream: TcpStream) -> io::Result<()> {
     served.map_err(io::Error::other)
 }
 
+/// An error resets the stream of HTTP/2, and closes a connection of HTTP/1.1.
 async fn respond(
     stage: Stage,
     connection: Connection,
+    link: Link,
     request: hyper::Request<Incoming>,
-) -> Result<hyper::Response<Sending>, Infallible> {
+) -> Result<hyper::Response<Sending>, h2::Error> {
     let mut headers = Headers::default();
     for (name, value) in request.headers() {
         headers.add(name.to_string(), String::from_utf8_lossy(value.as_bytes()));
@@ -103,6 +108,14 @@ async fn respond(
             },
         ) = (stage.clock.now(), &mut *stage.state());
         *beats += 1;
+        if let Some(dismissal) = publishers.turn_away(now, &request, link, log) {
+            let failure = dismissal.is_failure.then(|| Exchange::begin(now, request));
+            log.exchanges.extend(failure);
+            return Err(match dismissal.fault {
+                Unhandled::Http2 => h2::Reason::HTTP_1_1_REQUIRED.into(),
+                Unhandled::Kept | Unhandled::Always => h2::Reason::REFUSED_STREAM.into(),
+            });
+        }
         let behaviour = publishers.respond(now, &request, log);
         log.exchanges.push(Exchange {
             impostor: connection.bad_certificate,

@@ -5,6 +5,7 @@ mod hosts;
 mod marks;
 mod neighbours;
 mod pages;
+mod reach;
 mod requests;
 
 use std::collections::BTreeSet;
@@ -171,6 +172,7 @@ fn cases() -> Vec<Case> {
         marks::CASES,
         neighbours::CASES,
         pages::CASES,
+        reach::CASES,
         requests::CASES,
     ]
     .concat()

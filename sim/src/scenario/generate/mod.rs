@@ -1,6 +1,7 @@
 //! Draws a scenario from a seed. Each seed has its own mix of faults, and ends with a calm.
 
 mod actions;
+mod calls;
 mod episodes;
 mod hosts;
 mod reading;
@@ -78,6 +79,7 @@ impl Scenario {
         }
         draw.reading(&free);
         draw.hosts();
+        draw.calls();
         draw.fate();
         draw.scenario.steps.sort_by_key(|(at, _)| *at);
         draw.scenario
