@@ -94,7 +94,7 @@ impl Service {
                 async move {
                     match archive {
                         Some(archive) => service
-                            .read(account, move |tx| archive.next(tx))
+                            .read_content(account, move |tx| archive.next(tx))
                             .await
                             .map(Some),
                         None => Ok(None),

@@ -260,7 +260,7 @@ impl Service {
     ) -> Result<T> {
         self.store
             .env()
-            .run(Pool::Read, work)
+            .run(Pool::Bulk, work)
             .await
             .map_err(StoreError::from)?
     }

@@ -96,7 +96,9 @@ pub async fn show(
         feed,
         cause,
         unread: collection.map_or(unread, |(_, unread)| unread),
-        waiting: feeds.iter().any(|feed| feed.state == FeedState::New),
+        waiting: feeds
+            .iter()
+            .any(|feed| feed.state == FeedState::New && !feed.options.paused),
         horizon: page.horizon,
         rows: Rows::new(&reader, &place, &page.items)
             .await?
