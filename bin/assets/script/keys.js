@@ -27,6 +27,7 @@ const KEYS = {
   s: () => toggleMark(target()?.dataset.entry, "starred"),
   A: () => markAbove(rowOf(target()?.dataset.entry)),
   r: showNews,
+  f: () => one("[data-full-text]")?.click(),
   v: () => {
     const url = target()?.dataset.original;
     if (url) window.open(url, "_blank", "noopener,noreferrer");

@@ -84,6 +84,43 @@ search-removed = The saved search is removed.
 collection-rename = Rename
 collection-renamed = The new name is saved.
 
+## Full articles
+
+full-text = Full article
+full-text-original = The feed’s version
+full-text-turn-on = Turn on full articles
+full-text-turn-off = Turn off full articles
+full-text-lead = Lets this server’s readers have an entry’s page read for its text. The bot page then tells publishers so.
+full-text-is-on = Full articles are on.
+full-text-is-off = Full articles are off.
+full-text-waiting = The page is waiting for its turn.
+full-text-not-found = No full article was found in the page.
+full-text-failed = No full article: { $reason }
+full-text-for-feed = Fetch full articles, where this server has them on
+
+## Webhooks and shared lists
+
+outlets = Other tools
+outlet-secret = Copy this now. It is not shown again.
+webhooks = Webhooks
+webhooks-lead = Send entries to another service, in order and signed as Standard Webhooks says. You get the signing secret once.
+webhook-url = Address to post to
+webhook-on = Send
+webhook-starred = Entries that get a star
+webhook-new = New entries
+webhook-query = Only those that match (optional)
+webhook-add = Add the webhook
+webhook-failing = Failing
+webhook-test = Test
+webhook-tested = The test gave: { $text }
+webhook-log = Latest deliveries
+webhook-removed = The webhook is removed.
+shared-lists = Lists as feeds
+shared-lists-lead = Any search can be an Atom feed for a read-later service. Whoever has its secret address can read those entries.
+shared-add = Make an address
+shared-revoke = Revoke
+shared-revoked = The address no longer works.
+
 ## The search language
 
 query-help = What you can write

@@ -84,6 +84,43 @@ search-removed = La recherche enregistrée est supprimée.
 collection-rename = Renommer
 collection-renamed = Le nouveau nom est enregistré.
 
+## Full articles
+
+full-text = Article complet
+full-text-original = La version du flux
+full-text-turn-on = Activer les articles complets
+full-text-turn-off = Désactiver les articles complets
+full-text-lead = Permet aux lecteurs de ce serveur de faire lire la page d’un article pour son texte. La page du robot en informe alors les éditeurs.
+full-text-is-on = Les articles complets sont activés.
+full-text-is-off = Les articles complets sont désactivés.
+full-text-waiting = La page attend son tour.
+full-text-not-found = Aucun article complet n’a été trouvé dans la page.
+full-text-failed = Pas d’article complet : { $reason }
+full-text-for-feed = Récupérer les articles complets, si ce serveur le permet
+
+## Webhooks and shared lists
+
+outlets = Autres outils
+outlet-secret = Copiez ceci maintenant. Il ne sera plus affiché.
+webhooks = Webhooks
+webhooks-lead = Envoyez des articles à un autre service, dans l’ordre et signés selon Standard Webhooks. Le secret de signature n’est donné qu’une fois.
+webhook-url = Adresse de destination
+webhook-on = Envoyer
+webhook-starred = Les articles mis en favoris
+webhook-new = Les nouveaux articles
+webhook-query = Seulement ceux qui correspondent à (facultatif)
+webhook-add = Ajouter le webhook
+webhook-failing = En échec
+webhook-test = Tester
+webhook-tested = Le test a donné : { $text }
+webhook-log = Derniers envois
+webhook-removed = Le webhook est supprimé.
+shared-lists = Listes en flux
+shared-lists-lead = Toute recherche peut devenir un flux Atom pour un service de lecture différée. Quiconque en a l’adresse secrète peut lire ces articles.
+shared-add = Créer une adresse
+shared-revoke = Révoquer
+shared-revoked = L’adresse ne fonctionne plus.
+
 ## The search language
 
 query-help = Ce que vous pouvez écrire

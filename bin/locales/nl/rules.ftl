@@ -84,6 +84,43 @@ search-removed = De bewaarde zoekopdracht is verwijderd.
 collection-rename = Hernoemen
 collection-renamed = De nieuwe naam is opgeslagen.
 
+## Full articles
+
+full-text = Volledig artikel
+full-text-original = De versie uit de feed
+full-text-turn-on = Volledige artikelen aanzetten
+full-text-turn-off = Volledige artikelen uitzetten
+full-text-lead = Lezers op deze server kunnen dan de pagina van een bericht laten lezen voor de tekst. De botpagina meldt dat aan uitgevers.
+full-text-is-on = Volledige artikelen staan aan.
+full-text-is-off = Volledige artikelen staan uit.
+full-text-waiting = De pagina wacht op haar beurt.
+full-text-not-found = In de pagina is geen volledig artikel gevonden.
+full-text-failed = Geen volledig artikel: { $reason }
+full-text-for-feed = Volledige artikelen ophalen, als die op deze server aanstaan
+
+## Webhooks and shared lists
+
+outlets = Andere diensten
+outlet-secret = Kopieer dit nu. Het wordt niet nog eens getoond.
+webhooks = Webhooks
+webhooks-lead = Stuur berichten naar een andere dienst, op volgorde en ondertekend volgens Standard Webhooks. Je krijgt het geheim één keer.
+webhook-url = Adres om naar te sturen
+webhook-on = Stuur
+webhook-starred = Berichten die een ster krijgen
+webhook-new = Nieuwe berichten
+webhook-query = Alleen wat voldoet aan (optioneel)
+webhook-add = Webhook toevoegen
+webhook-failing = Mislukt
+webhook-test = Testen
+webhook-tested = De test gaf: { $text }
+webhook-log = Laatste verzendingen
+webhook-removed = De webhook is verwijderd.
+shared-lists = Lijsten als feeds
+shared-lists-lead = Elke zoekopdracht kan een Atom-feed zijn voor een later-lezendienst. Wie het geheime adres heeft, kan die berichten lezen.
+shared-add = Adres maken
+shared-revoke = Intrekken
+shared-revoked = Het adres werkt niet meer.
+
 ## The search language
 
 query-help = Wat je kunt schrijven

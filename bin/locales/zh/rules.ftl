@@ -68,6 +68,43 @@ search-removed = 已删除保存的搜索。
 collection-rename = 重命名
 collection-renamed = 新名称已保存。
 
+## Full articles
+
+full-text = 全文
+full-text-original = 订阅源中的版本
+full-text-turn-on = 开启全文
+full-text-turn-off = 关闭全文
+full-text-lead = 允许本服务器的读者抓取文章页面的正文。机器人说明页会就此告知发布者。
+full-text-is-on = 全文已开启。
+full-text-is-off = 全文已关闭。
+full-text-waiting = 页面正在排队。
+full-text-not-found = 页面中没有找到全文。
+full-text-failed = 没有全文：{ $reason }
+full-text-for-feed = 抓取全文（需本服务器已开启）
+
+## Webhooks and shared lists
+
+outlets = 其他工具
+outlet-secret = 请立即复制，之后不会再显示。
+webhooks = Webhook
+webhooks-lead = 按顺序把文章发送到其他服务，并按 Standard Webhooks 签名。签名密钥只显示一次。
+webhook-url = 发送到的地址
+webhook-on = 发送
+webhook-starred = 加了星标的文章
+webhook-new = 新文章
+webhook-query = 仅限匹配以下条件（可选）
+webhook-add = 添加 Webhook
+webhook-failing = 发送失败
+webhook-test = 测试
+webhook-tested = 测试结果：{ $text }
+webhook-log = 最近的发送记录
+webhook-removed = Webhook 已删除。
+shared-lists = 列表订阅源
+shared-lists-lead = 任何搜索都能成为 Atom 订阅源，供稍后阅读服务使用。持有其秘密地址的人都能阅读这些文章。
+shared-add = 生成地址
+shared-revoke = 撤销
+shared-revoked = 该地址已失效。
+
 ## The search language
 
 query-help = 可用的写法

@@ -48,6 +48,9 @@ pub struct Edit {
     /// Show them in Unread again
     #[arg(long, group = "change")]
     show_in_unread: bool,
+    /// Whether to read its entries' pages for their full articles
+    #[arg(long, value_name = "on|off", group = "change", value_parser = ["on", "off"])]
+    full_text: Option<String>,
     #[command(flatten)]
     who: Who,
 }
@@ -76,6 +79,7 @@ impl Edit {
             url: self.url,
             username: self.username,
             password: self.password.then_some(String::from_utf8(password)?),
+            full_text: self.full_text.map(|switch| switch == "on"),
             paused: either(self.pause, self.resume),
             keep_out_of_unread: either(self.keep_out_of_unread, self.show_in_unread),
         };
@@ -88,6 +92,10 @@ impl Edit {
                 .keep_out_of_unread
                 .then_some(", kept out of Unread"),
         );
+        line.extend(feed.options.full_text.then_some(", with full articles"));
+        if feed.options.full_text && !cx.service.full_text_is_on().await? {
+            cx.note("warning: full articles are off on this server; set full_text = \"on\", or let the owner turn them on in the reader").await?;
+        }
         line.extend(is_moved.then(|| format!(": {}", feed.url)));
         cx.line(line).await
     }

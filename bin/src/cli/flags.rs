@@ -16,7 +16,12 @@ pub struct Flags(ArgMatches);
 impl Flags {
     pub fn sources(&self) -> Result<Sources> {
         let config = self.0.get_one::<PathBuf>("config").cloned();
-        Sources::read(config, |name| self.0.get_one::<String>(name).cloned())
+        // After `edit`, `--full-text` is the feed's switch and not the setting.
+        let is_edit = self.0.subcommand_name() == Some("edit");
+        Sources::read(config, |name| {
+            let value = self.0.get_one::<String>(name).cloned();
+            value.filter(|_| !(is_edit && name == "full_text"))
+        })
     }
 }
 

@@ -21,6 +21,7 @@ mod private;
 mod refresh;
 mod rule;
 mod search;
+mod share;
 mod show;
 mod status;
 mod subscribe;
@@ -29,6 +30,7 @@ pub mod terminal;
 mod token;
 mod user;
 mod verify;
+mod webhook;
 mod why;
 
 use std::io;
@@ -116,6 +118,10 @@ pub enum Task {
     Label(label::Label),
     #[command(subcommand)]
     Search(search::Search),
+    #[command(subcommand)]
+    Webhook(webhook::Webhook),
+    #[command(subcommand)]
+    Share(share::Share),
     Why(why::Why),
     Host(host::Host),
     Status(status::Status),
@@ -186,6 +192,7 @@ impl Task {
                 Task::Add(_)
                     | Task::Refresh(_)
                     | Task::Retry(_)
+                    | Task::Webhook(webhook::Webhook::Test { .. })
                     | Task::Catalog(Add { .. } | Import { .. } | Preview { .. })
             )
     }
@@ -215,6 +222,8 @@ impl Task {
             Task::Rule(rule) => rule.run(cx).await,
             Task::Label(label) => label.run(cx).await,
             Task::Search(search) => search.run(cx).await,
+            Task::Webhook(webhook) => webhook.run(cx).await,
+            Task::Share(share) => share.run(cx).await,
             Task::Why(why) => why.run(cx).await,
             Task::Host(host) => host.run(cx).await,
             Task::Status(status) => status.run(cx).await,

@@ -38,6 +38,7 @@ pub struct Settings {
     /// As given; see [`Settings::published_addresses`].
     pub egress_published: Vec<IpAddr>,
     pub previews: bool,
+    pub full_text: bool,
     /// As given; see [`Settings::websub_url`].
     pub websub: bool,
     /// By host name, as [`Url::host_str`] gives it.
@@ -145,6 +146,7 @@ impl Settings {
             egress_admin: Vec::new(),
             egress_published: Vec::new(),
             previews: true,
+            full_text: false,
             websub: false,
             host_concurrency: BTreeMap::new(),
             retention: None,

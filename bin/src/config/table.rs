@@ -84,6 +84,8 @@ pub const SETTINGS: &[Setting] = settings! {
         default: "those of egress_scheduled", shapes_requests: false, value::list(value::ip);
     previews "on|off", "Whether article pages are read for a preview image",
         default: "on", shapes_requests: true, value::switch;
+    full_text "on|off", "Whether readers may have pages read for their full articles",
+        default: "off", shapes_requests: true, value::switch;
     websub "on|off", "Whether to subscribe at feeds' WebSub hubs, which then learn reader_url",
         default: "off", shapes_requests: true, value::switch;
     host_concurrency "HOST=N,...", "Hosts that may have more than one request in flight",

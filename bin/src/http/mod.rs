@@ -6,6 +6,7 @@ pub mod bot;
 pub mod daemon;
 pub mod fever;
 pub mod greader;
+pub mod shared;
 mod sync;
 pub mod web;
 pub mod websub;

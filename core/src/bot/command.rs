@@ -54,6 +54,12 @@ pub enum Command {
     Unlist(FeedId),
     /// D1: sees to it that entries are stored for a catalogue feed.
     Preview(FeedId),
+    /// Queues a page that an entry of `feed` links to, to be read for its article (A1). The caller
+    /// knows whether full articles are on.
+    Article {
+        url: Url,
+        feed: FeedId,
+    },
     /// Answers [`Reply::Explained`].
     ExplainFeed(FeedId),
     /// The same for a page or an icon.

@@ -173,6 +173,8 @@ pub struct Policy {
     pub background: bool,
     /// Whether article pages are read for preview images.
     pub previews: bool,
+    /// Whether the operator has turned full articles on (A2).
+    pub full_text: bool,
     /// Without this, no hub is asked or heard.
     pub websub: Option<WebSub>,
     /// H1: hosts that may have more than one scheduled request in flight.
@@ -196,6 +198,7 @@ impl Default for Policy {
         Policy {
             background: true,
             previews: true,
+            full_text: false,
             websub: None,
             host_concurrency: BTreeMap::new(),
             max_jobs: 8192,

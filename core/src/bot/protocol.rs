@@ -69,6 +69,10 @@ pub enum ParseAs {
     Page {
         url: Url,
     },
+    /// A page whose article is wanted as well as its image.
+    Article {
+        url: Url,
+    },
     Icon,
     Robots,
     /// Only decompress it.
@@ -83,6 +87,8 @@ pub enum Parsed {
     WebPage(Vec<FeedLink>),
     /// The page's preview image.
     Page(Option<Url>),
+    /// The same, of a page in which an article was found.
+    Article(Option<Url>),
     /// The body is an image.
     Icon,
     Robots(Rules),
@@ -112,4 +118,8 @@ pub struct FeedSummary {
     pub dates: Vec<Option<Wall>>,
     /// P7: the fetchable links of the newest imageless entries, changed or not, newest first.
     pub pages: Vec<Url>,
+    /// The same of all its newest entries, if a subscriber wants their articles (A1).
+    pub articles: Vec<Url>,
+    /// The owner has turned full articles on, whatever the operator's policy says (A2).
+    pub owner_allows_articles: bool,
 }

@@ -108,11 +108,19 @@ impl Feed {
 
     /// P7: the pages to read for a preview image, newest first and each once.
     pub fn preview_pages(&self, now: Wall) -> Vec<Url> {
-        let mut imageless: Vec<&Entry> =
-            self.entries.iter().filter(|e| e.image.is_none()).collect();
-        imageless.sort_by_key(|entry| Reverse(entry.sort_time(now)));
+        self.newest_pages(now, |entry| entry.image.is_none())
+    }
+
+    /// The pages to read for their articles (A1), in the same way.
+    pub fn article_pages(&self, now: Wall) -> Vec<Url> {
+        self.newest_pages(now, |_| true)
+    }
+
+    fn newest_pages(&self, now: Wall, counts: fn(&Entry) -> bool) -> Vec<Url> {
+        let mut entries: Vec<&Entry> = self.entries.iter().filter(|entry| counts(entry)).collect();
+        entries.sort_by_key(|entry| Reverse(entry.sort_time(now)));
         let mut pages = Vec::new();
-        let links = imageless.into_iter().filter_map(Entry::page);
+        let links = entries.into_iter().filter_map(Entry::page);
         for page in links.take(policy::PAGES_PER_RESPONSE) {
             if !pages.contains(&page) {
                 pages.push(page);

@@ -88,6 +88,8 @@ pub fn remove(tx: &mut Transaction, account: AccountId) -> Result<()> {
         tx.delete(ACCOUNTS, account);
     }
     credentials::delete_all(tx, account)?;
+    super::shared_lists::revoke_all(tx, account)?;
+    tx.delete_under(super::webhooks::WEBHOOKS, account)?;
     tx.put(REMOVED_ACCOUNTS, account, &())
 }
 
@@ -116,6 +118,7 @@ pub(super) fn continue_removal(tx: &mut Transaction, account: AccountId) -> Resu
         tx.delete_under(labels::LABELS, account)?;
         tx.delete(super::history::HISTORY, account);
         rules::account_removed(tx, account)?;
+        tx.delete_under(super::stars::STARS, account)?;
         tx.delete(REMOVED_ACCOUNTS, account);
     }
     Ok(())

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::entries::index::FeedIndex;
 use super::entries::{Delivery, ingest};
 use super::upkeep::erasure;
-use super::{catalogue, merge, subscriptions};
+use super::{catalogue, full_text, merge, subscriptions};
 use crate::bot::http::FetchId;
-use crate::bot::records::Change;
+use crate::bot::records::{Change, Key, Row};
 use crate::bot::store::{self, ICON_IMAGES, RELEASES};
 use crate::storage::{Raw, Result, StoreError, Transaction};
 
@@ -15,6 +15,7 @@ use crate::storage::{Raw, Result, StoreError, Transaction};
 pub enum Payload {
     Entries(Delivery),
     Icon(Vec<u8>),
+    Article(Vec<u8>),
 }
 
 /// A change that meets damage is left out, so that one feed's damage stops no other.
@@ -36,8 +37,24 @@ fn apply_one(
     payloads: &mut BTreeMap<FetchId, Payload>,
 ) -> Result<()> {
     match change {
-        Change::Put(key, row) => store::put(tx, key, &row),
-        Change::Delete(key) => store::delete(tx, key),
+        Change::Put(key, row) => {
+            if let (Key::Page(page), Row::Page(record)) = (key, &row)
+                && record.is_erased()
+            {
+                full_text::delete(tx, page);
+            }
+            store::put(tx, key, &row)
+        }
+        Change::Delete(key) => {
+            if let Key::Page(page) = key {
+                full_text::delete(tx, page);
+            }
+            store::delete(tx, key)
+        }
+        Change::Article { page, feeds, fetch } => match payloads.remove(&fetch) {
+            Some(Payload::Article(packed)) => full_text::store(tx, page, &feeds, packed),
+            _ => Err(StoreError::Bug),
+        },
         Change::Entries { feed, fetch, moved } => match payloads.remove(&fetch) {
             Some(Payload::Entries(delivery)) => ingest::ingest(tx, feed, delivery, moved),
             _ => Err(StoreError::Bug),

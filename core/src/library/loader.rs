@@ -12,7 +12,8 @@ use super::entries::index::IndexReader;
 use super::subscriptions::SUBSCRIPTIONS;
 use super::view::Views;
 use super::{
-    AccountId, Arrivals, Article, Cursor, Entry, EntryId, EntryRef, Mark, Page, feeds, last_entry,
+    AccountId, Arrivals, Article, Cursor, Entry, EntryId, EntryRef, Mark, Page, feeds, full_text,
+    last_entry,
 };
 use crate::address::fetchable;
 use crate::bot::records::{FeedId, UrlKey};
@@ -32,6 +33,7 @@ struct FeedLabel {
     title: String,
     site_url: Option<Url>,
     icon: Option<UrlKey>,
+    full_text: bool,
 }
 
 pub struct EntryLoader<'t> {
@@ -78,7 +80,26 @@ impl<'t> EntryLoader<'t> {
             .body(self.tx, at.feed, &indexed)?
             .sanitize_as(at.id.0);
         self.growth += (content.as_str().len()).saturating_sub(self.blocks.bytes_read - before);
-        Ok(Some(Article { entry, content }))
+        let has_asked = self
+            .views
+            .get(self.tx, at.feed)?
+            .row
+            .has(Mark::FullText, at.seq);
+        let full = match has_asked || self.label(entry.feed)?.full_text {
+            true => full_text::of(self.tx, &indexed, entry.url.as_ref())?,
+            false => None,
+        };
+        let full = full.map(|full| full.sanitize_as(at.id.0));
+        self.growth += full.as_ref().map_or(0, |full| full.as_str().len());
+        let (content, original) = match full {
+            Some(full) => (full, Some(content)),
+            None => (content, None),
+        };
+        Ok(Some(Article {
+            entry,
+            content,
+            original,
+        }))
     }
 
     /// Those of `ids` that the account may open, or only the first of them if they are very long.
@@ -204,7 +225,9 @@ impl<'t> EntryLoader<'t> {
             btree_map::Entry::Occupied(label) => label.get().clone(),
             btree_map::Entry::Vacant(label) => {
                 let record = self.tx.need(FEEDS, feed)?;
-                let own = match self.tx.get(SUBSCRIPTIONS, (self.views.account, feed))? {
+                let row = self.tx.get(SUBSCRIPTIONS, (self.views.account, feed))?;
+                let full_text = row.as_ref().is_some_and(|row| row.options.full_text);
+                let own = match row {
                     Some(row) => row.settings.title,
                     None => self.views.get(self.tx, feed)?.row.name.clone(),
                 };
@@ -212,6 +235,7 @@ impl<'t> EntryLoader<'t> {
                     title: feeds::title(own, &record),
                     site_url: record.site_url,
                     icon: record.icon.shown,
+                    full_text,
                 };
                 label.insert(new).clone()
             }

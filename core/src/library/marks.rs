@@ -4,7 +4,7 @@ use super::entries::index::{IndexReader, Seqs};
 use super::selection::{Selected, select};
 use super::upkeep::erasure::{self, Urgency};
 use super::view::{VIEWS, ViewRow, Views};
-use super::{AccountId, EntryId, Filter, Mark, accounts, duplicates, labels};
+use super::{AccountId, EntryId, Filter, Mark, accounts, duplicates, labels, stars};
 use crate::storage::{Result, Transaction};
 
 /// Sets or clears a mark, and says how many of `ids` the account may open.
@@ -31,7 +31,9 @@ pub fn set(
             seqs = seqs.iter().filter(|seq| view.owns(*seq)).collect();
         }
         let (mut row, is_left) = (ViewRow::of(tx, account, feed)?, view.subscription.is_none());
+        let starred = row.marked(Mark::Starred);
         row.choose(mark, &seqs, on);
+        stars::note(tx, account, feed, &starred, &row.marked(Mark::Starred))?;
         row.save(tx, account, feed)?;
         if mark == Mark::Read && on {
             duplicates::read_copies(tx, account, feed, &seqs)?;

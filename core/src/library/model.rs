@@ -46,6 +46,8 @@ pub enum Mark {
     Read,
     Starred,
     Label(LabelId),
+    /// The reader has asked for its full article.
+    FullText,
     /// The entries that match a rule, or one part of a saved search.
     Matches(RuleId, u8),
     /// Those that have this effect from this rule, and not from the reader.
@@ -217,7 +219,10 @@ impl Entry {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Article {
     pub entry: Entry,
+    /// The full article, if the account wants it and it is there, and else the feed's content.
     pub content: SafeHtml,
+    /// The feed's content, if `content` is the full article.
+    pub original: Option<SafeHtml>,
 }
 
 /// An entry without anything that takes time to read.

@@ -21,6 +21,9 @@ pub struct FeedOptions {
     pub paused: bool,
     /// Its unread entries show under the feed and its folder, and not in the list of all unread.
     pub keep_out_of_unread: bool,
+    /// Its entries' pages are read for their articles, where full articles are on (A1).
+    #[serde(default)]
+    pub full_text: bool,
 }
 
 /// What a claim asks for beyond a plain subscription.
@@ -41,6 +44,11 @@ pub fn keep_out_of_unread(
     on: bool,
 ) -> Result<bool> {
     change(tx, account, feed, |options| options.keep_out_of_unread = on)
+}
+
+/// Says whether there was such a subscription.
+pub fn full_text(tx: &mut Transaction, account: AccountId, feed: FeedId, on: bool) -> Result<bool> {
+    change(tx, account, feed, |options| options.full_text = on)
 }
 
 /// Says whether there was such a subscription. Only a claim ends a pause, since the bot must want

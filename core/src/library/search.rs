@@ -7,7 +7,8 @@ use super::entries::index::Seqs;
 use super::lists::page_of;
 use super::matching::{Bound, Candidate, Matcher};
 use super::selection::{Selected, select, select_left};
-use super::{AccountId, Cursor, EntryQuery, EntryRef, Filter, Page, Scope, rules};
+use super::view::Views;
+use super::{AccountId, Cursor, EntryId, EntryQuery, EntryRef, Filter, Page, Scope, rules};
 use crate::bot::records::FeedId;
 use crate::query::{Field, Node, Problem, Query};
 use crate::storage::{Result, Transaction};
@@ -130,6 +131,20 @@ impl Candidates {
             horizon,
         })
     }
+}
+
+/// Whether the account may open the entry, and it matches.
+pub fn matches(tx: &Transaction, account: AccountId, query: &Query, id: EntryId) -> Result<bool> {
+    let mut views = Views::new(account);
+    let Some(at) = views.locate(tx, id)? else {
+        return Ok(false);
+    };
+    let (mut matcher, mut candidate) = (
+        Matcher::new(tx, account)?,
+        Candidate::new(views.get(tx, at.feed)?),
+    );
+    matcher.turn_to(&mut candidate, at.seq)?;
+    matcher.matches(&mut candidate, query.root())
 }
 
 /// The likely reason that a search found nothing, if there is one besides the entries' words.

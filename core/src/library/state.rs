@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::credentials::{CREDENTIALS, SecretHash};
 use super::entries::index::FEED_INDEXES;
-use super::{EntryId, accounts, rules};
+use super::stars::STARS;
+use super::webhooks::WEBHOOKS;
+use super::{EntryId, accounts, full_text, rules};
 use crate::storage::{Batch, Result, Table, Transaction};
 use crate::time::Time;
 
@@ -67,5 +69,10 @@ pub fn last_entry(tx: &Transaction) -> Result<EntryId> {
 
 /// Whether open streams should hear of this commit: entries changed, or a credential did.
 pub fn is_news(batch: &Batch) -> bool {
-    batch.touches(FEED_INDEXES) || rules::is_news(batch) || batch.touches(CREDENTIALS)
+    batch.touches(FEED_INDEXES)
+        || rules::is_news(batch)
+        || full_text::is_news(batch)
+        || batch.touches(STARS)
+        || batch.touches(WEBHOOKS)
+        || batch.touches(CREDENTIALS)
 }

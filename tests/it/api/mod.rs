@@ -10,6 +10,7 @@ mod greader;
 mod libraries;
 mod malformed;
 mod newsboat;
+mod outlets;
 mod rules;
 mod search;
 

@@ -1,5 +1,6 @@
 //! The web reader over plain HTTP, which is also how it works without script.
 
+mod full_text;
 mod languages;
 mod managing;
 mod many_feeds;

@@ -47,12 +47,12 @@ impl Bodies {
     /// The payloads that `changes` name, and the leases to hold until they are committed.
     pub(super) fn claim(&mut self, changes: &[Change]) -> (BTreeMap<FetchId, Payload>, Vec<Lease>) {
         let claim = |change: &Change| match change {
-            Change::Entries { fetch, .. } | Change::IconImage { fetch, .. } => {
-                match self.0.remove(fetch)? {
-                    Held::Parsed(payload, lease) => Some(((*fetch, payload), lease)),
-                    Held::Fetched(_) | Held::Parsing => None,
-                }
-            }
+            Change::Entries { fetch, .. }
+            | Change::IconImage { fetch, .. }
+            | Change::Article { fetch, .. } => match self.0.remove(fetch)? {
+                Held::Parsed(payload, lease) => Some(((*fetch, payload), lease)),
+                Held::Fetched(_) | Held::Parsing => None,
+            },
             _ => None,
         };
         changes.iter().filter_map(claim).unzip()

@@ -5,6 +5,7 @@ use serene_core::bot::robots::Rules;
 use serene_core::content::{self, FeedError};
 use serene_core::library::commit::Payload;
 use serene_core::library::entries::prepare;
+use serene_core::library::full_text;
 use serene_core::storage::StoreError;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -51,6 +52,8 @@ pub(crate) fn parse(
                         prepared => prepared?,
                     };
                     (summary.new_entries, summary.pages) = (prepared.new_entries, prepared.pages);
+                    summary.articles = prepared.articles;
+                    summary.owner_allows_articles = prepared.owner_allows_articles;
                     return Ok((
                         Parsed::Feed(summary),
                         Some(Payload::Entries(prepared.delivery)),
@@ -61,6 +64,16 @@ pub(crate) fn parse(
             }
         }
         ParseAs::Page { url } => Parsed::Page(content::og_image(&bytes, &url, content_type)),
+        ParseAs::Article { url } => {
+            let image = content::og_image(&bytes, &url, content_type);
+            match content::article::extract(&bytes, &url, content_type) {
+                Ok(article) => {
+                    let packed = full_text::pack(&article.content)?;
+                    return Ok((Parsed::Article(image), Some(Payload::Article(packed))));
+                }
+                Err(_) => Parsed::Page(image),
+            }
+        }
         ParseAs::Icon if content::icon_type(&bytes).is_some() => {
             return Ok((Parsed::Icon, Some(Payload::Icon(bytes))));
         }

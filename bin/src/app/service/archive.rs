@@ -112,7 +112,7 @@ fn settings(tx: &Transaction, account: AccountId) -> Result<Settings, StoreError
             url: feeds::address(tx, feed.id)?.expose().clone(),
             paused: feed.options.paused,
             keep_out_of_unread: feed.options.keep_out_of_unread,
-            full_text: false,
+            full_text: feed.options.full_text,
         });
     }
     settings.labels = labels::all(tx, account)?

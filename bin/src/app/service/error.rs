@@ -52,6 +52,10 @@ pub enum Missing {
     Label,
     #[error("you have no such saved search; check it in your list of saved searches")]
     Search,
+    #[error("you have no such webhook; check its id in your list of webhooks")]
+    Webhook,
+    #[error("there is no such shared list; it may have been revoked")]
+    SharedList,
     #[error("no icon is stored for that feed; the bot looks again by itself")]
     Icon,
     #[error("that is not one of your feeds, nor a page or icon of theirs; check the address")]

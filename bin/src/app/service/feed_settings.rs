@@ -23,6 +23,7 @@ pub struct FeedChange {
     pub password: Option<String>,
     pub paused: Option<bool>,
     pub keep_out_of_unread: Option<bool>,
+    pub full_text: Option<bool>,
 }
 
 impl FeedChange {
@@ -81,6 +82,10 @@ impl Service {
                 options::keep_out_of_unread(tx, account, feed, on)
             })
             .await?;
+        }
+        if let Some(on) = change.full_text {
+            self.write(account, move |tx| options::full_text(tx, account, feed, on))
+                .await?;
         }
         if let Some(paused) = change.paused {
             self.set_paused(account, vec![feed], paused).await?;

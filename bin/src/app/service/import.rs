@@ -92,7 +92,9 @@ impl Service {
             ..ImportReport::default()
         };
         advance(known.len());
-        report.full_text_waiting = new.iter().filter(|feed| feed.full_text).count() as u64;
+        if !self.full_text_is_on().await? {
+            report.full_text_waiting = new.iter().filter(|feed| feed.full_text).count() as u64;
+        }
         let asked = new.len() as u64;
         report.added = self
             .subscribe_all(account, new, serial, &mut advance)
@@ -146,6 +148,7 @@ impl Service {
                     options: FeedOptions {
                         paused: feed.paused,
                         keep_out_of_unread: feed.keep_out_of_unread,
+                        full_text: feed.full_text,
                     },
                     read_before: feed.read_before,
                     replaces: None,

@@ -9,10 +9,12 @@ mod archive;
 mod carried_rules;
 mod catalogue;
 mod credentials;
+mod delivery;
 mod entries;
 mod error;
 mod feed_settings;
 mod following;
+mod full_text;
 mod hosts;
 mod hubs;
 mod import;
@@ -20,6 +22,7 @@ mod labels;
 mod miniflux;
 mod model;
 mod operator;
+mod outlets;
 mod rules;
 mod search;
 mod secret;
@@ -49,6 +52,7 @@ pub use self::model::*;
 pub use self::rules::{NewRule, RuleInfo, Then};
 pub use self::search::Question;
 use self::shares::Shares;
+use crate::app::limit::Limit;
 
 type Result<T, E = ServiceError> = std::result::Result<T, E>;
 
@@ -58,6 +62,8 @@ pub struct ServiceConfig {
     pub retention: Option<Duration>,
     /// For each account but the owner's.
     pub max_feeds: usize,
+    /// Whether the operator has turned full articles on.
+    pub full_text: bool,
 }
 
 #[derive(Clone)]
@@ -68,6 +74,8 @@ pub struct Service {
     config: ServiceConfig,
     shares: Arc<Shares>,
     hashers: Arc<Semaphore>,
+    /// How often an account may have a page read for its article.
+    article_limit: Arc<Limit>,
     /// Held during chores, so that a backup does not begin in the middle of an erasure.
     upkeep: Arc<Mutex<()>>,
 }
@@ -80,6 +88,7 @@ impl Service {
             node,
             config,
             shares: Arc::default(),
+            article_limit: Arc::new(Limit::new(full_text::BURST, full_text::REFILL)),
             hashers: Arc::new(Semaphore::new(secret::HASHES_AT_ONCE)),
             upkeep: Arc::default(),
         }

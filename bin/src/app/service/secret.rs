@@ -29,7 +29,7 @@ pub fn hash(secret: &str) -> SecretHash {
     Sha256::digest(secret).into()
 }
 
-fn random<const N: usize>() -> Result<[u8; N]> {
+pub fn random<const N: usize>() -> Result<[u8; N]> {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes).map_err(|error| StoreError::Io(error.to_string()))?;
     Ok(bytes)

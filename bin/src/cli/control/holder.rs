@@ -58,6 +58,7 @@ impl Holder {
                 ServiceConfig {
                     retention,
                     max_feeds,
+                    full_text: settings.full_text,
                 },
             ),
             node,
@@ -127,6 +128,7 @@ fn node_config(settings: &Settings, role: Role, files: OpenFiles) -> Result<Node
         policy: Policy {
             background: role == Role::Daemon,
             previews: settings.previews,
+            full_text: settings.full_text,
             websub: settings.websub_url().map(websub::configure).transpose()?,
             host_concurrency: limits
                 .map(|(host, most)| (HostKey::named(host), *most))

@@ -15,7 +15,9 @@ use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use futures_util::stream::{self, StreamExt};
 use serde::Deserialize;
+use serde_json::json;
 use serene_core::library::AccountId;
+use serene_core::library::stars::StarEvent;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 use utoipa::IntoParams;
 
@@ -55,6 +57,8 @@ impl Streams {
 pub struct EventsQuery {
     /// Start after this entry id, unless `Last-Event-ID` is sent. With neither, start from now.
     after: Option<u64>,
+    /// Also send a `star` event, with `id` and `starred`, when a star is set or taken off. Event ids then have two numbers.
+    stars: Option<bool>,
 }
 
 /// Follow new entries as server-sent events
@@ -63,7 +67,7 @@ pub struct EventsQuery {
 #[utoipa::path(
     get,
     path = "/events",
-    params(EventsQuery, ("Last-Event-ID" = Option<u64>, Header, description = "Resume after this event")),
+    params(EventsQuery, ("Last-Event-ID" = Option<String>, Header, description = "Resume after this event")),
     responses((status = OK, content_type = "text/event-stream", body = String)),
 )]
 pub async fn follow_entries(
@@ -75,9 +79,17 @@ pub async fn follow_entries(
 ) -> Result<Response> {
     let changes = app.service.watch();
     let horizon = *changes.borrow();
-    let after = last_event_id(&headers)?
-        .or(query.after)
-        .map_or(horizon, EntryId);
+    let (last_entry, last_star) = last_event_id(&headers)?;
+    let after = last_entry.or(query.after).map_or(horizon, EntryId);
+    let star = match query.stars {
+        Some(true) => Some(
+            app.service
+                .last_star(caller.id())
+                .await?
+                .min(last_star.unwrap_or(u64::MAX)),
+        ),
+        _ => None,
+    };
     if after > horizon {
         let detail = "no event had that id, so the data may have been restored from a backup; \
                       list the entries, then follow from that page's horizon";
@@ -91,10 +103,13 @@ pub async fn follow_entries(
         changes,
         after,
         more: true,
+        sent: after,
+        star,
+        unsent_stars: VecDeque::new(),
         unsent: VecDeque::new(),
     };
     // An id alone fires no event, but lets a consumer that has seen no entry yet resume from here.
-    let start = Event::default().id(after.to_string());
+    let start = Event::default().id(follower.event_id());
     let entries = stream::try_unfold(follower, Follower::next_event);
     let events = stream::iter([Ok(start)])
         .chain(entries)
@@ -103,12 +118,19 @@ pub async fn follow_entries(
     Ok((unbuffered, Sse::new(events).keep_alive(KeepAlive::new())).into_response())
 }
 
-fn last_event_id(headers: &HeaderMap) -> Result<Option<u64>> {
+/// An entry's id and, after a full stop, a star's serial number.
+fn last_event_id(headers: &HeaderMap) -> Result<(Option<u64>, Option<u64>)> {
     let Some(value) = headers.get("last-event-id").filter(|id| !id.is_empty()) else {
-        return Ok(None);
+        return Ok((None, None));
     };
-    match value.to_str().map(str::parse) {
-        Ok(Ok(id)) => Ok(Some(id)),
+    let numbers = value
+        .to_str()
+        .unwrap_or_default()
+        .split('.')
+        .map(str::parse::<u64>);
+    match numbers.collect::<Vec<_>>()[..] {
+        [Ok(entry)] => Ok((Some(entry), None)),
+        [Ok(entry), Ok(star)] => Ok((Some(entry), Some(star))),
         _ => Err(Problem::bad_request(
             "Last-Event-ID must be an event's id, which is a number",
         )),
@@ -123,40 +145,66 @@ struct Follower {
     after: EntryId,
     more: bool,
     unsent: VecDeque<Article>,
+    /// The last entry that was sent and, if stars were asked for, the last of those.
+    sent: EntryId,
+    star: Option<u64>,
+    unsent_stars: VecDeque<(u64, StarEvent)>,
     _place: OwnedSemaphorePermit,
 }
 
 impl Follower {
     async fn next_event(mut self) -> Result<Option<(Event, Follower)>, axum::Error> {
-        let Some(article) = self.next().await.map_err(axum::Error::new)? else {
+        self.fill().await.map_err(axum::Error::new)?;
+        let event = if let Some(article) = self.unsent.pop_front() {
+            self.sent = article.entry.id;
+            let event = Event::default().event("entry").id(self.event_id());
+            event.json_data(Entry::from(article))?
+        } else if let Some((serial, star)) = self.unsent_stars.pop_front() {
+            self.star = Some(serial);
+            let event = Event::default().event("star").id(self.event_id());
+            event.json_data(json!({"id": star.entry, "starred": star.starred}))?
+        } else {
             return Ok(None);
         };
-        let event = Event::default()
-            .event("entry")
-            .id(article.entry.id.to_string());
-        Ok(Some((event.json_data(Entry::from(article))?, self)))
+        Ok(Some((event, self)))
     }
 
-    /// Waits for the next entry, for as long as the token is valid.
-    async fn next(&mut self) -> Result<Option<Article>, ServiceError> {
+    fn event_id(&self) -> String {
+        match self.star {
+            Some(star) => format!("{}.{star}", self.sent),
+            None => self.sent.to_string(),
+        }
+    }
+
+    /// Waits until there is something to send, for as long as the token is valid.
+    async fn fill(&mut self) -> Result<(), ServiceError> {
         let service = &self.app.service;
-        while self.unsent.is_empty() {
+        while self.unsent.is_empty() && self.unsent_stars.is_empty() {
             if !self.more {
                 tokio::time::sleep(PAUSE_BETWEEN_LOOKS).await;
                 if self.changes.changed().await.is_err() {
-                    return Ok(None);
+                    return Ok(());
                 }
             }
             self.changes.mark_unchanged();
             let arrivals = service.arrivals(self.caller.id(), self.after, ENTRIES_PER_READ);
             let arrivals = arrivals.await?;
+            let stars = match self.star {
+                Some(serial) => {
+                    service
+                        .stars_after(self.caller.id(), serial, ENTRIES_PER_READ)
+                        .await?
+                }
+                None => Vec::new(),
+            };
             // After the read, so that nothing which arrived after a revocation can slip out.
             if service.token(&self.caller.secret).await?.is_none() {
-                return Ok(None);
+                return Ok(());
             }
-            (self.after, self.more) = (arrivals.through, arrivals.more);
+            (self.after, self.more) = (arrivals.through, arrivals.more || !stars.is_empty());
+            self.unsent_stars = stars.into();
             self.unsent = arrivals.articles.into();
         }
-        Ok(self.unsent.pop_front())
+        Ok(())
     }
 }

@@ -148,6 +148,8 @@ pub struct FeedEdit {
     password: Option<String>,
     paused: Option<bool>,
     keep_out_of_unread: Option<bool>,
+    /// Whether its entries' pages are read for their articles, where the server has that on.
+    full_text: Option<bool>,
 }
 
 fn null_as_empty<'de, D: Deserializer<'de>>(field: D) -> Result<Option<String>, D::Error> {
@@ -172,6 +174,7 @@ pub async fn edit_feed(
         password: edit.password,
         paused: edit.paused,
         keep_out_of_unread: edit.keep_out_of_unread,
+        full_text: edit.full_text,
     };
     if change.fetches() {
         caller.take_turn(&app.limits.adds)?;

@@ -11,6 +11,7 @@ mod labels;
 mod moving;
 mod openapi;
 pub mod opml;
+mod outlets;
 pub mod problem;
 mod rules;
 mod status;
@@ -53,6 +54,12 @@ pub fn router(app: App) -> Router {
         .routes(routes!(labels::label_entry, labels::unlabel_entry))
         .routes(routes!(labels::list_searches, labels::save_search))
         .routes(routes!(labels::rename_search, labels::remove_search))
+        .routes(routes!(outlets::fetch_article))
+        .routes(routes!(outlets::list_webhooks, outlets::add_webhook))
+        .routes(routes!(outlets::remove_webhook))
+        .routes(routes!(outlets::test_webhook))
+        .routes(routes!(outlets::list_shared, outlets::share_list))
+        .routes(routes!(outlets::revoke_shared))
         .routes(routes!(events::follow_entries))
         .routes(routes!(opml::export_opml, opml::import_opml))
         .routes(routes!(moving::import_export))

@@ -70,6 +70,7 @@ pub struct Feed {
     paused: bool,
     /// A list of all unread entries leaves its own out.
     keep_out_of_unread: bool,
+    full_text: bool,
     unread: u64,
     entries: u64,
 }
@@ -91,13 +92,14 @@ impl From<Subscription> for Feed {
             has_icon: feed.icon.is_some(),
             paused: feed.options.paused,
             keep_out_of_unread: feed.options.keep_out_of_unread,
+            full_text: feed.options.full_text,
             unread: feed.unread,
             entries: feed.entries,
         }
     }
 }
 
-/// Only `content` is HTML. All other text is plain, and needs escaping before it enters a page.
+/// Only `content` and `article` are HTML. All other text is plain, and needs escaping before it enters a page.
 #[derive(Serialize, ToSchema)]
 pub struct Entry {
     /// Greater for an entry that arrived later.
@@ -134,6 +136,10 @@ pub struct Entry {
     /// Sanitised HTML. Lists leave it out unless asked.
     #[serde(skip_serializing_if = "Option::is_none")]
     content: Option<String>,
+    /// The full article from its page, sanitised, or null. It comes with `content`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>)]
+    article: Option<Option<String>>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -173,14 +179,20 @@ impl From<app::Entry> for Entry {
             hidden_by: Vec::new(),
             copies: None,
             content: None,
+            article: None,
         }
     }
 }
 
 impl From<Article> for Entry {
     fn from(article: Article) -> Entry {
+        let (content, full) = match article.original {
+            Some(original) => (original, Some(article.content.into_string())),
+            None => (article.content, None),
+        };
         Entry {
-            content: Some(article.content.into_string()),
+            content: Some(content.into_string()),
+            article: Some(full),
             ..article.entry.into()
         }
     }

@@ -21,6 +21,7 @@ use serene_transport::http::identity::DIRECTORY_PATH;
 pub use self::language::Language;
 use self::page::Page;
 use crate::app::App;
+use crate::config::Settings;
 
 /// Short, so that a changed address or contact reaches publishers soon.
 const CACHING: &str = "max-age=3600";
@@ -48,10 +49,19 @@ async fn to_bot_page(RawQuery(query): RawQuery) -> Redirect {
 }
 
 async fn bot_page(State(app): State<App>, language: Language) -> impl IntoResponse {
+    let settings = settings_in_force(&app).await;
     (
         [(CACHE_CONTROL, CACHING)],
-        Page::new(&app.settings, language).respond(),
+        Page::new(&settings, language).respond(),
     )
+}
+
+/// The owner can turn full articles on while the daemon runs. In doubt, publishers are told of them.
+async fn settings_in_force(app: &App) -> Settings {
+    Settings {
+        full_text: app.service.full_text_is_on().await.unwrap_or(true),
+        ..Settings::clone(&app.settings)
+    }
 }
 
 async fn directory(State(app): State<App>) -> impl IntoResponse {

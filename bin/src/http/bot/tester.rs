@@ -63,8 +63,9 @@ pub struct Quote {
 
 pub async fn submit(State(app): State<App>, language: Language, request: Request) -> Response {
     let words = &language.words().tester;
+    let shown = super::settings_in_force(&app).await;
     let refuse = |status: StatusCode, problem: String| {
-        let mut page = Page::new(&app.settings, language);
+        let mut page = Page::new(&shown, language);
         page.trial.problem = Some(problem);
         (status, page.respond()).into_response()
     };
@@ -84,7 +85,7 @@ pub async fn submit(State(app): State<App>, language: Language, request: Request
     };
 
     let turn = JUDGES.acquire().await;
-    let settings = app.settings.clone();
+    let settings = shown.clone();
     let judged = tokio::task::spawn_blocking(move || {
         let _held = (place, turn);
         let mut page = Page::new(&settings, language);

@@ -17,7 +17,7 @@ use crate::app::search::Search;
 use crate::cli::control::{self, DataDir, Holder, Lock, Role};
 use crate::config::Settings;
 use crate::http::web::Web;
-use crate::http::{api, bot, fever, greader, websub};
+use crate::http::{api, bot, fever, greader, shared, websub};
 use crate::log;
 
 /// How long blocking work, such as a search that nobody waits for, may delay a stop.
@@ -119,6 +119,7 @@ impl Daemon {
             .merge(api::router(app.clone()))
             .merge(greader::router(app.clone()))
             .merge(fever::router(app.clone()))
+            .merge(shared::router(app.clone()))
             .merge(websub::router(app.clone()))
             .merge(self.web.router());
         let max_connections = holder.files.web;
@@ -148,6 +149,7 @@ async fn chores(app: App) {
         tokio::join!(
             app.service.keep_house(),
             app.service.follow_rules(),
+            app.service.deliver_webhooks(),
             app.search.clone().keep_up()
         )
     };

@@ -12,7 +12,7 @@ use super::ids;
 
 const TAG_SCHEME: &str = "http://www.google.com/reader/";
 
-type Xml = Writer<Vec<u8>>;
+pub type Xml = Writer<Vec<u8>>;
 
 pub fn write(stream: &str, page: &Page<Article>, last_plain: EntryId, now: Wall) -> Vec<u8> {
     let mut xml = Writer::new(Vec::new());
@@ -41,7 +41,7 @@ pub fn write(stream: &str, page: &Page<Article>, last_plain: EntryId, now: Wall)
 
 fn entry(
     xml: &mut Xml,
-    Article { entry, content }: &Article,
+    Article { entry, content, .. }: &Article,
     last_plain: EntryId,
 ) -> io::Result<()> {
     text(xml, "id", &ids::long_form(ids::item(entry.id, last_plain)))?;
@@ -69,19 +69,23 @@ fn entry(
         let tag = [("scheme", TAG_SCHEME), ("term", &term), ("label", label)];
         empty(xml, "category", &tag)?;
     }
-    xml.create_element("content")
+    html(xml, "content", content.as_str())
+}
+
+pub fn html(xml: &mut Xml, name: &str, html: &str) -> io::Result<()> {
+    xml.create_element(name)
         .with_attribute(("type", "html"))
-        .write_text_content(BytesText::new(&legal(content.as_str())))?;
+        .write_text_content(BytesText::new(&legal(html)))?;
     Ok(())
 }
 
-fn text(xml: &mut Xml, name: &str, text: &str) -> io::Result<()> {
+pub fn text(xml: &mut Xml, name: &str, text: &str) -> io::Result<()> {
     let element = xml.create_element(name);
     element.write_text_content(BytesText::new(&legal(text)))?;
     Ok(())
 }
 
-fn empty(xml: &mut Xml, name: &str, attributes: &[(&str, &str)]) -> io::Result<()> {
+pub fn empty(xml: &mut Xml, name: &str, attributes: &[(&str, &str)]) -> io::Result<()> {
     let mut element = xml.create_element(name);
     for &(name, value) in attributes {
         element = element.with_attribute((name, legal(value).as_str()));

@@ -1,6 +1,6 @@
 //! The Google Reader protocol, which most sync apps speak.
 
-mod atom;
+pub(super) mod atom;
 mod icons;
 mod ids;
 mod items;

@@ -14,8 +14,8 @@ use crate::bot::policy;
 use crate::bot::protocol::{ParseAs, Parsed};
 use crate::bot::reason::{Outcome, Reason};
 use crate::bot::records::{
-    FeedId, History, HostKey, HostRecord, Key, PageQueue, PageRecord, PageState, Redirects,
-    Subject, Throttle, UrlKey, Validators,
+    ArticleState, Change, FeedId, History, HostKey, HostRecord, Key, PageQueue, PageRecord,
+    PageState, Redirects, Subject, Throttle, UrlKey, Validators,
 };
 use crate::bot::runtime::{Cx, Held, Stored};
 use crate::bot::schedule::Turn;
@@ -82,6 +82,7 @@ impl Pages {
                     rests,
                     history,
                     wanted_by: vec![feed],
+                    article: ArticleState::Unwanted,
                 }),
             );
         }
@@ -155,7 +156,7 @@ pub async fn take_turn(cx: Cx, mut turn: Turn) {
         return turn.postpone(now);
     }
     let is_untried = page.get().is_untried();
-    if is_untried && host.skips_next() {
+    if is_untried && !page.get().wants_article() && host.skips_next() {
         page.edit().rest(now, Reason::PageSkipped);
         return turn.postpone(now);
     }
@@ -232,10 +233,23 @@ async fn settle(
             body: Some(body), ..
         }) => {
             let url = fetch.redirects.url.clone();
-            match body.parse(ParseAs::Page { url }).await {
+            let (parse_as, without_article) = match page.get().wants_article() {
+                true => (ParseAs::Article { url }, ArticleState::NotFound),
+                false => (ParseAs::Page { url }, ArticleState::Unwanted),
+            };
+            match body.parse(parse_as).await {
                 Parsed::Failed(failure) => Outcome::Failed(failure.kind),
-                Parsed::Page(image) => page.edit().finish(image),
-                _ => page.edit().finish(None),
+                Parsed::Article(image) => {
+                    let (key, feeds) = (UrlKey::of(&page.get().url), page.get().wanted_by.clone());
+                    cx.record(Change::Article {
+                        page: key,
+                        feeds,
+                        fetch: body.keep(),
+                    });
+                    page.edit().finish(image, ArticleState::Stored)
+                }
+                Parsed::Page(image) => page.edit().finish(image, without_article),
+                _ => page.edit().finish(None, without_article),
             }
         }
         Ok(Response { head, .. }) => {
@@ -272,12 +286,12 @@ impl PageRecord {
         }
     }
 
-    fn is_queued_without(&self, feed: FeedId) -> bool {
+    pub(super) fn is_queued_without(&self, feed: FeedId) -> bool {
         let names_feeds = !self.wanted_by.is_empty();
         self.queue_position().is_some() && names_feeds && !self.wanted_by.contains(&feed)
     }
 
-    fn want(&mut self, feed: FeedId) {
+    pub(super) fn want(&mut self, feed: FeedId) {
         self.wanted_by.push(feed);
         if self.wanted_by.len() > MOST_FEEDS_NAMED {
             self.wanted_by.clear();
@@ -302,7 +316,9 @@ impl PageRecord {
         self.state = PageState::Resting { until, reason };
     }
 
-    fn finish(&mut self, image: Option<Url>) -> Outcome {
+    fn finish(&mut self, image: Option<Url>, article: ArticleState) -> Outcome {
+        let image = image.or_else(|| self.image().cloned());
+        self.article = article;
         let outcome = if image.is_some() {
             Outcome::Image
         } else {

@@ -5,6 +5,7 @@ use std::mem;
 
 use super::article::Pages;
 use super::feed::Feed;
+use super::full_text::Articles;
 use super::icon;
 use super::outcome::Success;
 use crate::address::Address;
@@ -38,6 +39,8 @@ pub async fn deliver(cx: &Cx, source: Source, fetch: &Fetch, success: Success) -
         .as_ref()
         .map(|(summary, _)| &summary.pages[..]);
     let pages = Pages::load(cx, links.filter(|_| had_subscriber).unwrap_or_default()).await;
+    let summary = success.document.as_ref().map(|(summary, _)| &**summary);
+    let articles = Articles::load(cx, summary.filter(|_| had_subscriber)).await;
 
     // Nothing below waits after it has changed a row. If the response turns out to belong to a
     // feed that another job is fetching, both are stored: the store matches each entry as it writes.
@@ -98,6 +101,8 @@ pub async fn deliver(cx: &Cx, source: Source, fetch: &Fetch, success: Success) -
         cx.record(Change::Merged { from, into });
     }
     if is_wanted {
+        // First, so that a page which both queue keeps the image that it had.
+        articles.queue(cx, feed.id);
         pages.queue(cx, feed.id);
     }
     feed

@@ -12,6 +12,7 @@ mod demand;
 mod erase;
 mod explain;
 mod feed;
+mod full_text;
 mod host;
 mod hub;
 mod icon;
@@ -63,6 +64,7 @@ pub async fn answer(cx: &Cx, command: Command) -> Answer {
         Command::Refresh(pass) => Ok(Reply::Refreshed(pass::run(cx, pass).await)),
         Command::Retry(feed) => asked::retry(cx, feed).await,
         Command::Hub(callback, call) => hub::answer(cx, callback, call).await,
+        Command::Article { url, feed } => full_text::ask(cx, url, feed).await,
         Command::Preview(feed) => asked::preview(cx, feed).await,
         Command::Vet { typed, category } => catalogue::vet(cx, typed, category).await,
         Command::Unlist(feed) => catalogue::unlist(cx, feed).await,

@@ -23,7 +23,7 @@ pub use self::keys::{FeedId, HostKey, IntentId, UrlKey};
 pub use self::outage::{Outage, Reach};
 pub use self::pace::LearntPace;
 pub(crate) use self::pace::TooSoon;
-pub use self::page::{PageQueue, PageRecord, PageState, Throttle};
+pub use self::page::{ArticleState, PageQueue, PageRecord, PageState, Throttle};
 use crate::address::Address;
 pub use crate::bot::fetch::Cookies;
 use crate::bot::http::FetchId;
@@ -76,6 +76,12 @@ pub enum Change {
         /// They are the first from the feed's new address (F6). Later subscribers see only what
         /// has come from there.
         moved: bool,
+    },
+    /// The body of `fetch` holds the article of `page`, which entries of `feeds` link to.
+    Article {
+        page: UrlKey,
+        feeds: Vec<FeedId>,
+        fetch: FetchId,
     },
     /// The body of `fetch` is the image of `icon`.
     IconImage {

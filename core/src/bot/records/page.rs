@@ -23,6 +23,21 @@ pub struct PageRecord {
     /// The feeds for whose sake it is queued. None are named if there are many.
     #[serde(default)]
     pub wanted_by: Vec<FeedId>,
+    #[serde(default)]
+    pub article: ArticleState,
+}
+
+/// Whether the page is read for its article too (A1).
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ArticleState {
+    #[default]
+    Unwanted,
+    Wanted {
+        /// From an earlier read for the image alone. It is shown meanwhile.
+        image: Option<Url>,
+    },
+    Stored,
+    NotFound,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,6 +96,10 @@ impl PageRecord {
     pub fn erase(&mut self) {
         if self.queue_position().is_none() {
             self.url = Address::erased().public();
+            // The article holds the address, so it goes too.
+            if self.article == ArticleState::Stored {
+                self.article = ArticleState::Unwanted;
+            }
         }
     }
 
@@ -89,10 +108,14 @@ impl PageRecord {
     }
 
     pub fn image(&self) -> Option<&Url> {
-        match &self.state {
-            PageState::Done { image } => image.as_ref(),
+        match (&self.state, &self.article) {
+            (PageState::Done { image }, _) | (_, ArticleState::Wanted { image }) => image.as_ref(),
             _ => None,
         }
+    }
+
+    pub fn wants_article(&self) -> bool {
+        matches!(self.article, ArticleState::Wanted { .. })
     }
 
     /// Whether the row may be deleted although an entry still links to the page.

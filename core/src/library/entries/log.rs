@@ -10,7 +10,7 @@ use super::arrivals::Location;
 use super::blocks::BlockReader;
 use super::index::{FeedIndex, IndexEntry, IndexReader, Seqs};
 use crate::library::state::State;
-use crate::library::{Document, EntryId, LogPage, LogPosition};
+use crate::library::{Document, EntryId, LogPage, LogPosition, full_text};
 use crate::storage::{Result, Table, Transaction, after};
 use crate::time::Time;
 
@@ -58,7 +58,7 @@ pub fn read(tx: &Transaction, position: LogPosition, limit: usize) -> Result<Log
             title: header.title,
             author: header.author,
             categories: header.categories,
-            text: blocks.body(tx, feed, &entry)?.text(),
+            text: full_text::searched_text(tx, &mut blocks, feed, &entry)?,
         });
         Ok(documents.len() >= limit || blocks.bytes_read >= PAGE_BYTES)
     })?;

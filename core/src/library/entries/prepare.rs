@@ -7,6 +7,7 @@ use super::identities::Known;
 use super::index::{FeedIndex, IndexReader, tag};
 use crate::bot::records::{FeedId, UrlKey};
 use crate::content::{Entry, Feed, Identity, Match, identify};
+use crate::library::full_text;
 use crate::library::imports::clues::Clues;
 use crate::storage::{Result, Transaction};
 use crate::time::Wall;
@@ -17,6 +18,9 @@ pub struct Prepared {
     pub new_entries: u32,
     /// The pages to read for preview images (P7), without those of entries that retention removed.
     pub pages: Vec<Url>,
+    /// The pages to read for their articles, if a subscriber wants that (A1).
+    pub articles: Vec<Url>,
+    pub owner_allows_articles: bool,
 }
 
 /// A response's entries, ready for the writer.
@@ -91,6 +95,13 @@ pub fn prepare(
     let positions: Vec<usize>;
     (positions, feed.entries) = all.filter(|(at, _)| is_wanted(&items[*at])).unzip();
     let pages = feed.preview_pages(now);
+    let wants_articles = known.map_or(Ok(false), |feed| full_text::is_wanted(tx, feed));
+    let wants_articles = tx.unless_damaged(wants_articles)? == Some(true);
+    let articles = if wants_articles {
+        feed.article_pages(now)
+    } else {
+        Vec::new()
+    };
 
     // Feeds list their newest first, which decides between equal dates.
     let mut wanted = Vec::from_iter(positions.into_iter().zip(feed.entries).rev());
@@ -111,5 +122,7 @@ pub fn prepare(
             complete: feed.complete,
         },
         pages,
+        articles,
+        owner_allows_articles: wants_articles && full_text::owner_allows(tx)?,
     })
 }

@@ -10,7 +10,7 @@ use super::entries::blocks::BlockReader;
 use super::entries::index::{IndexEntry, IndexReader};
 use super::subscriptions::SUBSCRIPTIONS;
 use super::view::View;
-use super::{AccountId, Label, Mark, feeds, labels};
+use super::{AccountId, Label, Mark, feeds, full_text, labels};
 use crate::bot::store::FEEDS;
 use crate::query::{Facts, Field, Node};
 use crate::storage::{Result, Transaction};
@@ -112,7 +112,12 @@ impl<'t> Matcher<'t> {
         if facts.knows(Field::Title) {
             facts.set(
                 Field::Text,
-                [self.blocks.body(self.tx, view.feed, &entry)?.text()],
+                [full_text::searched_text(
+                    self.tx,
+                    &mut self.blocks,
+                    view.feed,
+                    &entry,
+                )?],
             );
         } else {
             let header = self.blocks.header(self.tx, view.feed, &entry)?;

@@ -11,7 +11,7 @@ use crate::library::entries::index::{IndexReader, Seqs};
 use crate::library::matching::{Candidate, Matcher};
 use crate::library::upkeep::{Step, Write};
 use crate::library::view::{View, Views};
-use crate::library::{AccountId, EntryId};
+use crate::library::{AccountId, EntryId, Mark, stars};
 use crate::query::Node;
 use crate::storage::{Result, Transaction};
 
@@ -245,9 +245,12 @@ impl Verdict {
         if subscription.is_none() || row.judged.is_some_and(|judged| judged < self.start) {
             return Ok(());
         }
+        let starred = row.marked(Mark::Starred);
         for (position, matches) in self.matches {
             row.apply(&rules[position], matches);
         }
+        let shown = (row.marked(Mark::Starred) - row.hidden()) | &starred;
+        stars::note(tx, account, feed, &starred, &shown)?;
         row.judged = row.judged.map(|judged| judged.max(self.end));
         row.save(tx, account, feed)?;
         let mut copies = self.copies.into_iter();

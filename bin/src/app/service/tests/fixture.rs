@@ -208,6 +208,7 @@ fn crawl_rows() -> Vec<(Key, Row)> {
     ];
     for (name, state) in [("queued", queued), ("resting", resting)] {
         let page = PageRecord {
+            article: Default::default(),
             url: url(&format!("https://full.example/{name}")),
             state,
             rests: 1,

@@ -125,6 +125,7 @@ impl World {
         let config = ServiceConfig {
             retention: None,
             max_feeds: 3,
+            full_text: false,
         };
         Ok(World {
             store: node.store.clone(),
@@ -328,6 +329,7 @@ impl World {
 
     pub async fn put_page(&self, address: &str, state: PageState) -> Key {
         let page = PageRecord {
+            article: Default::default(),
             url: url(address),
             state,
             rests: 0,

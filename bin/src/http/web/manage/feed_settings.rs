@@ -18,6 +18,7 @@ use crate::http::web::view::Spot;
 pub struct Options {
     paused: Option<String>,
     keep_out_of_unread: Option<String>,
+    full_text: Option<String>,
 }
 
 pub async fn choose(
@@ -34,6 +35,7 @@ pub async fn choose(
     let change = FeedChange {
         paused: Some(options.paused.is_some()).filter(|paused| *paused != was_paused),
         keep_out_of_unread: Some(options.keep_out_of_unread.is_some()),
+        full_text: Some(options.full_text.is_some()),
         ..FeedChange::default()
     };
     let feed = apply(&reader, id, change).await?;

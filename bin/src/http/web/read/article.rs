@@ -15,7 +15,7 @@ use super::{Place, media};
 use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
-use crate::http::web::rules::Filing;
+use crate::http::web::rules::{Filing, FullText};
 use crate::http::web::view::{When, words};
 
 #[derive(Template)]
@@ -27,6 +27,7 @@ struct Story<'a> {
     content: &'a SafeHtml,
     shows_images: bool,
     filing: Filing<'a>,
+    full_text: FullText<'a>,
 }
 
 /// An article with no list beside it.
@@ -41,6 +42,9 @@ pub struct Asked {
     /// Whether the reader has asked for this article's images.
     #[serde(default)]
     images: bool,
+    /// Whether the reader wants the feed's version of a full article.
+    #[serde(default)]
+    original: bool,
 }
 
 pub async fn show(
@@ -76,11 +80,13 @@ impl<'a> Story<'a> {
     ) -> Result<Story<'a>> {
         let here = format!("/entries/{}{}", article.entry.id, place.query());
         Ok(Story {
+            full_text: FullText::new(reader, article, here.clone(), asked.original).await?,
             filing: Filing::new(reader, &article.entry, here).await?,
             reader,
             place,
             item: Item::new(&article.entry, reader.subscriptions().await?),
-            content: &article.content,
+            content: (article.original.as_ref().filter(|_| asked.original))
+                .unwrap_or(&article.content),
             shows_images: asked.images || reader.preferences.shows_images(),
         })
     }

@@ -12,6 +12,7 @@ use crate::http::web::view::{Spot, words};
 #[template(path = "settings/status.html")]
 struct Report<'a> {
     reader: &'a Reader,
+    full_text: bool,
     status: Status,
 }
 
@@ -42,6 +43,7 @@ pub async fn show(reader: Reader) -> Result {
     reader.must_be_owner()?;
     let report = Report {
         reader: &reader,
+        full_text: reader.service().full_text_is_on().await?,
         status: reader.service().status().await?,
     };
     reader.show(t("status"), Spot::Settings, &report).await

@@ -1,0 +1,85 @@
+//! A reader's list as an Atom feed, for whoever knows its secret address.
+
+use std::io;
+
+use axum::Router;
+use axum::extract::{Path, State};
+use axum::http::header::{
+    CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS,
+};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use quick_xml::Writer;
+
+use super::api::problem::Result;
+use super::greader::atom::{Xml, empty, html, text};
+use super::sync;
+use crate::app::{App, Article, EntryQuery};
+
+const ENTRIES: usize = 100;
+
+pub fn router(app: App) -> Router {
+    Router::new()
+        .route("/shared/{secret}", get(feed))
+        .with_state(app)
+}
+
+async fn feed(State(app): State<App>, Path(secret): Path<String>) -> Result<Response> {
+    let (account, list) = app.service.shared_list(&secret).await?;
+    let query = EntryQuery {
+        limit: ENTRIES,
+        ..EntryQuery::default()
+    };
+    let articles = app
+        .search
+        .find_articles(account, &list.query, &query)
+        .await?
+        .page
+        .items;
+    let updated = articles.iter().map(|article| article.entry.arrived).max();
+
+    let mut xml = Writer::new(Vec::new());
+    xml.create_element("feed")
+        .with_attribute(("xmlns", "http://www.w3.org/2005/Atom"))
+        .write_inner_content(|xml| {
+            text(
+                xml,
+                "id",
+                &format!("urn:serenereader:list:{}:{}", account.0, list.id),
+            )?;
+            text(xml, "title", &list.query)?;
+            text(xml, "updated", &updated.unwrap_or_default().to_string())?;
+            for article in &articles {
+                xml.create_element("entry")
+                    .write_inner_content(|xml| entry(xml, article))?;
+            }
+            Ok(())
+        })
+        .expect("a Vec takes any bytes");
+    let headers = [
+        (CONTENT_TYPE, "application/atom+xml; charset=utf-8"),
+        (CACHE_CONTROL, "private, no-cache"),
+        (CONTENT_SECURITY_POLICY, "default-src 'none'; sandbox"),
+        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    Ok((headers, [("x-robots-tag", "noindex")], xml.into_inner()).into_response())
+}
+
+fn entry(xml: &mut Xml, Article { entry, content, .. }: &Article) -> io::Result<()> {
+    text(xml, "id", &format!("urn:serenereader:entry:{}", entry.id))?;
+    text(xml, "title", &sync::title(entry))?;
+    text(xml, "published", &entry.date.to_string())?;
+    text(xml, "updated", &entry.date.to_string())?;
+    let author = entry.author.as_ref().unwrap_or(&entry.feed_title);
+    xml.create_element("author")
+        .write_inner_content(|xml| text(xml, "name", author))?;
+    if let Some(url) = &entry.url {
+        empty(xml, "link", &[("rel", "alternate"), ("href", url.as_str())])?;
+    }
+    for enclosure in &entry.enclosures {
+        let mut link = vec![("rel", "enclosure"), ("href", enclosure.url.as_str())];
+        link.extend(enclosure.media_type.as_deref().map(|name| ("type", name)));
+        empty(xml, "link", &link)?;
+    }
+    html(xml, "content", content.as_str())
+}
