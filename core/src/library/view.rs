@@ -124,14 +124,13 @@ pub fn delete(tx: &mut Transaction, account: AccountId, feed: FeedId) {
     tx.delete(VIEWERS, (feed, account));
 }
 
-/// The entries of a feed that anybody's marks keep.
-pub fn kept_by_anyone(tx: &Transaction, feed: FeedId) -> Result<Seqs> {
+/// Every account's view of a stored feed.
+pub fn rows_of(tx: &Transaction, feed: FeedId) -> Result<Vec<ViewRow>> {
     let keys = tx
         .keys_under(VIEWERS, feed)?
         .into_iter()
         .map(|account| (account, feed));
-    let rows = tx.get_many(VIEWS, keys)?.into_iter().flatten();
-    Ok(rows.fold(Seqs::new(), |all, row| all | row.kept()))
+    Ok(tx.get_many(VIEWS, keys)?.into_iter().flatten().collect())
 }
 
 pub struct View {

@@ -32,17 +32,17 @@ pub fn chores(retention: Duration) -> [Chore; 2] {
         row.save(tx, account, feed)
     };
     [
-        sweep(FEED_INDEXES, pick, |feeds| write_each(feeds, expire)),
         sweep(
             VIEWS,
             move |tx, key, row| Ok(has_aged(tx, &row).then_some(key)),
             move |keys| write_each(keys, end_welcome),
         ),
+        sweep(FEED_INDEXES, pick, |feeds| write_each(feeds, expire)),
     ]
 }
 
-/// The entries up to `last` that no mark keeps: those to remove, and those that the feed still
-/// lists. A newcomer must get the latter, which a 304 would not bring back.
+/// The entries up to `last` that no mark keeps: those to remove, and those only to hide. A newcomer
+/// must get what the feed still lists, which a 304 would not bring back, and has it for a whole period.
 fn too_old(
     tx: &Transaction,
     feed: FeedId,
@@ -51,14 +51,17 @@ fn too_old(
 ) -> Result<(Seqs, Seqs)> {
     let mut old = index.live.clone();
     old.remove_range(index.seqs_through(tx, feed, last)?..);
-    if !old.is_empty() {
-        old -= view::kept_by_anyone(tx, feed)?;
-    }
-    let listed = match index.merged_into {
+    let mut spared = match index.merged_into {
         Some(_) => Seqs::new(),
-        None => &old & &index.listed,
+        None => index.listed.clone(),
     };
-    Ok((old - &listed, listed))
+    if !old.is_empty() {
+        for row in view::rows_of(tx, feed)? {
+            old -= row.kept();
+            spared |= row.welcome.map(|(_, seqs)| seqs).unwrap_or_default();
+        }
+    }
+    Ok((&old - &spared, old & spared))
 }
 
 fn expire(tx: &mut Transaction, (feed, last): (FeedId, EntryId)) -> Result<()> {

@@ -39,6 +39,15 @@ pub const STORIES: &[Story] = &[
         moral: |run| run.shown() == [("ok", 1), ("ok", 3)],
     },
     Story {
+        name: "a-newcomer-keeps-an-old-entry-that-the-feed-then-drops",
+        scenario: || {
+            let mut scenario = imported(&[0], 90 * HOUR).with(|web| web.feeds[0].period = 3 * DAY);
+            scenario.retention = Some(DAY);
+            (scenario.import(70 * HOUR, 1, 0)).ask(3 * DAY, UserAction::Retry(0))
+        },
+        moral: |run| run.shown() == [("ok", 1), ("ok", 4)],
+    },
+    Story {
         name: "a-label-outlives-the-erasure-of-its-feed",
         scenario: || {
             imported(&[0], 33 * DAY)
