@@ -14,6 +14,8 @@ const MONTHS: Mode = Mode::Leap {
     feeds: 12,
     days: 90,
 };
+/// Long enough for the waits of 30 days.
+const WEEKS: Mode = Mode::Leap { feeds: 2, days: 36 };
 const DAYS: Mode = Mode::Leap { feeds: 3, days: 3 };
 
 fn sweep(mode: Mode, seeds: u64) -> Tally {
@@ -76,8 +78,9 @@ fn alone(kind: FaultKind, scope: Scope) -> Scenario {
     }
 }
 
-#[test]
-fn each_fault_alone_crosses_the_wire_and_breaks_no_rule() {
+/// Each must cross the wire, and break no rule.
+fn play_each_fault_alone() -> Tally {
+    let mut tally = Tally::default();
     for kind in FaultKind::families(&mut Rng::with_seed(0), 2)
         .into_iter()
         .flatten()
@@ -93,15 +96,18 @@ fn each_fault_alone_crosses_the_wire_and_breaks_no_rule() {
             let passed =
                 run.log.fired.contains_key(kind.name()) && run.findings.violations.is_empty();
             assert!(passed, "{}", run.report());
+            tally = tally.merge(Tally::of(run));
         }
     }
+    tally
 }
 
 #[test]
 fn the_stories_and_a_batch_of_seeds_pass_and_use_every_fault_and_check() {
-    let told = play_stories();
-    let tallies = [sweep(Mode::World, 40), sweep(DAYS, 200), sweep(MONTHS, 5)];
-    let tally = tallies.into_iter().fold(told, Tally::merge);
+    let (told, alone) = rayon::join(play_stories, play_each_fault_alone);
+    let batches = [(DAYS, 40), (WEEKS, 100), (MONTHS, 1), (Mode::World, 24)];
+    let tallies = batches.into_iter().map(|(mode, seeds)| sweep(mode, seeds));
+    let tally = tallies.fold(told.merge(alone), Tally::merge);
     let mut unused = tally.coverage(Mode::World);
     unused.retain(|_, count| *count == 0);
     assert!(unused.is_empty(), "{:#?}", unused.keys());

@@ -58,7 +58,9 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
         for fetch in evidence.of(Resource::Feed(feed)) {
             // The entries of a feed without subscribers may go, and its validators with them.
             let since = given.map_or(0, Fetch::end) + 10 * super::DISPATCH;
+            let held = given.map_or(0, Fetch::start)..fetch.last().at;
             let may_be_bare = fetch.lane != Lane::Scheduled
+                || evidence.readers.left_during(feed, held)
                 || !evidence
                     .readers
                     .is_subscribed_throughout(feed, since..fetch.last().at);

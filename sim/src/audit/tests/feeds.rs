@@ -148,6 +148,7 @@ pub const CASES: &[Case] = &[
     }),
     (Check::FirstAdd, |sketch, bad| {
         let feed = usize::from(!bad);
+        sketch.get(MINUTE, FEED, posts(0..1));
         sketch.ask(
             HOUR,
             UserAction::Add {

@@ -81,6 +81,7 @@ impl Draw {
         let (status, wait) = self.pick(&[
             (Fixed(500), 4 * MINUTE),
             (Fixed(500), HOUR),
+            (Fixed(403), 30 * DAY),
             (Fixed(404), 30 * DAY),
             (Throttle(429, RetryAfter::Seconds(asked)), asked),
             (Throttle(503, RetryAfter::Absent), 7 * DAY),

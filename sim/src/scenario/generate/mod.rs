@@ -73,7 +73,7 @@ impl Scenario {
         });
         let free = draw.subscriptions();
         draw.actions(&free);
-        let episodes = shape.feeds + 2 + (shape.storm / (5 * DAY)) as usize;
+        let episodes = shape.feeds + 2 + (shape.storm / (3 * DAY)) as usize;
         for _ in 0..if is_aimed { episodes } else { 1 } {
             draw.episode(&free);
         }
