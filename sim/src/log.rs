@@ -197,6 +197,8 @@ pub struct Subscription {
 #[derive(Clone, Debug)]
 pub struct Account {
     pub id: u64,
+    /// Whether a rule labels the posts with an odd number.
+    pub has_rule: bool,
     pub starred: Vec<Entry>,
     pub labelled: Vec<Entry>,
     /// What each id that any reader has noted leads this one to.

@@ -2,9 +2,13 @@
 
 use serene_core::bot::records::FeedId;
 use serene_core::library::loader::EntryLoader;
+use serene_core::library::rules::{self, Action, Judge, Sweep, follow};
+use serene_core::library::upkeep::Step;
 use serene_core::library::{
-    self, AccountId, EntryId, EntryQuery, Filter, Scope, accounts, feeds, labels, lists, marks,
+    self, AccountId, EntryId, EntryQuery, Filter, LabelId, Scope, accounts, feeds, labels, lists,
+    marks,
 };
+use serene_core::query::Field;
 use serene_core::storage::{Result, Transaction};
 use url::Url;
 
@@ -33,6 +37,8 @@ pub enum Purpose {
         mark: Mark,
         on: bool,
     },
+    /// To add the rule that labels every post with an odd number.
+    AddRule,
     /// To have the account removed, and sign up again under the same name.
     StartOver,
 }
@@ -56,6 +62,7 @@ pub struct Shown {
 impl Visit {
     /// Also says whether a mark was accepted.
     pub fn carry_out(&self, tx: &mut Transaction) -> Result<(bool, Sight)> {
+        apply_rules(tx)?;
         let account = account(tx, self.reader)?;
         let mut accepted = false;
         match self.purpose {
@@ -64,12 +71,16 @@ impl Visit {
                 let mark = match mark {
                     Mark::Read => library::Mark::Read,
                     Mark::Starred => library::Mark::Starred,
-                    Mark::Labelled => {
-                        let label = labels::find_or_create(tx, account, LABEL)?;
-                        library::Mark::Label(label.expect("one label is not too many").id)
-                    }
+                    Mark::Labelled => library::Mark::Label(label(tx, account)?),
                 };
                 accepted = marks::set(tx, account, &[EntryId(id)], mark, on)? > 0;
+            }
+            Purpose::AddRule => {
+                let action = Action::Label(label(tx, account)?);
+                let query = Field::Title.regex("[13579]$");
+                let mut sweep = Sweep::new(tx, account, query, Scope::All, action)?;
+                while sweep.step(tx)? {}
+                sweep.save(tx)?;
             }
             Purpose::StartOver => {
                 accounts::remove(tx, account)?;
@@ -78,6 +89,35 @@ impl Visit {
         }
         Ok((accepted, look(tx, &self.held)?))
     }
+}
+
+fn label(tx: &mut Transaction, account: AccountId) -> Result<LabelId> {
+    let label = labels::find_or_create(tx, account, LABEL)?;
+    Ok(label.expect("one label is not too many").id)
+}
+
+/// The daemon does this as entries arrive. Here it waits until somebody looks, so that entries
+/// which are still withheld meet moves, merges and kills.
+fn apply_rules(tx: &mut Transaction) -> Result<()> {
+    let mut has_rules = false;
+    for reader in 0..READERS {
+        has_rules |= rules::has_any(tx, account(tx, reader)?)?;
+    }
+    if !has_rules {
+        return Ok(());
+    }
+    while let Some(write) = follow::dispatch(tx)? {
+        write(tx)?;
+    }
+    for account in follow::accounts_with_work(tx)? {
+        let mut judge = Judge::new(account);
+        while let Some(step) = judge.next(tx)? {
+            if let Step::Write(write) = step {
+                write(tx)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The first reader is the owner, who exists from the start.
@@ -98,7 +138,9 @@ pub fn create_accounts(tx: &mut Transaction) -> Result<()> {
 }
 
 /// Every reader opens every subscription, their stars and their label, and each id in `held`.
-pub fn look(tx: &Transaction, held: &[u64]) -> Result<Sight> {
+pub fn look(tx: &mut Transaction, held: &[u64]) -> Result<Sight> {
+    apply_rules(tx)?;
+    let tx = &*tx;
     let (mut subscriptions, mut accounts) = (Vec::new(), Vec::new());
     for reader in 0..READERS {
         let account = account(tx, reader)?;
@@ -140,6 +182,7 @@ pub fn look(tx: &Transaction, held: &[u64]) -> Result<Sight> {
         let open = |&id| Ok((id, loader.entry(EntryId(id))?.map(seen)));
         accounts.push(Account {
             id: account.0,
+            has_rule: rules::has_any(tx, account)?,
             starred,
             labelled,
             opened: held.iter().map(open).collect::<Result<_>>()?,

@@ -113,6 +113,7 @@ impl Script {
                 });
                 Some(Cue::Ask(log.asks.len() - 1, Box::new(request)))
             }
+            Step::AddRule(reader) => Some(Cue::Visit(self.visit(reader, Purpose::AddRule))),
             Step::Browse { reader, feed } => {
                 Some(Cue::Visit(self.visit(reader, Purpose::Browse(feed))))
             }
@@ -292,7 +293,7 @@ impl Script {
                 let marking = &mut log.markings[number];
                 (marking.end, marking.outcome) = (at, Some((view, accepted)));
             }
-            Purpose::StartOver => {}
+            Purpose::AddRule | Purpose::StartOver => {}
         }
     }
 

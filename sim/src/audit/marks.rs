@@ -1,7 +1,7 @@
 //! A model of what readers keep: their marks, and the ids that they were handed.
 //!
 //! Each view is compared with the one before it. Between the two, an entry's marks change only as
-//! its reader asked, or by joining those of the same post in a feed that it merged with.
+//! its reader or their rule asked, or by joining those of the same post in a feed that it merged with.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -29,13 +29,19 @@ struct Change<'a> {
     accepted: Option<&'a Marking>,
     /// The marks that a stop left unanswered, which may or may not have changed.
     doubtful: BTreeSet<(Post, Mark)>,
+    /// The posts from which the reader has ever tried to take the label, which overrides a rule.
+    unlabelled: BTreeSet<Post>,
+    /// Copies in several feeds are marked as read along with rules, from when anybody has one.
+    folds_copies: bool,
 }
 
 pub fn audit(evidence: &Evidence, findings: &mut Findings) {
     let log = evidence.log;
     let mut handed_out = BTreeMap::new();
     let mut ever_kept = BTreeSet::new();
+    let mut folds_copies = false;
     for (number, view) in log.views.iter().enumerate() {
+        folds_copies |= view.accounts.iter().any(|account| account.has_rule);
         let previous = number.checked_sub(1).map(|number| &log.views[number]);
         for (reader, account) in view.accounts.iter().enumerate() {
             let after = Sight::of(view, reader).expect("the view has this account");
@@ -50,7 +56,11 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
             };
             let doubtful = own().filter(is_doubtful);
             let latest = own().find(|one| one.outcome.is_some_and(|(view, _)| view == number));
+            let unlabelled = own().filter(|one| one.mark == Mark::Labelled && !one.on);
+            let unlabelled = unlabelled.filter(|one| one.at <= view.until);
             let change = Change {
+                unlabelled: unlabelled.map(|one| handed_out[&one.id]).collect(),
+                folds_copies,
                 evidence,
                 before: (previous.and_then(|view| Sight::of(view, reader)))
                     .filter(|before| before.account.id == account.id),
@@ -203,7 +213,8 @@ impl Change<'_> {
         {
             return (marking.on && (mark != Mark::Read || is_owned()), marking.on);
         }
-        if self.doubtful.contains(&(post, mark)) {
+        let may_be_copy = self.folds_copies && self.feeds_with(post).count() > 1;
+        if self.doubtful.contains(&(post, mark)) || mark == Mark::Read && may_be_copy {
             return (false, true);
         }
         let twins = self.before.into_iter().flat_map(Sight::entries);
@@ -213,11 +224,20 @@ impl Change<'_> {
             marked.clone().next().is_some() && self.is_merged(post),
             marked.any(|twin| leads_here(twin.id)),
         );
+        let goes_on = !self.may_have_come_or_gone(post);
+        if mark == Mark::Labelled && after.account.has_rule && !post.number.is_multiple_of(2) {
+            if !self.unlabelled.contains(&post) {
+                return (must || after.is_listed(entry.id), true);
+            }
+            let was_judged = |before: Sight| before.account.has_rule && before.is_listed(entry.id);
+            let is_settled =
+                self.before.is_some_and(was_judged) && goes_on && !self.is_merged(post);
+            return (must, must || !is_settled);
+        }
         if mark != Mark::Read {
             return (must, must || could);
         }
         // A subscription starts with only the listed entries unread, and takes read marks with it.
-        let goes_on = !self.may_have_come_or_gone(post);
         let is_familiar = twins
             .iter()
             .any(|twin| twin.id == entry.id && twin.is_kept())

@@ -72,7 +72,7 @@ pub fn run(scenario: &Scenario) -> Log {
 impl Surroundings {
     /// One life of the bot. If a stop ends it before the run is over, gives the moment last stored.
     fn live(&mut self, stored: Now, end: Millis) -> Option<Now> {
-        self.look();
+        self.look(stored);
         let mut process = Process::start(self, stored);
         let retention = self.log.retention;
         let housekeeping_interval = retention.map_or(DAY, |retention| DAY.min(retention / 2));
@@ -110,8 +110,9 @@ impl Surroundings {
                     continue;
                 }
             } else if self.now >= end {
-                self.look();
-                let problems = self.rows.write(process.clock(self, self.now), reconcile);
+                let now = process.clock(self, self.now);
+                self.look(now);
+                let problems = self.rows.write(now, reconcile);
                 self.log.close(self.now, problems);
                 return None;
             }
@@ -140,9 +141,9 @@ impl Surroundings {
         Wall(wall(at, self.log.skew_at(at)))
     }
 
-    fn look(&mut self) {
-        let look = |tx: &Transaction| readers::look(tx, &self.script.held);
-        let sight = self.rows.read(Now::default(), look);
+    fn look(&mut self, now: Now) {
+        let look = |tx: &mut Transaction| readers::look(tx, &self.script.held);
+        let sight = self.rows.write(now, look);
         self.script.saw(self.now..=self.now, sight, &mut self.log);
     }
 }

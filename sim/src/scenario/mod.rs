@@ -41,6 +41,8 @@ pub enum Step {
         reader: usize,
         feed: usize,
     },
+    /// The reader adds a rule that labels every post with an odd number.
+    AddRule(usize),
     /// Sets or clears a mark, with an id that any reader has noted.
     Mark {
         reader: usize,

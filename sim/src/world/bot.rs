@@ -195,7 +195,7 @@ async fn read_directory(stage: &Stage, node: &Node) -> Result {
 
 async fn look(stage: &Stage, node: &Node) -> Result {
     let (at, held) = (stage.clock.now(), stage.state().script.held.clone());
-    let sight = node.store.read(move |tx| readers::look(tx, &held)).await?;
+    let sight = node.store.write(move |tx| readers::look(tx, &held)).await?;
     let (until, State { script, log, .. }) = (stage.clock.now(), &mut *stage.state());
     script.saw(at..=until, sight, log);
     Ok(())

@@ -20,6 +20,7 @@ impl Sketch {
         let is_starred = entry.marks.contains(&Mark::Starred);
         let account = |id, opened: Option<Entry>| Account {
             id,
+            has_rule: false,
             starred: opened.iter().filter(|_| is_starred).cloned().collect(),
             labelled: Vec::new(),
             opened: BTreeMap::from([(1, opened)]),
@@ -63,6 +64,12 @@ pub const CASES: &[Case] = &[
         sketch.sees(HOUR, entry(1, &[]));
         sketch.stars(2 * HOUR, usize::from(bad), Some(true));
         sketch.sees(2 * HOUR, entry(1, &[Mark::Starred]));
+    }),
+    // An entry is not shown before a rule has labelled it.
+    (Check::MarksKept, |sketch, bad| {
+        let mut odd = entry(1, if bad { &[] } else { &[Mark::Labelled] });
+        odd.post.number = 1;
+        sketch.sees(HOUR, odd).accounts[0].has_rule = true;
     }),
     (Check::IdLeads, |sketch, bad| {
         sketch.sees(HOUR, entry(1, &[]));

@@ -23,6 +23,11 @@ impl Draw {
             }
         }
         if self.one_in(4) {
+            let (at, reader) = (self.moment(), self.rng.usize(..READERS));
+            let at = self.pick(&[0, at]);
+            self.scenario.steps.push((at, Step::AddRule(reader)));
+        }
+        if self.one_in(4) {
             let (at, reader) = (self.moment(), self.rng.usize(1..READERS));
             self.ask(at, UserAction::StartOver(reader));
             if self.one_in(3) {

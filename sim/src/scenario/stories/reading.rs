@@ -6,7 +6,7 @@ use crate::publisher::Landing;
 use crate::run::Run;
 use crate::scenario::{Mark, Scenario, Step, Stop, UserAction};
 use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
-use crate::web::Resource;
+use crate::web::{Feed, Resource};
 
 pub const STORIES: &[Story] = &[
     Story {
@@ -46,6 +46,24 @@ pub const STORIES: &[Story] = &[
             (scenario.import(70 * HOUR, 1, 0)).ask(3 * DAY, UserAction::Retry(0))
         },
         moral: |run| run.shown() == [("ok", 1), ("ok", 4)],
+    },
+    Story {
+        name: "a-rule-labels-what-arrives-through-a-merge",
+        scenario: || {
+            imported(&[0], 3 * DAY)
+                .then(0, Step::AddRule(0))
+                .with(|web| {
+                    web.feeds.push(Feed::plain(1, 1));
+                    web.feeds.iter_mut().for_each(|feed| feed.period = 99 * DAY);
+                })
+                .import(0, 1, 1)
+                .redirect(MINUTE, &[(301, None)], Landing::Feed(1))
+        },
+        moral: |run| {
+            let accounts = &run.log.views[run.log.views.len() - 1].accounts;
+            run.shown() == [("ok", 6), ("ok", 3)]
+                && (accounts[0].labelled.len(), accounts[1].labelled.len()) == (2, 0)
+        },
     },
     Story {
         name: "a-label-outlives-the-erasure-of-its-feed",
