@@ -7,6 +7,7 @@ use super::{Batch, Export, Filter, FilterKind, Item, Origin, Scope, Subscription
 use crate::address::Address;
 use crate::bot::records::UrlKey;
 use crate::content::context::ParseContext;
+use crate::content::format::draft::add_file;
 use crate::content::html::image;
 use crate::content::permalink;
 
@@ -178,7 +179,9 @@ impl Importer {
         }
         item.labels.truncate(MAX_LIST);
         item.categories.truncate(MAX_LIST);
-        item.enclosures.truncate(MAX_LIST);
+        for file in std::mem::take(&mut item.enclosures) {
+            add_file(&mut item.enclosures, Some(file));
+        }
         self.export.entries += 1;
         self.export.starred += u64::from(item.starred);
         let names = item.labels.iter().chain(&item.categories).map(String::len);

@@ -1,7 +1,7 @@
 //! One reader for each format. All of them fill in the same drafts.
 
 pub mod atom;
-mod draft;
+pub mod draft;
 mod extensions;
 mod gallery;
 pub mod json;

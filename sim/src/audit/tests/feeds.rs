@@ -147,6 +147,17 @@ pub const CASES: &[Case] = &[
             .sending("if-none-match", "a");
     }),
     (Check::FirstAdd, |sketch, bad| {
+        sketch.get(0, FEED, if bad { posts(0..1) } else { status(404) });
+        let add = UserAction::Add {
+            reader: 1,
+            feed: 0,
+            by_page: false,
+        };
+        sketch.ask(HOUR, add);
+        sketch.get(HOUR + 10, FEED, posts(0..1)).request.source = FIRST_ADD_SOURCE;
+    }),
+    (Check::FirstAdd, |sketch, bad| {
+        sketch.get(0, FEED, posts(0..1));
         let feed = usize::from(!bad);
         sketch.get(MINUTE, FEED, posts(0..1));
         sketch.ask(
