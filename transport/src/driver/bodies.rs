@@ -34,7 +34,7 @@ impl Bodies {
         if let (Some(_), Some(payload)) = (self.0.remove(&id), payload) {
             lease.settle_at(match &payload {
                 Payload::Entries(delivery) => delivery.bytes(),
-                Payload::Icon(image) => image.capacity(),
+                Payload::Icon(bytes) | Payload::Article(bytes) => bytes.capacity(),
             });
             self.0.insert(id, Held::Parsed(payload, lease));
         }
