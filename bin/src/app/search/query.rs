@@ -16,41 +16,49 @@ use super::terms;
 
 /// At least the entries that match.
 pub fn proposals(node: &Node, schema: &Schema) -> Box<dyn Query> {
-    bound(node, schema, true)
-}
-
-/// At least the matches if `is_upper`, and else at most.
-fn bound(node: &Node, schema: &Schema, is_upper: bool) -> Box<dyn Query> {
-    let known = match node {
-        Node::Any(parts) if parts.is_empty() => return Box::new(EmptyQuery),
+    match node {
+        Node::Any(parts) if parts.is_empty() => Box::new(EmptyQuery),
         Node::Any(parts) => {
-            let parts = parts.iter().map(|part| bound(part, schema, is_upper));
-            return Box::new(BooleanQuery::union(parts.collect()));
+            let parts = parts.iter().map(|part| proposals(part, schema));
+            Box::new(BooleanQuery::union(parts.collect()))
         }
-        Node::All(parts) => return all(parts, schema, is_upper),
-        Node::Not(_) => return all(std::slice::from_ref(node), schema, is_upper),
-        Node::Words(field, phrase) => words(*field, phrase, schema, is_upper),
-        _ => None,
-    };
-    known.unwrap_or_else(|| match is_upper {
-        true => Box::new(AllQuery),
-        false => Box::new(EmptyQuery),
-    })
-}
-
-fn all(parts: &[Node], schema: &Schema, is_upper: bool) -> Box<dyn Query> {
-    let clause = |part: &Node| match part {
-        Node::Not(part) => (Occur::MustNot, bound(part, schema, !is_upper)),
-        _ => (Occur::Must, bound(part, schema, is_upper)),
-    };
-    let mut clauses = Vec::from_iter(parts.iter().map(clause));
-    if clauses.iter().all(|(occur, _)| *occur == Occur::MustNot) {
-        clauses.push((Occur::Must, Box::new(AllQuery)));
+        Node::All(parts) => {
+            let mut clauses = Vec::new();
+            for part in parts {
+                match part {
+                    Node::Not(part) => clauses.extend(exclusions(part, schema)),
+                    _ => clauses.push((Occur::Must, proposals(part, schema))),
+                }
+            }
+            if clauses.iter().all(|(occur, _)| *occur == Occur::MustNot) {
+                clauses.push((Occur::Must, Box::new(AllQuery)));
+            }
+            Box::new(BooleanQuery::new(clauses))
+        }
+        Node::Words(field, phrase) => {
+            words(*field, phrase, schema).unwrap_or_else(|| Box::new(AllQuery))
+        }
+        _ => Box::new(AllQuery),
     }
-    Box::new(BooleanQuery::new(clauses))
 }
 
-fn words(field: Field, phrase: &Phrase, schema: &Schema, is_upper: bool) -> Option<Box<dyn Query>> {
+/// The single words that are each enough to match. Tantivy seeks backwards in an excluded phrase,
+/// which fails its own assertions, so phrases are left to the library.
+fn exclusions(node: &Node, schema: &Schema) -> Vec<(Occur, Box<dyn Query>)> {
+    match node {
+        Node::Any(parts) => parts
+            .iter()
+            .flat_map(|part| exclusions(part, schema))
+            .collect(),
+        Node::Words(field, phrase) if terms::of_phrase(phrase).len() == 1 => {
+            Vec::from_iter(words(*field, phrase, schema).map(|word| (Occur::MustNot, word)))
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// `None` if the field is not indexed.
+fn words(field: Field, phrase: &Phrase, schema: &Schema) -> Option<Box<dyn Query>> {
     let field = schema.get_field(field.name()).ok()?;
     let term = |text: &str| Term::from_field_text(field, text);
     let adjacent = |terms: &[(usize, String)]| -> Box<dyn Query> {
@@ -72,10 +80,9 @@ fn words(field: Field, phrase: &Phrase, schema: &Schema, is_upper: bool) -> Opti
     match before {
         [] => Some(last),
         // The index cannot tell cheaply whether the last word follows the others.
-        _ if is_upper => Some(Box::new(BooleanQuery::intersection(vec![
+        _ => Some(Box::new(BooleanQuery::intersection(vec![
             adjacent(before),
             last,
         ]))),
-        _ => None,
     }
 }

@@ -1,5 +1,8 @@
 //! Rules, saved searches, labels and the copies of an article.
 
+use serene_core::address::Typed;
+use serene_core::library::subscriptions;
+
 use super::*;
 use crate::app::search::Search;
 use crate::app::{NewRule, RuleId, Then};
@@ -132,7 +135,10 @@ async fn nothing_shows_before_the_rules_have_seen_it() {
         .through;
 
     world.deliver(A, &items("abc")).await;
-    world.subscribe(OWNER, B).await;
+    // The service's own import would wait for the rules.
+    let claim = subscriptions::claim(OWNER, SubscriptionSettings::default()).unwrap();
+    let feeds = vec![(Typed::parse(&feed_url(B)).unwrap(), claim)];
+    world.service.bot.import(feeds).await.unwrap();
     assert_eq!(world.shown(OWNER).await, "a");
     assert_eq!(world.shown(ann).await, "y x c b a");
     let waiting = world.service.arrivals(OWNER, start, 10).await.unwrap();
@@ -226,7 +232,7 @@ async fn a_saved_search_lists_what_the_same_search_finds() {
         "is:starred OR title:c",
         "folder:news -b is:unread",
         "label:keep OR /about y/",
-        "about after:1d",
+        "about after:1d -\"about a\"",
     ] {
         searches.push((
             query,
