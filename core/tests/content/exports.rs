@@ -149,6 +149,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         let (clean, marked) = (read(&[file.as_bytes()]), format!("\u{feff}{file}"));
         for saved in [
             marked.clone().into_bytes(),
+            file.replace('\n', "\r").into_bytes(),
             file.replace('\n', "\r\n").into_bytes(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
@@ -166,6 +167,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
 fn youtube_s_channels_become_feeds_whatever_the_language_of_the_table() {
     for table in [
         CHANNELS.to_owned(),
+        "Café, tea\thttp://www.youtube.com/channel/x\tUCabcdefghijklmnopqrstuv".into(),
         CHANNELS.replace(",h", ";h").replace(",\"", ";\""),
     ] {
         let [feed] = &read(&[table.as_bytes()]).unwrap().feeds[..] else {

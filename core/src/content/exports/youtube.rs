@@ -7,46 +7,54 @@ use crate::address::Address;
 use crate::content::link::web_url;
 use crate::content::text;
 
+/// The first channel is among this many rows.
+const HEAD_ROWS: usize = 8;
+
 pub(super) fn read(importer: &mut Importer, table: &str) -> Result<(), Fault> {
-    // A spreadsheet saves with the separator of its own language, which follows the first id.
-    let separator = table.lines().take(8).find_map(|line| {
-        let (id, rest) = line.trim_start_matches('"').split_at_checked(24)?;
-        let rest = rest.trim_start_matches('"');
-        let has_address = rest.contains("youtube.com/channel/");
-        rest.bytes()
-            .next()
-            .filter(|_| is_channel(id) && has_address)
-    });
-    let mut rows = csv::ReaderBuilder::new()
-        .delimiter(separator.ok_or(Fault::Unknown)?)
-        .has_headers(false)
-        .flexible(true)
-        .trim(csv::Trim::All)
-        .from_reader(table.as_bytes());
+    let rows = |separator| {
+        csv::ReaderBuilder::new()
+            .delimiter(separator)
+            .has_headers(false)
+            .flexible(true)
+            .trim(csv::Trim::All)
+            .from_reader(table.as_bytes())
+            .into_records()
+    };
+    // A spreadsheet saves with the separator of its own language.
+    let fits = |separator: &u8| {
+        rows(*separator)
+            .take(HEAD_ROWS)
+            .flatten()
+            .any(|row| channel(&row).is_some())
+    };
+    let separator = b",;\t|".iter().copied().find(fits).ok_or(Fault::Unknown)?;
     let mut is_in_header = true;
-    for (row, number) in rows.records().zip(1..) {
+    for (row, number) in rows(separator).zip(1..) {
         let row = row.map_err(|error| Fault::Damaged(error.to_string()))?;
-        let id = row.get(0).filter(|id| is_channel(id));
-        let address = id.and_then(|id| {
-            let feed = format!("https://www.youtube.com/feeds/videos.xml?channel_id={id}");
-            Address::new(web_url(None, &feed)?).ok()
-        });
-        if let Some(address) = address {
+        if let Some(feed) = channel(&row) {
             is_in_header = false;
-            importer.subscribe(Subscription {
-                title: row.get(2).and_then(text::line),
-                site_url: row.get(1).and_then(|site| web_url(None, site)),
-                ..Subscription::new(address)
-            });
+            importer.subscribe(feed);
         } else if !is_in_header && row.iter().any(|field| !field.is_empty()) {
-            let reason = "it does not start with a channel's id";
-            importer
-                .export
-                .omissions
-                .skip(format!("row {number}"), reason);
+            let reason = "it lacks a channel's id or address";
+            (importer.export.omissions).skip(format!("row {number}"), reason);
         }
     }
     importer.check_feeds()
+}
+
+/// Takeout's other tables have channels' ids too, but not their addresses.
+fn channel(row: &csv::StringRecord) -> Option<Subscription> {
+    let id = row.iter().find(|field| is_channel(field))?;
+    let site = row
+        .iter()
+        .find(|field| field.contains("youtube.com/channel/"))?;
+    let feed = format!("https://www.youtube.com/feeds/videos.xml?channel_id={id}");
+    let mut others = row.iter().filter(|field| ![id, site].contains(field));
+    Some(Subscription {
+        title: others.find_map(text::line),
+        site_url: web_url(None, site),
+        ..Subscription::new(Address::new(web_url(None, &feed)?).ok()?)
+    })
 }
 
 fn is_channel(id: &str) -> bool {
