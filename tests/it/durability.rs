@@ -89,7 +89,7 @@ fn an_overwritten_database_is_refused_in_one_line() {
     let mut bytes = fs::read(serene.path("data/serene.redb")).unwrap();
     bytes[4096..].as_chunks_mut().0.fill([1, 0, 0xff, 0xff]);
     serene.write("data/serene.redb", bytes);
-    assert!(serene.refused(&["status"]).contains("make no sense"));
+    assert!(serene.refused(&["status"]).contains("makes no sense"));
 }
 
 #[test]

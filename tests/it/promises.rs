@@ -18,7 +18,7 @@ fn sources(folder: &Path) -> String {
 #[test]
 fn every_rule_cites_tests_that_exist() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let code = ["core", "transport", "sim", "tests"]
+    let code = ["bin", "core", "transport", "sim", "tests"]
         .map(|folder| sources(&root.join(folder)))
         .concat();
     let rules: Vec<_> = include_str!("../../docs/bot.md")

@@ -59,7 +59,7 @@ pub fn set_aside(
 ) -> Result<()> {
     let unlisted = (0..index.len).collect::<Seqs>() - listed;
     for (seq, identity) in Known::of(tx, feed, index)?.iter() {
-        if unlisted.contains(seq) && index.live.contains(seq) {
+        if unlisted.contains(seq) {
             tx.put(
                 INHERITED,
                 ((feed, identity.key.0), (feed, seq)),

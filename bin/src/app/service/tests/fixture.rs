@@ -307,12 +307,13 @@ async fn assert_whole(directory: &Path) {
         "{content}"
     );
 
-    // Stored identities still match: kept and removed entries are known, a forgotten one is not.
-    assert_eq!(
-        world.deliver(B, &[response(), items("r")].concat()).await,
-        0
-    );
+    // Stored identities still match: kept entries are known, and a forgotten one is not.
+    assert_eq!(world.deliver(B, &response()).await, 0);
     assert_eq!(world.deliver(C, &items("p")).await, 1);
     assert_eq!(world.entry(ANN, "p").await.id, EntryId(11));
+    // Retention removed this one before its feed moved, so only later subscribers get it unread.
+    world.subscribe(ANN, B).await;
+    world.deliver(B, &items("r")).await;
+    assert!(!world.entry(ANN, "r").await.read);
     world.assert_sound().await;
 }
