@@ -28,7 +28,7 @@ const UNSTORED_MAX: u64 = 10_000;
 
 /// What a webhook's task remembers between its steps.
 #[derive(Default)]
-struct Place {
+struct Position {
     key: [u8; 32],
     query: Option<Arc<Query>>,
     position: u64,
@@ -67,7 +67,7 @@ impl Service {
     }
 
     async fn keep_delivering(self, account: AccountId, id: u32) {
-        let (mut changes, mut place) = (self.watch(), Place::default());
+        let (mut changes, mut place) = (self.watch(), Position::default());
         loop {
             changes.mark_unchanged();
             match self.deliver_next(account, id, &mut place).await {
@@ -96,7 +96,7 @@ impl Service {
         &self,
         account: AccountId,
         id: u32,
-        place: &mut Place,
+        place: &mut Position,
     ) -> Result<Option<Duration>> {
         let webhook = self.webhook(account, id).await?;
         let backoff = webhook.next_try.since(self.now().time);
@@ -109,7 +109,7 @@ impl Service {
                 Ok::<_, StoreError>(text.map(|text| Arc::new(Query::parse(&text))))
             };
             let query = self.read(account, parse).await?;
-            *place = Place {
+            *place = Position {
                 key: webhook.key,
                 query,
                 position: webhook.position,

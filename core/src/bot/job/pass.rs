@@ -102,10 +102,10 @@ async fn add_to_pass(cx: &Cx, pass: Pass, number: u64) {
             cx.sleep_until(cx.time() + Duration::from_millis(1)).await;
         }
         let ids = first..end.min(first + FEEDS_PER_STEP);
-        let summoned = cx.schedule.borrow_mut().add_to_pass(ids, began, pass.all);
+        let in_pass = cx.schedule.borrow_mut().add_to_pass(ids, began, pass.all);
         if let Some(progress) = cx.passes.borrow_mut().0.get_mut(&number) {
-            progress.report.due += summoned.len() as u64;
-            progress.waiting.extend(summoned);
+            progress.report.due += in_pass.len() as u64;
+            progress.waiting.extend(in_pass);
         }
     }
 }

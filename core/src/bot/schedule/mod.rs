@@ -50,7 +50,7 @@ struct Entry {
     running: bool,
     hub_running: bool,
     /// It belongs to a pass, so it runs even with background work off.
-    summoned: bool,
+    in_pass: bool,
     /// A pass made it due before its time.
     forced: bool,
 }
@@ -73,7 +73,7 @@ impl Entry {
     }
 
     fn queue_key(&self, feed: FeedId, background: bool) -> Option<(HostKey, Time, FeedId)> {
-        let is_queued = !self.running && (background || self.summoned);
+        let is_queued = !self.running && (background || self.in_pass);
         is_queued.then_some((self.slot.host, self.due()?, feed))
     }
 }
@@ -123,7 +123,7 @@ impl Schedule {
             },
             running: false,
             hub_running: false,
-            summoned: false,
+            in_pass: false,
             forced: false,
         });
         self.change_entry(feed, |entry| entry.slot = slot);
@@ -159,7 +159,7 @@ impl Schedule {
 
     /// Picks a pass's feeds among `ids`: those that are due, and with `all` the healthy ones too.
     pub fn add_to_pass(&mut self, ids: Range<u64>, now: Time, all: bool) -> BTreeSet<FeedId> {
-        let mut summoned = BTreeSet::new();
+        let mut in_pass = BTreeSet::new();
         for feed in ids.map(FeedId) {
             let Some(entry) = self.entry(feed) else {
                 continue;
@@ -168,20 +168,18 @@ impl Schedule {
             let is_early = !is_due && entry.slot.subscribed && entry.slot.state.is_healthy();
             if is_due || all && is_early {
                 self.change_entry(feed, |entry| {
-                    entry.summoned = true;
+                    entry.in_pass = true;
                     entry.forced |= !is_due;
                 });
-                summoned.extend(entry.slot.subscribed.then_some(feed));
+                in_pass.extend(entry.slot.subscribed.then_some(feed));
             }
         }
-        summoned
+        in_pass
     }
 
     /// The feed has had what a pass wanted for it, or will not get it.
     pub fn dismiss(&mut self, feed: FeedId) {
-        self.change_entry(feed, |entry| {
-            (entry.summoned, entry.forced) = (false, false)
-        });
+        self.change_entry(feed, |entry| (entry.in_pass, entry.forced) = (false, false));
     }
 
     pub fn is_forced(&self, feed: FeedId) -> bool {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Work;
-use super::window::Place;
+use super::window::JobSlot;
 use crate::bot::policy;
 use crate::bot::records::HostKey;
 use crate::bot::runtime::{Cx, Event};
@@ -28,7 +28,7 @@ pub struct Turn {
     began: Time,
     contested: bool,
     holds_gate: bool,
-    place: Place,
+    job_slot: JobSlot,
 }
 
 impl Turn {
@@ -61,7 +61,7 @@ impl Turn {
             began: now,
             contested,
             holds_gate: true,
-            place: schedule.window.enter(now, slow),
+            job_slot: schedule.window.enter(now, slow),
         })
     }
 
@@ -85,7 +85,7 @@ impl Turn {
         }
         let now = self.cx.time();
         let mut schedule = self.cx.schedule.borrow_mut();
-        schedule.window.begin_parsing(&mut self.place);
+        schedule.window.begin_parsing(&mut self.job_slot);
         schedule.change_gate(self.host, |gate| {
             gate.turns_taken -= 1;
             gate.free_since = now;
@@ -122,7 +122,7 @@ impl Drop for Turn {
     fn drop(&mut self) {
         self.free_host(Contact::NothingSent);
         let mut schedule = self.cx.schedule.borrow_mut();
-        schedule.window.leave(&self.place);
+        schedule.window.leave(&self.job_slot);
         if let Work::Feed(feed) = self.work {
             schedule.change_entry(feed, |entry| entry.running = false);
         }

@@ -31,7 +31,7 @@ pub struct Window {
 
 /// One job's place in the window.
 #[derive(Debug)]
-pub struct Place {
+pub struct JobSlot {
     young: (Time, u64),
     slow: bool,
     parsing: bool,
@@ -69,7 +69,7 @@ impl Window {
         self.sound_run >= SOUND_RUN
     }
 
-    pub fn enter(&mut self, now: Time, slow: bool) -> Place {
+    pub fn enter(&mut self, now: Time, slow: bool) -> JobSlot {
         while self.young.first().is_some_and(|(until, _)| *until <= now) {
             self.young.pop_first();
         }
@@ -79,22 +79,22 @@ impl Window {
         self.sound_run = if slow { 0 } else { self.sound_run + 1 };
         let young = (now + SETTLING_IN, self.issued);
         self.young.insert(young);
-        Place {
+        JobSlot {
             young,
             slow,
             parsing: false,
         }
     }
 
-    pub fn begin_parsing(&mut self, place: &mut Place) {
-        self.young.remove(&place.young);
-        self.parsing += usize::from(!std::mem::replace(&mut place.parsing, true));
+    pub fn begin_parsing(&mut self, job_slot: &mut JobSlot) {
+        self.young.remove(&job_slot.young);
+        self.parsing += usize::from(!std::mem::replace(&mut job_slot.parsing, true));
     }
 
-    pub fn leave(&mut self, place: &Place) {
-        self.young.remove(&place.young);
+    pub fn leave(&mut self, job_slot: &JobSlot) {
+        self.young.remove(&job_slot.young);
         self.jobs -= 1;
-        self.slow_jobs -= usize::from(place.slow);
-        self.parsing -= usize::from(place.parsing);
+        self.slow_jobs -= usize::from(job_slot.slow);
+        self.parsing -= usize::from(job_slot.parsing);
     }
 }

@@ -11,7 +11,7 @@ use super::add;
 use crate::http::web::guard::Onward;
 use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::{self, Problem, Result};
-use crate::http::web::read::{Place, Rows};
+use crate::http::web::read::{ListParams, Rows};
 use crate::http::web::reader::Reader;
 use crate::http::web::view::{Spot, query, words};
 
@@ -149,9 +149,9 @@ async fn preview_page(reader: &Reader, id: FeedId, error: Option<Problem>) -> Re
         .resolve_listing(reader.id(), &id.to_string())
         .await?;
     let entries = reader.service().stored_preview(reader.id(), id).await?;
-    let place = Place {
+    let place = ListParams {
         preview: Some(id),
-        ..Place::default()
+        ..ListParams::default()
     };
     let preview = Preview {
         reader,

@@ -11,7 +11,7 @@ use serene_core::content::{Enclosure, SafeHtml};
 use url::Url;
 
 use super::rows::Item;
-use super::{Place, media};
+use super::{ListParams, media};
 use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
@@ -22,7 +22,7 @@ use crate::http::web::view::{When, words};
 #[template(path = "read/article.html")]
 struct Story<'a> {
     reader: &'a Reader,
-    place: &'a Place,
+    place: &'a ListParams,
     item: Item<'a>,
     content: &'a SafeHtml,
     shows_images: bool,
@@ -50,7 +50,7 @@ pub struct Asked {
 pub async fn show(
     reader: Reader,
     Path(id): Path<EntryId>,
-    Query(place): Query<Place>,
+    Query(place): Query<ListParams>,
     Query(asked): Query<Asked>,
 ) -> Result {
     let article = reader.service().article(reader.id(), id).await?;
@@ -63,7 +63,7 @@ pub async fn show(
 pub async fn pane(
     reader: Reader,
     Path(id): Path<EntryId>,
-    Query(place): Query<Place>,
+    Query(place): Query<ListParams>,
     Query(asked): Query<Asked>,
 ) -> Result {
     let article = reader.service().article(reader.id(), id).await?;
@@ -74,7 +74,7 @@ pub async fn pane(
 impl<'a> Story<'a> {
     async fn new(
         reader: &'a Reader,
-        place: &'a Place,
+        place: &'a ListParams,
         article: &'a Article,
         asked: Asked,
     ) -> Result<Story<'a>> {

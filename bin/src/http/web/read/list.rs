@@ -6,7 +6,7 @@ use axum::extract::Query;
 use serene_core::bot::records::FeedState;
 
 use super::place::Position;
-use super::{Place, Rows, Show};
+use super::{ListParams, Rows, Show};
 use crate::http::web::language::{Translate, t};
 use crate::http::web::manage::Cause;
 use crate::http::web::problem::{Problem, Result};
@@ -19,7 +19,7 @@ const AGES: [u32; 3] = [1, 7, 30];
 #[template(path = "read/list.html")]
 struct List<'a> {
     reader: &'a Reader,
-    place: &'a Place,
+    place: &'a ListParams,
     title: &'a str,
     /// The feed, if the list is of one.
     feed: Option<&'a Subscription>,
@@ -44,7 +44,7 @@ struct Start<'a> {
 
 pub async fn show(
     reader: Reader,
-    Query(mut place): Query<Place>,
+    Query(mut place): Query<ListParams>,
     Query(position): Query<Position>,
 ) -> Result {
     // This page offers to mark its whole scope as read, so it must not show just a search's hits.

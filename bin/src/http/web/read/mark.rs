@@ -6,7 +6,7 @@ use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 use serene_core::time::Wall;
 
-use super::Place;
+use super::ListParams;
 use crate::http::web::guard::Back;
 use crate::http::web::language::t;
 use crate::http::web::problem::Result;
@@ -31,7 +31,7 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    fn unread_in(&self, place: &Place) -> Filter {
+    fn unread_in(&self, place: &ListParams) -> Filter {
         Filter {
             read: Some(false),
             up_to: Some(self.up_to),
@@ -60,7 +60,7 @@ pub async fn one(reader: Reader, Path(id): Path<EntryId>, Form(marks): Form<Mark
 pub async fn and_go_on(
     reader: Reader,
     Path(id): Path<EntryId>,
-    Query(place): Query<Place>,
+    Query(place): Query<ListParams>,
 ) -> Result {
     let entry = reader.service().article(reader.id(), id).await?.entry;
     // Marking it would move it among those that were read recently.
@@ -77,7 +77,11 @@ pub async fn and_go_on(
     })
 }
 
-pub async fn all(reader: Reader, Query(place): Query<Place>, Form(sweep): Form<Sweep>) -> Result {
+pub async fn all(
+    reader: Reader,
+    Query(place): Query<ListParams>,
+    Form(sweep): Form<Sweep>,
+) -> Result {
     let age = sweep.days.map(|days| i64::from(days) * 24 * 60 * 60);
     let filter = Filter {
         until: age.map(|age| Wall::from_seconds(view::now().seconds() - age)),
@@ -100,7 +104,7 @@ pub async fn all(reader: Reader, Query(place): Query<Place>, Form(sweep): Form<S
 pub async fn above(
     reader: Reader,
     Path(id): Path<EntryId>,
-    Query(place): Query<Place>,
+    Query(place): Query<ListParams>,
     Form(sweep): Form<Sweep>,
 ) -> Result {
     let (service, account) = (reader.service(), reader.id());

@@ -11,5 +11,5 @@ pub mod rows;
 pub mod search;
 pub mod sync;
 
-pub use self::place::{Place, Show};
+pub use self::place::{ListParams, Show};
 pub use self::rows::Rows;

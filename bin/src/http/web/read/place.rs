@@ -31,7 +31,7 @@ impl Show {
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
-pub struct Place {
+pub struct ListParams {
     pub feed: Option<FeedId>,
     pub folder: Option<String>,
     pub label: Option<LabelId>,
@@ -53,9 +53,9 @@ pub struct Position {
     pub up_to: Option<EntryId>,
 }
 
-impl Place {
-    pub fn showing(&self, show: Show) -> Place {
-        Place {
+impl ListParams {
+    pub fn showing(&self, show: Show) -> ListParams {
+        ListParams {
             show,
             ..self.clone()
         }
@@ -87,8 +87,8 @@ impl Place {
     }
 
     /// The same list in the same order, whatever the reader comes to prefer in another tab.
-    pub fn pinned(&self, reader: &Reader) -> Place {
-        Place {
+    pub fn pinned(&self, reader: &Reader) -> ListParams {
+        ListParams {
             oldest_first: Some(self.order(reader) == Order::Oldest),
             ..self.clone()
         }

@@ -9,7 +9,7 @@ use serene_core::content::Direction;
 use url::Url;
 
 use super::ids::Ids;
-use super::{Place, media};
+use super::{ListParams, media};
 use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
@@ -35,7 +35,7 @@ pub struct Wanted {
 /// Rows alone, for the script to add to its list.
 pub async fn show(
     reader: Reader,
-    Query(place): Query<Place>,
+    Query(place): Query<ListParams>,
     Query(wanted): Query<Wanted>,
 ) -> Result<Html<String>> {
     let entries = reader.service().entries_by_id(reader.id(), wanted.ids.0);
@@ -51,7 +51,11 @@ pub(super) struct Item<'a> {
 }
 
 impl<'a> Rows<'a> {
-    pub async fn new(reader: &'a Reader, place: &Place, entries: &'a [Entry]) -> Result<Rows<'a>> {
+    pub async fn new(
+        reader: &'a Reader,
+        place: &ListParams,
+        entries: &'a [Entry],
+    ) -> Result<Rows<'a>> {
         let feeds = reader.subscriptions().await?;
         Ok(Rows {
             reader,

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::Query;
 
 use super::place::Position;
-use super::{Place, Rows};
+use super::{ListParams, Rows};
 use crate::http::web::language::{Message, Translate, t};
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
@@ -24,7 +24,7 @@ struct Search<'a> {
 
 pub async fn show(
     reader: Reader,
-    Query(place): Query<Place>,
+    Query(place): Query<ListParams>,
     Query(position): Query<Position>,
 ) -> Result {
     let text = place.q.as_deref().unwrap_or_default().trim();

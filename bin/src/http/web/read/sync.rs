@@ -7,7 +7,7 @@ use axum::Json;
 use axum::extract::{Form, Query};
 use serde::{Deserialize, Serialize};
 
-use super::Place;
+use super::ListParams;
 use super::ids::Ids;
 use crate::app::{Cursor, EntryId, EntryQuery, ServiceError};
 use crate::http::web::language::t;
@@ -63,7 +63,7 @@ struct News {
 
 pub async fn exchange(
     reader: Reader,
-    Query(place): Query<Place>,
+    Query(place): Query<ListParams>,
     Query(extent): Query<Extent>,
     Form(report): Form<Report>,
 ) -> Result<Json<Truth>> {
@@ -115,7 +115,7 @@ async fn marks(reader: &Reader, ids: &[EntryId]) -> Result<Vec<Marks>> {
 
 async fn news(
     reader: &Reader,
-    place: &Place,
+    place: &ListParams,
     through: Option<Cursor>,
     shown: &[EntryId],
 ) -> Result<Option<News>> {
