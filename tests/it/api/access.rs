@@ -7,6 +7,8 @@ use serde_json::json;
 use super::{Client, body, dated, guest_token, owner_token, problem};
 use crate::harness::{Publisher, Serene, feed, png, wait_until};
 
+const READ_ALL: &str = r#"{"query": "is:any", "then": "read"}"#;
+
 /// A request that is aimed at the owner's data, then what a guest gets and what the owner gets.
 /// The owner's turn shows that the aim was true.
 const ROUTES: &[(&str, &str, &str, u16, u16)] = &[
@@ -198,6 +200,48 @@ const ROUTES: &[(&str, &str, &str, u16, u16)] = &[
         204,
     ),
     ("DELETE", "/api/v1/folders/Hush", "", 404, 204),
+    // These ids count within an account, so the guest tries them before it has any of its own.
+    ("GET", "/api/v1/rules", "", 200, 200),
+    ("GET", "/api/v1/labels", "", 200, 200),
+    ("GET", "/api/v1/searches", "", 200, 200),
+    ("GET", "/api/v1/webhooks", "", 200, 200),
+    ("GET", "/api/v1/shared", "", 200, 200),
+    ("GET", "/api/v1/entries?search=2", "", 404, 200),
+    ("DELETE", "/api/v1/rules/1", "", 404, 204),
+    ("PATCH", "/api/v1/labels/1", r#"{"name": "Mine"}"#, 404, 204),
+    ("DELETE", "/api/v1/labels/1", "", 404, 204),
+    (
+        "PATCH",
+        "/api/v1/searches/2",
+        r#"{"name": "Mine"}"#,
+        404,
+        204,
+    ),
+    ("DELETE", "/api/v1/searches/2", "", 404, 204),
+    ("POST", "/api/v1/webhooks/1/test", "", 404, 200),
+    ("DELETE", "/api/v1/webhooks/1", "", 404, 204),
+    ("DELETE", "/api/v1/shared/1", "", 404, 204),
+    ("PUT", "/api/v1/entries/ENTRY/labels/Hush", "", 404, 204),
+    ("DELETE", "/api/v1/entries/ENTRY/labels/Hush", "", 404, 204),
+    ("POST", "/api/v1/entries/ENTRY/unhide", "", 404, 204),
+    ("POST", "/api/v1/entries/ENTRY/article", "", 404, 409),
+    ("POST", "/api/v1/rules/preview", READ_ALL, 200, 200),
+    ("POST", "/api/v1/rules", READ_ALL, 201, 201),
+    (
+        "POST",
+        "/api/v1/searches",
+        r#"{"name": "All", "query": "is:any"}"#,
+        201,
+        201,
+    ),
+    (
+        "POST",
+        "/api/v1/webhooks",
+        r#"{"url": "SITE/hook", "on": "starred"}"#,
+        201,
+        201,
+    ),
+    ("POST", "/api/v1/shared", r#"{"query": "is:any"}"#, 201, 201),
     ("POST", "/api/v1/catalog", r#"{"url": "URL"}"#, 403, 201),
     ("GET", "/api/v1/hosts", "", 403, 200),
     ("GET", "/api/v1/hosts/Hush", "", 403, 200),
@@ -244,6 +288,18 @@ fn no_route_opens_without_a_token_or_to_another_accounts_data() {
             .replace("ENTRY", &entry)
     };
 
+    for (path, new) in [
+        ("/rules", json!({"query": "hush", "then": "label:Hushed"})),
+        ("/searches", json!({"name": "Hush too", "query": "hush"})),
+        (
+            "/webhooks",
+            json!({"url": site.url("/hook"), "on": "new", "search": "hush"}),
+        ),
+        ("/shared", json!({"query": "hush"})),
+    ] {
+        body(owner.send("POST", path, new), 201);
+    }
+
     let before = owner.state();
     for &(method, path, sent, status, _) in ROUTES {
         let (path, sent) = (aim(path), aim(sent));
@@ -270,6 +326,7 @@ fn no_route_opens_without_a_token_or_to_another_accounts_data() {
     let walked = ROUTES.iter().filter(|route| !route.1.contains("/reader/"));
     let walked = walked.map(|&(method, path, ..)| {
         let path = path.split('?').next().unwrap().replace("Hush", "{name}");
+        let path = path.replace("/1", "/{id}").replace("/2", "/{id}");
         (
             method.to_lowercase(),
             path.replace("FEED", "{id}").replace("ENTRY", "{id}"),

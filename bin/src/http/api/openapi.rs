@@ -38,6 +38,7 @@ pub fn complete(mut api: OpenApi) -> OpenApi {
         let operations = [
             &mut path.get,
             &mut path.post,
+            &mut path.put,
             &mut path.patch,
             &mut path.delete,
         ];
