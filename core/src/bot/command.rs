@@ -90,6 +90,8 @@ pub struct Placeholder {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Erasure {
     pub feed: FeedId,
+    /// How often it had been claimed when it was picked. A later claim saves it.
+    pub claims: u64,
     /// Someone keeps one of its entries, which is shown with the feed's title, site and icon.
     pub keep_name: bool,
     /// The pages that its entries link to.

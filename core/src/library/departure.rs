@@ -47,7 +47,7 @@ impl Departure {
     }
 
     /// Once the account subscribes again, gives it back its entries and their marks.
-    pub fn undo(self, tx: &mut Transaction, account: AccountId) -> Result<()> {
+    pub fn undo(mut self, tx: &mut Transaction, account: AccountId) -> Result<()> {
         if !tx.has(SUBSCRIPTIONS, (account, self.feed))? {
             return Ok(());
         }
@@ -58,6 +58,13 @@ impl Departure {
         for (stored, mut view) in self.views {
             // Stars and labels outlived the subscription, and may have changed since.
             let current = ViewRow::of(tx, account, stored)?;
+            // A feed that it had inherited may belong to another subscription by now.
+            let is_taken = current.inherited_by.is_some_and(|other| other != self.feed)
+                || tx.has(SUBSCRIPTIONS, (account, stored))?;
+            if stored != self.feed && is_taken {
+                self.row.inherited.retain(|feed| *feed != stored);
+                continue;
+            }
             view.marks.retain(|mark, _| !mark.keeps());
             let kept = current.marks.into_iter().filter(|(mark, _)| mark.keeps());
             view.marks.extend(kept);

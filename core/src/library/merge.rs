@@ -24,6 +24,10 @@ pub const ALIASES: Table<(AccountId, EntryId), EntryId> = Table::new("aliases");
 /// new entry finds its twin by one look-up, however many readers and former feeds there are.
 pub const INHERITED: Table<((FeedId, EntryKey), StoredAt), Stored> = Table::new("inherited");
 
+/// A feed may give all its entries one id. Past this many, a twin shows twice rather than have
+/// each be compared with each in the one writer.
+const MOST_UNDER_ONE_KEY: usize = 32;
+
 type EntryKey = [u8; 16];
 /// A feed, and a seq in it.
 type StoredAt = (FeedId, u32);
@@ -127,6 +131,9 @@ fn transfer(
     tx.delete(SUBSCRIPTIONS, (account, from));
     tx.delete(SUBSCRIBERS, (from, account));
     rules::feed_moved(tx, account, from, into)?;
+    if !old.options.paused {
+        options::end_pause(tx, account, into)?;
+    }
     let had = tx.get(SUBSCRIPTIONS, (account, into))?;
     let is_newcomer = had.is_none();
     let mut row = had.unwrap_or_else(|| SubscriptionRow {
@@ -220,9 +227,16 @@ pub fn replace_inherited(
     added: &[(u32, Identity)],
 ) -> Result<()> {
     let mut pairs = BTreeMap::<FeedId, Vec<(u32, u32)>>::new();
+    let mut look_ups = BTreeMap::new();
     for &(seq, identity) in added {
+        let count = look_ups.entry(identity.key).or_insert(0);
+        *count += 1;
+        if *count > MOST_UNDER_ONE_KEY {
+            continue;
+        }
         let prefix = (feed, identity.key.0);
-        let mut candidates = tx.under(INHERITED, prefix)?.collect::<Result<Vec<_>>>()?;
+        let candidates = tx.under(INHERITED, prefix)?.take(MOST_UNDER_ONE_KEY);
+        let mut candidates = candidates.collect::<Result<Vec<_>>>()?;
         candidates.retain(|(_, Stored(old))| {
             match_identities(&[identity], &[*old])[0].stored().is_some()
         });
@@ -262,7 +276,10 @@ fn replace(
     let shared = pairs.iter().filter(|pair| offered.contains(pair.1));
     from.row.unfold(&shared.map(|pair| pair.0).collect());
     for &(seq, twin) in pairs {
-        if !offered.contains(twin)
+        // What came after a pause or a change of address was never the account's to read.
+        let came_too_late = from.row.until.is_some_and(|until| until <= seq);
+        if came_too_late && !from.row.reachable.contains(seq)
+            || !offered.contains(twin)
             || !from.row.excluded.insert(seq) && !from.row.reachable.contains(seq)
         {
             continue;

@@ -142,7 +142,7 @@ pub(super) fn take_back(tx: &mut Transaction, account: AccountId, feed: FeedId) 
     let mut view = ViewRow::of(tx, account, feed)?;
     if view.inherited_by.take().is_some() {
         subscriptions::disinherit(tx, account, feed)?;
-        view.excluded = FeedIndex::of(tx, feed)?.foreign;
+        view.excluded &= FeedIndex::of(tx, feed)?.foreign;
         view.save(tx, account, feed)?;
     }
     Ok(())

@@ -85,7 +85,7 @@ pub(super) fn honour(tx: &mut Transaction, feed: FeedId, Claim(bytes): Claim) ->
     if tx.has(SUBSCRIPTIONS, (account, feed))? {
         // Whoever asks again for a feed that they have paused wants it back.
         return match terms.options.paused {
-            true => Ok(()),
+            true => release_if_unwanted(tx, feed, None, Urgency::Usual),
             false => options::end_pause(tx, account, feed),
         };
     }

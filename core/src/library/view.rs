@@ -292,18 +292,23 @@ impl Views {
     /// Where an entry is, if the account may open it. The id of one that another has replaced
     /// leads to that other.
     pub fn locate(&mut self, tx: &Transaction, id: EntryId) -> Result<Option<Location>> {
-        let mut next = Some(id);
+        let (mut next, mut open) = (Some(id), None);
         // A feed that was left and joined again can show a replaced entry, so aliases may loop.
         let mut tried = Vec::new();
         while let Some(id) = next.filter(|id| !tried.contains(id)) {
-            if let Some(at) = Location::of(tx, id)?
-                && self.get(tx, at.feed)?.shows(tx, at.seq)?
-            {
-                return Ok(Some(at));
+            if let Some(at) = Location::of(tx, id)? {
+                let view = self.get(tx, at.feed)?;
+                if view.owns(at.seq) {
+                    return Ok(Some(at));
+                }
+                // The account's own copy comes before one that is merely open to it.
+                if open.is_none() && view.shows(tx, at.seq)? {
+                    open = Some(at);
+                }
             }
             tried.push(id);
             next = tx.get(ALIASES, (self.account, id))?;
         }
-        Ok(None)
+        Ok(open)
     }
 }

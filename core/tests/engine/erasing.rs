@@ -13,6 +13,7 @@ const PRIVATE: &str = "https://ann:secret@paid.example/feed";
 fn erase(world: &mut World, feed: FeedId, keep_name: bool) {
     let erasure = Erasure {
         feed,
+        claims: world.feed(feed).claims,
         keep_name,
         pages: Vec::new(),
     };

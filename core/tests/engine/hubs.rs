@@ -95,6 +95,7 @@ fn w1_a_dead_hub_is_told_three_times_that_we_leave_and_erasure_forgets_it() {
     assert_eq!((world.count(HUB), world.feed(id).slot.hub), (4, None));
     let erasure = Erasure {
         feed: id,
+        claims: world.feed(id).claims,
         keep_name: false,
         pages: Vec::new(),
     };

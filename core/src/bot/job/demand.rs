@@ -57,7 +57,9 @@ pub async fn register(cx: &Cx, feeds: Vec<(Address, Claim)>) -> Answer {
     let mut claimed = Vec::with_capacity(feeds.len());
     for (address, claim) in feeds {
         let row: Held<AddressRecord> = cx.load(address.key()).or_default().await;
-        let feed = Feed::at_or_create(cx, address, &row).await.id;
+        let feed = Feed::at_or_create(cx, address, &row).await;
+        feed.edit(|record| record.claims += 1);
+        let feed = feed.id;
         cx.record(Change::Claimed { feed, claim });
         claimed.push(feed);
     }

@@ -21,7 +21,9 @@ pub async fn erase(cx: &Cx, erasures: Vec<Erasure>) -> Answer {
         // A fetch that is in flight stores its outcome first, with any wait that it brings.
         let _lock = cx.lock(Key::Feed(id)).await;
         article::erase_pages(cx, &erasure.pages).await;
-        let is_unneeded = |feed: &Feed| !feed.is_subscribed() && !feed.get().listed;
+        let is_unneeded = |feed: &Feed| {
+            !feed.is_subscribed() && !feed.get().listed && feed.get().claims == erasure.claims
+        };
         if let Some(feed) = Feed::of(cx, id, &stored).filter(is_unneeded) {
             let address = feed.get().address.clone();
             let named = [Some(address.public()), feed.get().site_url.clone()];

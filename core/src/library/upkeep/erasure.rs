@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Chore, Step, repack, write_each};
+use super::{Chore, Step, repack, sweep, write_each};
 use crate::address::Address;
 use crate::bot::command::{Command, Erasure};
 use crate::bot::records::{FeedId, FeedRecord, Key, UrlKey};
@@ -15,6 +15,7 @@ use crate::bot::store::{ADDRESSES, FEEDS, PAGES, PRIVATE_FEEDS, private_key};
 use crate::library::catalogue::CATALOGUE;
 use crate::library::entries::index::{FeedIndex, Seqs, entries_of, keys_with};
 use crate::library::entries::removal;
+use crate::library::merge::INHERITED;
 use crate::library::view::{self, VIEWERS, View};
 use crate::library::{AccountId, merge, subscriptions};
 use crate::storage::{Result, Table, Transaction, Unread, after};
@@ -144,6 +145,19 @@ pub(super) fn chores(feeds: Option<Vec<FeedId>>) -> Vec<Chore> {
     ]
 }
 
+/// Deletes the notes that other feeds hold of entries that have been erased.
+pub(super) fn inherited_notes() -> Chore {
+    let delete = |tx: &mut Transaction, key| {
+        tx.delete(INHERITED, key);
+        Ok(())
+    };
+    sweep(
+        INHERITED,
+        |tx, key @ (_, (feed, seq)), _| Ok((FeedIndex::of(tx, feed)?.len <= seq).then_some(key)),
+        move |keys| write_each(keys, delete),
+    )
+}
+
 /// Some of the unneeded feeds or all of them, a part at a time.
 pub(super) struct Selection {
     named: Option<Vec<FeedId>>,
@@ -205,6 +219,7 @@ fn erasure_of(tx: &Transaction, feed: FeedId) -> Result<Erasure> {
     let keep_name = !needed_entries(tx, feed)?.is_empty();
     Ok(Erasure {
         feed,
+        claims: tx.need(FEEDS, feed)?.claims,
         keep_name,
         pages,
     })

@@ -49,6 +49,7 @@ impl Upkeep {
     pub fn erasures() -> Upkeep {
         let mut chores = VecDeque::from(erasure::chores(None));
         chores.push_front(Box::new(remove_accounts));
+        chores.push_back(erasure::inherited_notes());
         Upkeep(chores)
     }
 

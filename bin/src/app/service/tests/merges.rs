@@ -211,3 +211,32 @@ async fn f6_a_feed_that_moves_plants_neither_ids_nor_dates() {
     }
     world.assert_sound().await;
 }
+
+#[tokio::test]
+async fn f6_a_merge_does_not_mark_as_read_what_came_during_a_pause() {
+    let (world, ann) = two_feeds("a", "ab").await;
+    world.subscribe(ann, A).await;
+    world
+        .service
+        .set_paused(OWNER, vec![A], true)
+        .await
+        .unwrap();
+    world.deliver(A, &items("ab")).await;
+    world.subscribe(OWNER, B).await;
+    world.merge(A, B).await;
+    assert_eq!(world.shown(OWNER).await, "b a");
+}
+
+#[tokio::test]
+async fn f6_a_feed_that_merges_into_a_paused_one_goes_on() {
+    let (world, _) = two_feeds("a", "a").await;
+    world.subscribe(OWNER, B).await;
+    world
+        .service
+        .set_paused(OWNER, vec![B], true)
+        .await
+        .unwrap();
+    world.merge(A, B).await;
+    world.deliver(B, &items("ab")).await;
+    assert_eq!(world.shown(OWNER).await, "b a");
+}
