@@ -42,7 +42,8 @@ pub async fn choose(
     Ok(reader.done(format!("/feeds/{}", feed.id), t("saved")))
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Typed {
     url: String,
     username: String,
