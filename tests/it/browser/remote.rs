@@ -6,11 +6,12 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::os::unix::fs::MetadataExt;
 use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::harness::wait_until;
+use crate::harness::PATIENCE;
 use crate::reader::between;
 
 /// With these, Firefox looks up no name, and so reaches nothing but loopback.
@@ -27,9 +28,28 @@ user_pref("network.connectivity-service.enabled", false);
 pub type Order = (&'static str, &'static str);
 
 pub struct Remote {
-    process: Child,
     line: Line,
+    _process: Process,
     _folder: TempDir,
+}
+
+/// Ends with the test, even if that fails before the browser listens.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// On a busy machine, a browser takes longer to start than anything else that a test waits for.
+fn wait_for_start(mut listens: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE * 10;
+    while !listens() {
+        assert!(Instant::now() < deadline, "the browser did not start");
+        std::thread::sleep(Duration::from_millis(50));
+    }
 }
 
 enum Line {
@@ -47,12 +67,13 @@ impl Remote {
             .env("TMPDIR", folder.path())
             .stdout(fs::File::create(&log).unwrap())
             .spawn()
+            .map(Process)
             .expect("chromedriver is on the PATH");
         let port = || {
             let log = fs::read_to_string(&log).unwrap();
             between(&log, "successfully on port ", ".").concat()
         };
-        wait_until("chromedriver listens", || !port().is_empty());
+        wait_for_start(|| !port().is_empty());
 
         let mut flags = vec![
             "--headless",
@@ -73,7 +94,7 @@ impl Remote {
         let config = ureq::Agent::config_builder().proxy(None);
         let agent = config.http_status_as_error(false).build().new_agent();
         let mut remote = Remote {
-            process,
+            _process: process,
             line: Line::Http(agent, format!("http://127.0.0.1:{}/session", port())),
             _folder: folder,
         };
@@ -103,16 +124,17 @@ impl Remote {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()
+            .map(Process)
             .expect("firefox-esr is on the PATH");
         let port = || {
             let text = fs::read_to_string(folder.path().join("MarionetteActivePort"));
             text.ok()?.trim().parse::<u16>().ok()
         };
-        wait_until("Firefox listens", || port().is_some());
+        wait_for_start(|| port().is_some());
         let stream = TcpStream::connect(("127.0.0.1", port().unwrap())).unwrap();
         let _greeting = receive(&stream);
         let remote = Remote {
-            process,
+            _process: process,
             line: Line::Marionette(stream),
             _folder: folder,
         };
@@ -162,7 +184,5 @@ impl Drop for Remote {
         if let Line::Http(agent, session) = &self.line {
             let _ = agent.delete(session).call();
         }
-        let _ = self.process.kill();
-        let _ = self.process.wait();
     }
 }
