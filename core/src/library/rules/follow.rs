@@ -5,7 +5,8 @@
 //! read a snapshot and give a [`Write`] that does nothing if it has been overtaken, so any number
 //! of callers may run them at once, and stop at any point.
 
-use std::collections::BTreeSet;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::time::Duration;
 
@@ -15,7 +16,7 @@ use super::{AGING, PROGRESS};
 use crate::bot::records::FeedId;
 use crate::library::duplicates::{LinkReader, NewLinks};
 use crate::library::entries::arrivals::Location;
-use crate::library::entries::index::FeedIndex;
+use crate::library::entries::index::{FeedIndex, Seqs};
 use crate::library::upkeep::Write;
 use crate::library::view::{VIEWERS, ViewRow};
 use crate::library::{AccountId, EntryId, last_entry, subscriptions};
@@ -111,13 +112,25 @@ pub fn dispatch(tx: &Transaction) -> Result<Option<Write>> {
         return Ok(None);
     }
     let (mut reader, mut links) = (LinkReader::default(), NewLinks::default());
+    let mut live = BTreeMap::<FeedId, Seqs>::new();
     // Each run has the id of its last entry, and whether another feed has one of its links.
     let mut runs: Vec<(Pending, EntryId, bool)> = Vec::new();
     for (count, at) in (1..).zip(Location::after(tx, start)?) {
         let Some(Location { id, feed, seq }) = tx.unless_damaged(at)? else {
             continue;
         };
-        let key = reader.key(tx, (feed, seq))?;
+        let stored = match live.entry(feed) {
+            Entry::Occupied(seqs) => seqs.into_mut(),
+            Entry::Vacant(seqs) => {
+                let index = tx.unless_damaged(FeedIndex::of(tx, feed))?;
+                seqs.insert(index.unwrap_or_default().live)
+            }
+        };
+        // An entry that was removed before its turn has no block to read any more.
+        let key = match stored.contains(seq) {
+            true => reader.key(tx, (feed, seq))?,
+            false => None,
+        };
         let is_shared = key.map_or(Ok(false), |key| links.add(tx, key, (feed, seq)))?;
         let earlier = runs.pop_if(|(run, ..)| run.feed == feed && run.seqs.end == seq);
         let (first, was_shared) =

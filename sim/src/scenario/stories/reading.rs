@@ -66,6 +66,19 @@ pub const STORIES: &[Story] = &[
         },
     },
     Story {
+        name: "entries-that-went-before-any-rule-saw-them-are-no-damage",
+        scenario: || {
+            let mut scenario = imported(&[0], 3 * DAY);
+            scenario.retention = Some(12 * HOUR);
+            scenario.then(3 * DAY - HOUR, Step::AddRule(0))
+        },
+        moral: |run| {
+            !run.log.views[run.log.views.len() - 1].accounts[0]
+                .labelled
+                .is_empty()
+        },
+    },
+    Story {
         name: "a-label-outlives-the-erasure-of-its-feed",
         scenario: || {
             imported(&[0], 33 * DAY)
