@@ -20,9 +20,11 @@ use crate::bot::records::{FeedId, UrlKey};
 use crate::bot::store::{FEEDS, PAGES};
 use crate::storage::{Result, Transaction};
 
-/// An answer takes no further entry once it holds this much.
+/// An answer takes no further entry once it has read this much.
 const ANSWER_BYTES: usize = 16 << 20;
-/// The same for arrivals, which a stream keeps in memory until its consumer takes them.
+/// Nor once its content comes to this much, since that is copied several times on its way out.
+const CONTENT_BYTES: usize = 4 << 20;
+/// How much is read for arrivals, which a stream keeps in memory until its consumer takes them.
 const ARRIVALS_BYTES: usize = 1 << 20;
 /// How many of everyone's entries one call for arrivals looks at.
 const ARRIVALS_SCANNED: usize = 20_000;
@@ -44,6 +46,7 @@ pub struct EntryLoader<'t> {
     blocks: BlockReader,
     /// What sanitising has added to the bytes that were read.
     growth: usize,
+    content_bytes: usize,
 }
 
 /// Loads one entry, unless the account may not open it.
@@ -58,6 +61,7 @@ impl<'t> EntryLoader<'t> {
             index: IndexReader::default(),
             blocks: BlockReader::default(),
             growth: 0,
+            content_bytes: 0,
         }
     }
 
@@ -95,6 +99,7 @@ impl<'t> EntryLoader<'t> {
             Some(full) => (full, Some(content)),
             None => (content, None),
         };
+        self.content_bytes += content.as_str().len();
         Ok(Some(Article {
             entry,
             content,
@@ -167,7 +172,7 @@ impl<'t> EntryLoader<'t> {
             let loaded = load(self, id);
             items.extend(self.tx.unless_damaged(loaded)?.flatten());
             taken += 1;
-            if self.holds(ANSWER_BYTES) {
+            if self.holds(ANSWER_BYTES) || self.content_bytes >= CONTENT_BYTES {
                 break;
             }
         }

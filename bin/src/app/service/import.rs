@@ -26,18 +26,26 @@ impl From<ExportError> for ServiceError {
         ServiceError::Invalid(error.to_string())
     }
 }
+/// Some thousands of feeds, which take milliseconds to read.
+const QUICK_UPLOAD_BYTES: usize = 256 << 10;
 
 impl Service {
     /// Reads the files that somebody sent over HTTP, each with its name.
     pub async fn read_uploads(&self, files: Vec<(String, Bytes)>) -> Result<Export> {
-        self.compute(move || {
+        let bytes: usize = files.iter().map(|(_, bytes)| bytes.len()).sum();
+        // Text cannot unpack to more, so a short list need not queue behind others' archives.
+        let is_quick = bytes <= QUICK_UPLOAD_BYTES
+            && files.iter().all(|(_, bytes)| str::from_utf8(bytes).is_ok());
+        let read = move || -> Result<Export> {
             let mut importer = Importer::for_uploads();
             for (name, bytes) in files {
                 importer.read(&name, Cursor::new(bytes))?;
             }
             Ok(importer.finish())
-        })
-        .await
+        };
+        let pool = if is_quick { Pool::Read } else { Pool::Bulk };
+        let read = self.store.env().run(pool, read).await;
+        read.map_err(StoreError::from)?
     }
 
     /// Reads one file of any kind, and moves it in.
