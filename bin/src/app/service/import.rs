@@ -20,14 +20,14 @@ use super::{ImportReport, Progress, Result, Service, ServiceError};
 
 /// Large enough to be quick, and small enough to keep no refresh waiting long.
 const FEEDS_PER_COMMIT: usize = 5_000;
+/// Some thousands of feeds, which take milliseconds to read.
+const QUICK_UPLOAD_BYTES: usize = 256 << 10;
 
 impl From<ExportError> for ServiceError {
     fn from(error: ExportError) -> ServiceError {
         ServiceError::Invalid(error.to_string())
     }
 }
-/// Some thousands of feeds, which take milliseconds to read.
-const QUICK_UPLOAD_BYTES: usize = 256 << 10;
 
 impl Service {
     /// Reads the files that somebody sent over HTTP, each with its name.

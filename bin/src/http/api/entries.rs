@@ -40,7 +40,7 @@ pub struct EntriesQuery {
     q: Option<String>,
     #[param(inline)]
     order: Option<Order>,
-    /// Include each entry's `content`. A page of very long entries may then be shorter than `limit`.
+    /// Include each entry's `content`. A page then ends early once it holds 4 MiB of that.
     content: Option<bool>,
     /// The last page's `next`.
     cursor: Option<String>,
