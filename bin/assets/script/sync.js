@@ -69,9 +69,11 @@ export function sync() {
 
 function sendBeforeLeaving() {
   const changes = unsaved().slice(0, MOST_CHANGES);
-  if (!changes.length || !isReachable || !navigator.onLine) return;
-  for (const change of changes) store({ expires: Date.now() + RESEND_WITHIN_MS, ...change });
+  if (!changes.length) return;
+  // Even after a failure, since a browser may cut off a page's requests as it is left.
   ask("/sync", fieldsOf(changes), true);
+  if (!isReachable || !navigator.onLine) return;
+  for (const change of changes) store({ expires: Date.now() + RESEND_WITHIN_MS, ...change });
 }
 
 /** Drops what a page sent long ago as it was left. This page waits for the rest to be confirmed. */

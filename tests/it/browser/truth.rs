@@ -51,16 +51,17 @@ fn a_tab_hears_of_new_entries_and_of_marks_made_elsewhere() {
 #[test]
 #[ignore = "needs chromedriver"]
 fn keys_act_on_the_entry_that_shows_however_slow_the_link() {
-    slow_link(Browser::start);
+    slow_link(Browser::start, |_| ());
 }
 
 #[test]
 #[ignore = "needs firefox-esr"]
 fn a_slow_link_does_no_harm_in_firefox() {
-    slow_link(Browser::firefox);
+    // Firefox may drop what a page sends as it is left. The next page of ours sends it again.
+    slow_link(Browser::firefox, |browser| browser.visit("/feeds"));
 }
 
-fn slow_link(start: fn(&str) -> Browser) {
+fn slow_link(start: fn(&str) -> Browser, afterwards: fn(&Browser)) {
     let scene = Scene::with(three_posts);
     let link = Link::to(&scene.daemon);
     let browser = start(&link.origin);
@@ -78,6 +79,7 @@ fn slow_link(start: fn(&str) -> Browser) {
     browser.run(&format!("location.assign('{away}')"));
     browser.shows("h1", &["Away"]);
     link.set(State::Open);
+    afterwards(&browser);
     scene.has_saved("/?show=starred", &["B"]);
     scene.has_saved("/", &["C"]);
 }
