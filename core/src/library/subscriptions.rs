@@ -71,8 +71,17 @@ pub fn claim_on(account: AccountId, settings: SubscriptionSettings, terms: Terms
     Ok(Claim(bytes))
 }
 
+pub(super) fn honour(tx: &mut Transaction, feed: FeedId, claim: Claim) -> Result<()> {
+    subscribe(tx, feed, claim)?;
+    // A release from earlier in this commit has counted this claim too, so the bot would heed it.
+    if tx.has(RELEASES, feed)? && is_wanted(tx, feed)? {
+        tx.delete(RELEASES, feed);
+    }
+    Ok(())
+}
+
 /// Subscribes whoever made the claim, unless their account has been removed meanwhile.
-pub(super) fn honour(tx: &mut Transaction, feed: FeedId, Claim(bytes): Claim) -> Result<()> {
+fn subscribe(tx: &mut Transaction, feed: FeedId, Claim(bytes): Claim) -> Result<()> {
     let (account, settings, terms): (_, _, Terms) = Value::decode(&bytes)?;
     if !accounts::exists(tx, account)? {
         return release_if_unwanted(tx, feed, Some(account), Urgency::AtOnce);

@@ -107,6 +107,14 @@ pub const STORIES: &[Story] = &[
                 && run.opened(1, run.log.markings[0].id).is_none()
         },
     },
+    Story {
+        name: "a-removed-account-s-import-takes-no-feed-from-another",
+        scenario: || {
+            let scenario = web(&[0], 10 * MINUTE).import(0, 1, 0).import(0, 0, 0);
+            scenario.ask(0, UserAction::StartOver(1))
+        },
+        moral: |run| run.statuses(Resource::Feed(0)) == [200],
+    },
 ];
 
 impl Scenario {
