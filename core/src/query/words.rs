@@ -13,7 +13,7 @@ const JOIN: u8 = b'_';
 
 /// Words without case or accents. In scripts that do not part their words, each character is one.
 ///
-/// They are held as one string, each followed by [`GAP`] or [`JOIN`], so that a phrase is found
+/// They are held as one string, each followed by `GAP` or `JOIN`, so that a phrase is found
 /// as a substring.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Words(String);
