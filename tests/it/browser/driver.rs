@@ -153,11 +153,13 @@ impl Browser {
         let y = self.value(&format!("Math.round({top}) + 10"));
         let go = |x: u32| json!({"type": "pointerMove", "x": x, "y": y});
         let [down, up] = ["pointerDown", "pointerUp"].map(|it| json!({"type": it, "button": 0}));
+        // A finger that leaves at speed starts a fling, and the next tap would only stop that.
+        let rest = json!({"type": "pause", "duration": 300});
         let finger = json!({
             "type": "pointer",
             "id": "finger",
             "parameters": {"pointerType": "touch"},
-            "actions": [go(from), down, go(from.midpoint(to)), go(to), up],
+            "actions": [go(from), down, go(from.midpoint(to)), go(to), rest, up],
         });
         self.must(PERFORM, json!({"actions": [finger]}));
     }
