@@ -12,8 +12,7 @@ use axum::routing::get;
 use quick_xml::Writer;
 
 use super::api::problem::Result;
-use super::greader::atom::{Xml, empty, html, text};
-use super::sync;
+use super::greader::atom::{Xml, describe, html, text};
 use crate::app::{App, Article, EntryQuery};
 
 const ENTRIES: usize = 100;
@@ -65,21 +64,8 @@ async fn feed(State(app): State<App>, Path(secret): Path<String>) -> Result<Resp
     Ok((headers, [("x-robots-tag", "noindex")], xml.into_inner()).into_response())
 }
 
-fn entry(xml: &mut Xml, Article { entry, content, .. }: &Article) -> io::Result<()> {
+fn entry(xml: &mut Xml, article @ Article { entry, content, .. }: &Article) -> io::Result<()> {
     text(xml, "id", &format!("urn:serenereader:entry:{}", entry.id))?;
-    text(xml, "title", &sync::title(entry))?;
-    text(xml, "published", &entry.date.to_string())?;
-    text(xml, "updated", &entry.date.to_string())?;
-    let author = entry.author.as_ref().unwrap_or(&entry.feed_title);
-    xml.create_element("author")
-        .write_inner_content(|xml| text(xml, "name", author))?;
-    if let Some(url) = &entry.url {
-        empty(xml, "link", &[("rel", "alternate"), ("href", url.as_str())])?;
-    }
-    for enclosure in &entry.enclosures {
-        let mut link = vec![("rel", "enclosure"), ("href", enclosure.url.as_str())];
-        link.extend(enclosure.media_type.as_deref().map(|name| ("type", name)));
-        empty(xml, "link", &link)?;
-    }
+    describe(xml, article)?;
     html(xml, "content", content.as_str())
 }

@@ -41,10 +41,26 @@ pub fn write(stream: &str, page: &Page<Article>, last_plain: EntryId, now: Wall)
 
 fn entry(
     xml: &mut Xml,
-    Article { entry, content, .. }: &Article,
+    article @ Article { entry, content, .. }: &Article,
     last_plain: EntryId,
 ) -> io::Result<()> {
     text(xml, "id", &ids::long_form(ids::item(entry.id, last_plain)))?;
+    describe(xml, article)?;
+    // Newsboat keeps its own mark unless it is told either "read" or "fresh".
+    let state = if entry.read { "read" } else { "fresh" };
+    for label in [state]
+        .into_iter()
+        .chain(entry.starred.then_some("starred"))
+    {
+        let term = format!("user/-/state/com.google/{label}");
+        let tag = [("scheme", TAG_SCHEME), ("term", &term), ("label", label)];
+        empty(xml, "category", &tag)?;
+    }
+    html(xml, "content", content.as_str())
+}
+
+/// The elements that an entry has in every Atom feed that we write.
+pub fn describe(xml: &mut Xml, Article { entry, .. }: &Article) -> io::Result<()> {
     text(xml, "title", &sync::title(entry))?;
     text(xml, "published", &entry.date.to_string())?;
     text(xml, "updated", &entry.date.to_string())?;
@@ -59,17 +75,7 @@ fn entry(
         link.extend(enclosure.media_type.as_deref().map(|name| ("type", name)));
         empty(xml, "link", &link)?;
     }
-    // Newsboat keeps its own mark unless it is told either "read" or "fresh".
-    let state = if entry.read { "read" } else { "fresh" };
-    for label in [state]
-        .into_iter()
-        .chain(entry.starred.then_some("starred"))
-    {
-        let term = format!("user/-/state/com.google/{label}");
-        let tag = [("scheme", TAG_SCHEME), ("term", &term), ("label", label)];
-        empty(xml, "category", &tag)?;
-    }
-    html(xml, "content", content.as_str())
+    Ok(())
 }
 
 pub fn html(xml: &mut Xml, name: &str, html: &str) -> io::Result<()> {
@@ -85,7 +91,7 @@ pub fn text(xml: &mut Xml, name: &str, text: &str) -> io::Result<()> {
     Ok(())
 }
 
-pub fn empty(xml: &mut Xml, name: &str, attributes: &[(&str, &str)]) -> io::Result<()> {
+fn empty(xml: &mut Xml, name: &str, attributes: &[(&str, &str)]) -> io::Result<()> {
     let mut element = xml.create_element(name);
     for &(name, value) in attributes {
         element = element.with_attribute((name, legal(value).as_str()));
