@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 pub use serene_core::library::labels::LabelCount;
 pub use serene_core::library::model::*;
+pub use serene_core::library::overview::{FeedCount, FeedName, Overview};
 pub use serene_core::library::query::*;
 pub use serene_core::library::rules::saved::SavedSearch;
 pub use serene_core::library::rules::{Preview, RuleId};
@@ -18,8 +19,8 @@ use serene_transport::metrics::Metrics;
 use tokio_util::sync::CancellationToken;
 
 pub use self::service::{
-    Added, FeedChange, HostDetails, ImportReport, Issued, Missing, NewRule, Piece, Progress,
-    Question, RuleInfo, Service, ServiceConfig, ServiceError, Then,
+    Added, Changes, FeedChange, HostDetails, ImportReport, Issued, Missing, NewRule, Opened, Piece,
+    Progress, Question, RuleInfo, Service, ServiceConfig, ServiceError, Then,
 };
 use crate::app::limit::Limits;
 use crate::app::search::Search;

@@ -13,6 +13,8 @@ pub const FEEDS: Table<FeedId, FeedRecord> = Table::new("feeds");
 pub const ADDRESSES: Table<UrlKey, AddressRecord> = Table::new("addresses");
 /// Feeds with credentials, by the key of their address without them.
 pub const PRIVATE_FEEDS: Table<(UrlKey, FeedId), ()> = Table::new("private_feeds");
+/// At least the feeds that are not healthy, so that a reader's sidebar need not read every feed.
+pub const TROUBLED_FEEDS: Table<FeedId, ()> = Table::new("troubled_feeds");
 pub const HOSTS: Table<HostKey, HostRecord> = Table::new("hosts");
 pub const ROBOTS: Table<UrlKey, RobotsRecord> = Table::new("robots");
 pub const PAGES: Table<UrlKey, PageRecord> = Table::new("pages");
@@ -173,6 +175,11 @@ pub fn put(tx: &mut Transaction, key: Key, row: &Row) -> Result<()> {
         (Key::Feed(feed), Row::Feed(record)) => {
             if let Some(key) = private_key(feed, &record.address) {
                 tx.put(PRIVATE_FEEDS, key, &())?;
+            }
+            if !record.slot.state.is_healthy() {
+                tx.put(TROUBLED_FEEDS, feed, &())?;
+            } else if record.history.0.iter().any(|it| !it.outcome.is_success()) {
+                tx.delete(TROUBLED_FEEDS, feed);
             }
             tx.put(FEEDS, feed, record)
         }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use super::accounts::{ACCOUNT_NAMES, ACCOUNTS, AccountRow, REMOVED_ACCOUNTS};
 use super::catalogue::CATALOGUE;
 use super::credentials::{CREDENTIALS, SECRETS};
-use super::entries::arrivals::ARRIVALS;
+use super::entries::arrivals;
 use super::entries::index::{FEED_INDEXES, FeedIndex, INDEX_CHUNKS};
 use super::entries::log::EDITS;
 use super::entries::repair;
@@ -15,9 +15,9 @@ use super::state::{STATE, State};
 use super::subscriptions::{self, SUBSCRIBERS, SUBSCRIPTIONS, SubscriptionRow};
 use super::upkeep::erasure::Urgency;
 use super::view::{VIEWERS, VIEWS, ViewRow};
-use super::{AccountId, EntryId, OWNER};
+use super::{AccountId, OWNER};
 use crate::bot::records::{FeedId, FeedRecord};
-use crate::bot::store::{ADDRESSES, FEEDS, PAGE_QUEUE, PAGES, RELEASES, queue_key};
+use crate::bot::store::{ADDRESSES, FEEDS, PAGE_QUEUE, PAGES, RELEASES, TROUBLED_FEEDS, queue_key};
 use crate::storage::{Key, Result, Table, Transaction, Unread};
 
 /// What was wrong, in an operator's words. Nothing is, if it is empty.
@@ -51,11 +51,10 @@ fn counters(tx: &mut Transaction, problems: &mut Problems) -> Result<()> {
         return Ok(());
     }
     problems.push("the counters were lost, and are worked out again".into());
-    let last_arrival = tx.last(ARRIVALS, ..)?;
     let last_edit = last_key(tx, EDITS)?.unwrap_or_default();
     let mut state = State {
         database: 1,
-        last_entry: EntryId(last_arrival.map_or(0, |(id, row)| id.0 + u64::from(row.count) - 1)),
+        last_entry: arrivals::last_id(tx)?,
         last_edit,
         trimmed_edit: last_edit,
         last_account: (last_key(tx, ACCOUNTS)?.max(last_key(tx, REMOVED_ACCOUNTS)?))
@@ -134,6 +133,7 @@ fn feeds(tx: &mut Transaction, problems: &mut Problems) -> Result<()> {
             "the address of feed {feed} is lost; add it again to resume it"
         ));
         let merged_into = FeedIndex::of(tx, feed)?.merged_into;
+        tx.put(TROUBLED_FEEDS, feed, &())?;
         tx.put(
             FEEDS,
             feed,
@@ -210,6 +210,10 @@ fn subscriptions(tx: &mut Transaction, problems: &mut Problems) -> Result<()> {
         Ok(())
     })?;
     tx.for_each(FEEDS, |tx, feed, record| {
+        if !record.slot.state.is_healthy() && !tx.has(TROUBLED_FEEDS, feed)? {
+            problems.push(format!("feed {feed} was not shown as needing attention"));
+            tx.put(TROUBLED_FEEDS, feed, &())?;
+        }
         let is_wanted = record.slot.subscribed && tx.get(RELEASES, feed)? != Some(record.claims);
         if is_wanted && !subscriptions::is_wanted(tx, feed)? {
             problems.push(format!("feed {feed} was being refreshed for nobody"));

@@ -28,6 +28,8 @@ pub(super) const COPIES: Table<(AccountId, Place), Vec<Place>> = Table::new("cop
 const FOLDING: RuleId = RuleId(0);
 const FOLDED: Mark = Mark::ByRule(FOLDING, Effect::Read);
 const FEEDS_PER_LINK: usize = 64;
+/// For more entries than this, reading all of an account's copies costs less than asking for each.
+const LOOKED_UP_MAX: u64 = 2_000;
 /// Further apart than this, a page has been used again for another post.
 const DATES_APART_MAX: Duration = Duration::from_hours(14 * 24);
 
@@ -210,50 +212,42 @@ pub(super) fn fold(
     Ok(())
 }
 
-/// The rows of [`COPIES`] for one of the account's stored feeds.
-fn copies_in(
+/// The copies that the account's subscriptions have of these entries.
+pub(super) fn copies_of(
     tx: &Transaction,
     account: AccountId,
-    feed: FeedId,
-    seqs: std::ops::RangeInclusive<u32>,
-) -> Result<Vec<(u32, Vec<Place>)>> {
-    let rows = tx.range(
-        COPIES,
-        (account, (feed, *seqs.start()))..=(account, (feed, *seqs.end())),
-    )?;
-    rows.map(|row| row.map(|((_, (_, seq)), others)| (seq, others)))
-        .collect()
-}
-
-/// Marks as read the copies of entries that the reader has marked as read.
-pub(super) fn read_copies(
-    tx: &mut Transaction,
-    account: AccountId,
-    feed: FeedId,
-    seqs: &Seqs,
-) -> Result<()> {
-    let Some((first, last)) = seqs.min().zip(seqs.max()) else {
-        return Ok(());
-    };
-    let mut by_feed = BTreeMap::<FeedId, Seqs>::new();
-    for (seq, others) in copies_in(tx, account, feed, first..=last)? {
-        for (feed, other) in others.into_iter().filter(|_| seqs.contains(seq)) {
-            by_feed.entry(feed).or_default().insert(other);
+    entries: &BTreeMap<FeedId, Seqs>,
+) -> Result<BTreeMap<FeedId, Seqs>> {
+    let mut places = Vec::new();
+    if entries.values().map(Seqs::len).sum::<u64>() <= LOOKED_UP_MAX {
+        let keys = entries.iter();
+        let keys =
+            keys.flat_map(|(&feed, seqs)| seqs.iter().map(move |seq| (account, (feed, seq))));
+        places.extend(tx.get_many(COPIES, keys)?.into_iter().flatten().flatten());
+    } else {
+        for row in tx.under(COPIES, account)? {
+            let ((feed, seq), others) = row?;
+            if entries.get(&feed).is_some_and(|seqs| seqs.contains(seq)) {
+                places.extend(others);
+            }
         }
     }
-    for (feed, seqs) in by_feed {
-        let view = View::of(tx, account, feed)?;
-        let (seqs, mut row) = (seqs & view.subscribed(), view.row);
-        row.choose(Mark::Read, &seqs, true);
-        row.save(tx, account, feed)?;
+    let mut copies = BTreeMap::<FeedId, Seqs>::new();
+    for (feed, seq) in places {
+        copies.entry(feed).or_default().insert(seq);
     }
-    Ok(())
+    View::read_ahead(tx, account, &Vec::from_iter(copies.keys().copied()))?;
+    for (&feed, seqs) in &mut copies {
+        *seqs &= View::of(tx, account, feed)?.subscribed();
+    }
+    Ok(copies)
 }
 
 /// Before the account leaves a stored feed: what was unread there becomes unread in its next copy.
 pub(super) fn leave(tx: &mut Transaction, account: AccountId, feed: FeedId) -> Result<()> {
     let leaving = ViewRow::of(tx, account, feed)?;
-    for (seq, others) in copies_in(tx, account, feed, 0..=u32::MAX)? {
+    let rows = tx.range(COPIES, (account, (feed, 0))..=(account, (feed, u32::MAX)))?;
+    for ((_, (_, seq)), others) in rows.collect::<Result<Vec<_>>>()? {
         tx.delete(COPIES, (account, (feed, seq)));
         for &place in &others {
             let rest = Vec::from_iter(others.iter().copied().filter(|other| *other != place));
@@ -286,10 +280,10 @@ pub fn of(tx: &Transaction, account: AccountId, id: EntryId) -> Result<Vec<Entry
     let Some(at) = views.locate(tx, id)? else {
         return Ok(ids);
     };
-    for (feed, seq) in tx
-        .get(COPIES, (account, (at.feed, at.seq)))?
-        .unwrap_or_default()
-    {
+    let places = (tx.get(COPIES, (account, (at.feed, at.seq)))?).unwrap_or_default();
+    View::read_ahead(tx, account, &Vec::from_iter(places.iter().map(|it| it.0)))?;
+    IndexReader::read_ahead(tx, places.iter().copied())?;
+    for (feed, seq) in places {
         if views.get(tx, feed)?.held.contains(seq) {
             ids.push(index.get(tx, feed, seq)?.id);
         }

@@ -8,6 +8,7 @@ use super::accounts::ACCOUNTS;
 use super::catalogue::{self, CATALOGUE};
 use super::entries::blocks::BlockReader;
 use super::entries::index::{entries_of, successor, tag};
+use super::holdings::Holdings;
 use super::selection::{Selected, select};
 use super::state::State;
 use super::subscriptions::{self, SUBSCRIPTIONS, SubscriptionRow};
@@ -117,36 +118,34 @@ fn describe(
 
 /// In the order of their names. A folder exists for as long as a feed is in it.
 pub fn folders(tx: &Transaction, account: AccountId) -> Result<Vec<Folder>> {
-    let mut by_name = BTreeMap::<String, Vec<_>>::new();
-    for row in tx.under(SUBSCRIPTIONS, account)? {
-        let (feed, row) = row?;
-        if let Some(name) = row.settings.folder.clone() {
-            by_name.entry(name).or_default().push((feed, row));
+    let holdings = Holdings::of(tx, account)?;
+    let mut by_name = BTreeMap::<&str, (u64, u64)>::new();
+    for view in &holdings.views {
+        if let Some(feed) = view.subscription
+            && let Some(row) = holdings.subscriptions.get(&feed)
+            && let Some(name) = &row.settings.folder
+        {
+            let (feeds, unread) = by_name.entry(name).or_default();
+            *feeds += u64::from(feed == view.feed);
+            *unread += view.unread();
         }
     }
-    let mut folders = Vec::new();
-    for (name, rows) in by_name {
-        let unread = View::all_of(tx, account, &rows)?
-            .iter()
-            .map(View::unread)
-            .sum();
-        let feeds = rows.len() as u64;
-        folders.push(Folder {
-            name,
-            feeds,
-            unread,
-        });
-    }
+    let mut folders = Vec::from_iter(by_name.into_iter().map(|(name, (feeds, unread))| Folder {
+        name: name.to_owned(),
+        feeds,
+        unread,
+    }));
     folders.sort_by_cached_key(|folder| folder.name.to_lowercase());
     Ok(folders)
 }
 
 /// The account's subscriptions, with the credentials in their addresses.
 pub fn outlines(tx: &Transaction, account: AccountId) -> Result<Vec<Outline>> {
-    let outline = |row: Result<(FeedId, SubscriptionRow)>| {
-        let (feed, SubscriptionRow { settings, .. }) = row?;
-        let feed = tx.need(FEEDS, feed)?;
-        Ok(Outline {
+    let rows = subscriptions::in_scope(tx, account, &Scope::All)?;
+    let mut outlines = Vec::with_capacity(rows.len());
+    let outline = |(feed, SubscriptionRow { settings, .. }): &(FeedId, SubscriptionRow)| {
+        let (feed, settings) = (tx.need(FEEDS, *feed)?, settings.clone());
+        Ok::<_, StoreError>(Outline {
             address: feed.address,
             fallback: None,
             title: settings.title.or(feed.title),
@@ -154,7 +153,13 @@ pub fn outlines(tx: &Transaction, account: AccountId) -> Result<Vec<Outline>> {
             site_url: feed.site_url,
         })
     };
-    tx.under(SUBSCRIPTIONS, account)?.map(outline).collect()
+    for rows in rows.chunks(FEEDS_AT_A_TIME) {
+        tx.read_ahead(FEEDS, rows.iter().map(|(feed, _)| *feed))?;
+        for row in rows {
+            outlines.push(outline(row)?);
+        }
+    }
+    Ok(outlines)
 }
 
 /// The feed that `feed` is now, if `access` reaches it.

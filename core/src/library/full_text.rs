@@ -13,12 +13,15 @@ use crate::bot::reason::Reason;
 use crate::bot::records::{ArticleState, FeedId, PageState, UrlKey};
 use crate::bot::store::PAGES;
 use crate::content::Content;
-use crate::storage::{Batch, Raw, Result, StoreError, Table, Transaction, Value};
+use crate::storage::{Batch, Raw, Result, StoreError, Table, Transaction, Unread, Value};
 
 /// By the key of the page, compressed.
 const ARTICLES: Table<UrlKey, Raw> = Table::new("articles");
 /// It has its row while the owner has full articles turned on (A2).
 const OWNER_ALLOWS: Table<(), ()> = Table::new("full_text");
+
+/// An article can be long, so no more than this many are read before they are needed.
+const ARTICLES_AHEAD: usize = 50;
 
 /// How things stand with the article of one entry.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -102,6 +105,10 @@ fn page_of(entry: &IndexEntry, link: Option<&Url>) -> Option<Url> {
     entry.page.and(link.cloned()).and_then(fetchable)
 }
 
+pub(super) fn read_ahead(tx: &Transaction, pages: Vec<UrlKey>) -> Result<()> {
+    tx.read_ahead(ARTICLES, pages.into_iter().take(ARTICLES_AHEAD))
+}
+
 /// The article of an entry with this link. One that is damaged counts as absent.
 pub(super) fn of(
     tx: &Transaction,
@@ -123,21 +130,20 @@ pub(super) fn of(
     Ok(tx.unless_damaged(found)?.flatten())
 }
 
-/// The words of an entry's content and then of its article, for search.
-pub(super) fn searched_text(
+/// The words of an entry's article, for search.
+pub(super) fn text(
     tx: &Transaction,
     blocks: &mut BlockReader,
     feed: FeedId,
     entry: &IndexEntry,
-) -> Result<String> {
-    let mut text = blocks.body(tx, feed, entry)?.text();
-    if entry.page.is_some() && tx.count(ARTICLES)? > 0 {
-        let link = blocks.header(tx, feed, entry)?.url;
-        if let Some(article) = of(tx, entry, link.as_ref())? {
-            text.extend([" ", article.text().as_str()]);
-        }
-    }
-    Ok(text)
+) -> Result<Option<String>> {
+    let link = blocks.header(tx, feed, entry)?.url;
+    Ok(of(tx, entry, link.as_ref())?.map(|article| article.text()))
+}
+
+pub(super) fn has_any(tx: &Transaction) -> Result<bool> {
+    let first = tx.range(ARTICLES.read_as::<Unread>(), ..)?.next();
+    Ok(first.is_some())
 }
 
 /// `None` if the account may not open the entry.

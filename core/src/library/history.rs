@@ -24,10 +24,7 @@ pub fn note(tx: &mut Transaction, account: AccountId, ids: &[EntryId], read: boo
         return Ok(());
     }
     let (mut views, mut own, mut feeds) = (Views::new(account), Vec::new(), BTreeSet::new());
-    for &id in ids {
-        let Some(at) = views.locate(tx, id)? else {
-            continue;
-        };
+    for at in views.locate_each(tx, ids)?.into_iter().flatten() {
         own.push(at.id);
         feeds.extend(views.get(tx, at.feed)?.subscription.filter(|_| read));
     }

@@ -1,7 +1,7 @@
 //! The names of an account's labels. Which entries have one is a [`Mark`].
 
 use super::entries::index::Seqs;
-use super::view::VIEWS;
+use super::view::{VIEWS, ViewRow};
 use super::{AccountId, Label, LabelId, Mark, accounts, marks, rules};
 use crate::storage::{Result, Table, Transaction};
 
@@ -32,18 +32,22 @@ pub struct LabelCount {
 
 /// As [`all`], with the entries that no rule hides.
 pub fn with_counts(tx: &Transaction, account: AccountId) -> Result<Vec<LabelCount>> {
+    let rows = tx.under(VIEWS, account)?.map(|row| Ok(row?.1));
+    Ok(count(all(tx, account)?, &rows.collect::<Result<Vec<_>>>()?))
+}
+
+pub(super) fn count<'a>(
+    labels: Vec<Label>,
+    rows: impl IntoIterator<Item = &'a ViewRow>,
+) -> Vec<LabelCount> {
     let uncounted = |Label { id, name }| LabelCount {
         id,
         name,
         entries: 0,
         unread: 0,
     };
-    let mut labels = Vec::from_iter(all(tx, account)?.into_iter().map(uncounted));
-    if labels.is_empty() {
-        return Ok(labels);
-    }
-    for row in tx.under(VIEWS, account)? {
-        let (_, row) = row?;
+    let mut labels = Vec::from_iter(labels.into_iter().map(uncounted));
+    for row in rows {
         for (mark, seqs) in &row.marks {
             if let Some(id) = mark.label()
                 && let Some(label) = labels.iter_mut().find(|label| label.id == id)
@@ -54,7 +58,7 @@ pub fn with_counts(tx: &Transaction, account: AccountId) -> Result<Vec<LabelCoun
             }
         }
     }
-    Ok(labels)
+    labels
 }
 
 /// Names match in any case.

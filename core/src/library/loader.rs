@@ -2,18 +2,18 @@
 //!
 //! An entry that is damaged is left out of a list, and is an error when it alone is asked for.
 
-use std::collections::{BTreeMap, btree_map};
+use std::collections::{BTreeMap, BTreeSet, btree_map};
 
 use url::Url;
 
 use super::entries::arrivals::Location;
-use super::entries::blocks::BlockReader;
+use super::entries::blocks::{self, BlockReader, EntryHeader, Part};
 use super::entries::index::IndexReader;
 use super::subscriptions::SUBSCRIPTIONS;
 use super::view::Views;
 use super::{
-    AccountId, Arrivals, Article, Cursor, Entry, EntryId, EntryRef, Mark, Page, feeds, full_text,
-    last_entry,
+    AccountId, Arrivals, Article, Cursor, Entry, EntryId, EntryRef, Mark, Page, Placement, feeds,
+    full_text, last_entry,
 };
 use crate::address::fetchable;
 use crate::bot::records::{FeedId, UrlKey};
@@ -29,13 +29,16 @@ const ARRIVALS_BYTES: usize = 1 << 20;
 /// How many of everyone's entries one call for arrivals looks at.
 const ARRIVALS_SCANNED: usize = 20_000;
 
+/// The entries whose rows are read at a time.
+const READ_AHEAD: usize = 250;
+
 /// How a feed is named beside its entries.
 #[derive(Clone)]
 struct FeedLabel {
     title: String,
     site_url: Option<Url>,
     icon: Option<UrlKey>,
-    full_text: bool,
+    placement: Option<Placement>,
 }
 
 pub struct EntryLoader<'t> {
@@ -47,6 +50,8 @@ pub struct EntryLoader<'t> {
     /// What sanitising has added to the bytes that were read.
     growth: usize,
     content_bytes: usize,
+    /// The entries that are about to be loaded, until their rows have been read ahead.
+    upcoming: Vec<EntryId>,
 }
 
 /// Loads one entry, unless the account may not open it.
@@ -62,17 +67,20 @@ impl<'t> EntryLoader<'t> {
             blocks: BlockReader::default(),
             growth: 0,
             content_bytes: 0,
+            upcoming: Vec::new(),
         }
     }
 
     /// An entry as lists show it. This reads no content.
     pub fn entry(&mut self, id: EntryId) -> Result<Option<Entry>> {
+        self.read_ahead(Part::Header)?;
         let at = self.views.locate(self.tx, id)?;
         at.map(|at| self.entry_at(at)).transpose()
     }
 
     /// An entry with its content, sanitised.
     pub fn article(&mut self, id: EntryId) -> Result<Option<Article>> {
+        self.read_ahead(Part::Body)?;
         let Some(at) = self.views.locate(self.tx, id)? else {
             return Ok(None);
         };
@@ -84,12 +92,7 @@ impl<'t> EntryLoader<'t> {
             .body(self.tx, at.feed, &indexed)?
             .sanitize_as(at.id.0);
         self.growth += (content.as_str().len()).saturating_sub(self.blocks.bytes_read - before);
-        let has_asked = self
-            .views
-            .get(self.tx, at.feed)?
-            .row
-            .has(Mark::FullText, at.seq);
-        let full = match has_asked || self.label(entry.feed)?.full_text {
+        let full = match self.wants_full_text(at)? {
             true => full_text::of(self.tx, &indexed, entry.url.as_ref())?,
             false => None,
         };
@@ -107,14 +110,21 @@ impl<'t> EntryLoader<'t> {
         }))
     }
 
+    /// As [`EntryLoader::article`], and what else is then asked about the entry is at hand.
+    pub fn open(&mut self, id: EntryId) -> Result<Option<Article>> {
+        self.upcoming = vec![id];
+        self.article(id)
+    }
+
     /// Those of `ids` that the account may open, or only the first of them if they are very long.
     pub fn many<T>(&mut self, ids: &[EntryId], load: Load<'t, T>) -> Result<Vec<T>> {
-        Ok(self.until_full(ids.iter().copied(), load)?.0)
+        Ok(self.until_full(ids, load)?.0)
     }
 
     /// Fills in a page, which ends early if its entries are very long.
     pub fn page<T>(&mut self, page: Page<EntryRef>, load: Load<'t, T>) -> Result<Page<T>> {
-        let (items, taken) = self.until_full(page.items.iter().map(|entry| entry.id), load)?;
+        let ids = Vec::from_iter(page.items.iter().map(|entry| entry.id));
+        let (items, taken) = self.until_full(&ids, load)?;
         let last = page.items[..taken]
             .last()
             .filter(|_| taken < page.items.len());
@@ -162,13 +172,12 @@ impl<'t> EntryLoader<'t> {
     }
 
     /// Also says how many of the ids it got through.
-    fn until_full<T>(
-        &mut self,
-        ids: impl Iterator<Item = EntryId>,
-        load: Load<'t, T>,
-    ) -> Result<(Vec<T>, usize)> {
+    fn until_full<T>(&mut self, ids: &[EntryId], load: Load<'t, T>) -> Result<(Vec<T>, usize)> {
         let (mut items, mut taken) = (Vec::new(), 0);
-        for id in ids {
+        for &id in ids {
+            if taken % READ_AHEAD == 0 {
+                self.upcoming = ids[taken..].iter().take(READ_AHEAD).copied().collect();
+            }
             let loaded = load(self, id);
             items.extend(self.tx.unless_damaged(loaded)?.flatten());
             taken += 1;
@@ -179,6 +188,51 @@ impl<'t> EntryLoader<'t> {
         Ok((items, taken))
     }
 
+    /// Reads the rows of the upcoming entries, with one request for each kind.
+    fn read_ahead(&mut self, part: Part) -> Result<()> {
+        let (tx, ids) = (self.tx, std::mem::take(&mut self.upcoming));
+        let (mut places, mut feeds) = (Vec::new(), Vec::new());
+        for at in self.views.read_ahead(tx, &ids)? {
+            let view = tx.unless_damaged(self.views.get(tx, at.feed))?;
+            if let Some(view) = view.filter(|view| view.index.live.contains(at.seq)) {
+                places.push(at);
+                feeds.push(view.listed_as());
+            }
+        }
+        let account = self.views.account;
+        tx.read_ahead(SUBSCRIPTIONS, feeds.iter().map(|feed| (account, *feed)))?;
+        tx.read_ahead(FEEDS, feeds)?;
+        let entries = self.index.all(tx, places)?;
+        let blocks = BTreeSet::from_iter(entries.iter().map(|(at, entry)| (at.feed, entry.block)));
+        blocks::read_ahead(tx, &blocks, part)?;
+
+        let (mut pages, mut articles, before) = (Vec::new(), Vec::new(), self.blocks.bytes_read);
+        for (at, entry) in entries {
+            let header = tx.unless_damaged(self.blocks.header(tx, at.feed, &entry))?;
+            if let Some(header) = header
+                && let Some(page) = page_of(&header)
+            {
+                pages.extend(header.image.is_none().then_some(page));
+                let is_wanted = part == Part::Body
+                    && tx.unless_damaged(self.wants_full_text(at))? == Some(true);
+                articles.extend(is_wanted.then_some(page));
+            }
+            if self.holds(ANSWER_BYTES) {
+                break;
+            }
+        }
+        // They are counted when their entries are loaded.
+        self.blocks.bytes_read = before;
+        tx.read_ahead(PAGES, pages)?;
+        full_text::read_ahead(tx, articles)
+    }
+
+    fn wants_full_text(&mut self, at: Location) -> Result<bool> {
+        let view = self.views.get(self.tx, at.feed)?;
+        let (has_asked, feed) = (view.row.has(Mark::FullText, at.seq), view.listed_as());
+        Ok(has_asked || (self.label(feed)?.placement).is_some_and(|it| it.options.full_text))
+    }
+
     fn holds(&self, bytes: usize) -> bool {
         self.blocks.bytes_read + self.growth >= bytes
     }
@@ -187,13 +241,10 @@ impl<'t> EntryLoader<'t> {
         let tx = self.tx;
         let indexed = self.index.get(tx, at.feed, at.seq)?;
         let header = self.blocks.header(tx, at.feed, &indexed)?;
-        let mut image = header.image;
-        if image.is_none()
-            && let Some(page) = header.url.clone().and_then(fetchable)
-        {
-            let page = tx.get(PAGES, UrlKey::of(&page))?;
-            image = page.and_then(|page| page.image().cloned());
-        }
+        let image = match page_of(&header).filter(|_| header.image.is_none()) {
+            Some(page) => (tx.get(PAGES, page)?).and_then(|page| page.image().cloned()),
+            None => header.image,
+        };
         let feed = self.views.get(tx, at.feed)?.listed_as();
         let label = self.label(feed)?;
         let row = &self.views.get(tx, at.feed)?.row;
@@ -204,6 +255,7 @@ impl<'t> EntryLoader<'t> {
             feed_title: label.title,
             feed_site_url: label.site_url,
             feed_icon: label.icon,
+            placement: label.placement,
             guid: header.guid,
             url: header.url,
             comments: header.comments,
@@ -231,7 +283,10 @@ impl<'t> EntryLoader<'t> {
             btree_map::Entry::Vacant(label) => {
                 let record = self.tx.need(FEEDS, feed)?;
                 let row = self.tx.get(SUBSCRIPTIONS, (self.views.account, feed))?;
-                let full_text = row.as_ref().is_some_and(|row| row.options.full_text);
+                let placement = row.as_ref().map(|row| Placement {
+                    folder: row.settings.folder.clone(),
+                    options: row.options,
+                });
                 let own = match row {
                     Some(row) => row.settings.title,
                     None => self.views.get(self.tx, feed)?.row.name.clone(),
@@ -240,10 +295,15 @@ impl<'t> EntryLoader<'t> {
                     title: feeds::title(own, &record),
                     site_url: record.site_url,
                     icon: record.icon.shown,
-                    full_text,
+                    placement,
                 };
                 label.insert(new).clone()
             }
         })
     }
+}
+
+fn page_of(header: &EntryHeader) -> Option<UrlKey> {
+    let page = header.url.clone().and_then(fetchable);
+    page.as_ref().map(UrlKey::of)
 }

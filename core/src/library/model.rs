@@ -167,6 +167,13 @@ pub struct SubscriptionEdit {
     pub folder: Option<String>,
 }
 
+/// Where an account has put a subscription.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Placement {
+    pub folder: Option<String>,
+    pub options: super::options::FeedOptions,
+}
+
 /// An entry as a list shows it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
@@ -177,6 +184,8 @@ pub struct Entry {
     pub feed_title: String,
     pub feed_site_url: Option<Url>,
     pub feed_icon: Option<UrlKey>,
+    /// `None` if the account does not subscribe to its feed.
+    pub placement: Option<Placement>,
     /// The id that its publisher gave it.
     pub guid: Option<String>,
     pub url: Option<Url>,
@@ -280,6 +289,8 @@ pub struct Document {
     pub author: Option<String>,
     pub categories: Vec<String>,
     pub text: String,
+    /// The text of its full article, which counts only for those who asked for that.
+    pub article: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::entries::arrivals::Location;
 use super::entries::index::Seqs;
-use super::lists::page_of;
+use super::lists::{Sorting, page_of};
 use super::matching::{Bound, Candidate, Matcher};
-use super::selection::{Selected, select, select_left};
+use super::selection::{Selected, select_with_left};
 use super::view::Views;
-use super::{AccountId, Cursor, EntryId, EntryQuery, EntryRef, Filter, Page, Scope, rules};
+use super::{AccountId, Cursor, EntryId, EntryQuery, EntryRef, Filter, Page, rules};
 use crate::bot::records::FeedId;
 use crate::query::{Field, Node, Problem, Query};
 use crate::storage::{Result, Transaction};
@@ -16,6 +16,9 @@ use crate::time::Wall;
 
 /// One call judges no further entry once it has read this much.
 const STEP_BYTES: usize = 16 << 20;
+
+/// The entries whose rows are read at a time, if the first few did not fill a page.
+const READ_AHEAD: usize = 250;
 
 /// The entries that a search may find, judged by all but their words.
 pub struct Candidates {
@@ -34,13 +37,14 @@ impl Candidates {
         filter: &Filter,
         query: &Query,
     ) -> Result<Option<Candidates>> {
-        let Some(mut selection) = select(tx, account, filter)? else {
+        let Some(mut selection) = select_with_left(tx, account, filter)? else {
             return Ok(None);
         };
-        if filter.scope == Scope::All {
-            selection.extend(select_left(tx, account, filter)?);
-        }
         let mut matcher = Matcher::new(tx, account)?;
+        matcher.read_ahead(
+            query.root(),
+            selection.iter().map(|it| (&it.view, &it.seqs)),
+        )?;
         for Selected { view, seqs } in &mut selection {
             *seqs = matcher.narrow(
                 &mut Candidate::new(view),
@@ -75,7 +79,7 @@ impl Candidates {
 
     /// Some of them in the order of a list, for a search that no index helps with.
     pub fn page(&self, tx: &Transaction, list: &EntryQuery) -> Result<Vec<Cursor>> {
-        let entries = page_of(tx, self.account, &self.selection, list)?
+        let entries = page_of(tx, self.account, &self.selection, list, Sorting::Date)?
             .items
             .into_iter();
         Ok(entries
@@ -95,7 +99,13 @@ impl Candidates {
         let mut matcher = Matcher::new(tx, self.account)?;
         let mut candidates = BTreeMap::new();
         let (mut items, mut next) = (Vec::new(), None);
+        let (mut read, mut round) = (0, limit.min(READ_AHEAD));
         for (judged, &place) in (1..).zip(proposed) {
+            if judged > read {
+                let ids = proposed[read..].iter().take(round).map(|it| it.id);
+                matcher.read_entries_ahead(Location::all_of(tx, &Vec::from_iter(ids))?)?;
+                (read, round) = (read + round, READ_AHEAD);
+            }
             if let Some(at) = tx.unless_damaged(Location::of(tx, place.id))?.flatten()
                 && let Some(Selected { view, seqs }) =
                     self.by_feed.get(&at.feed).map(|&at| &self.selection[at])
@@ -152,11 +162,13 @@ pub fn why_empty(tx: &Transaction, account: AccountId, query: &Query) -> Result<
     if let Some(problem) = query.why_empty() {
         return Ok(Some(problem.clone()));
     }
-    let everything = Filter::default();
-    let mut selection = select(tx, account, &everything)?.unwrap_or_default();
-    selection.extend(select_left(tx, account, &everything)?);
+    let selection = select_with_left(tx, account, &Filter::default())?.unwrap_or_default();
     let views = Vec::from_iter(selection.iter().map(|selected| &selected.view));
     let mut matcher = Matcher::new(tx, account)?;
+    matcher.read_ahead(
+        query.root(),
+        selection.iter().map(|it| (&it.view, &it.seqs)),
+    )?;
     for test in query.root().conditions() {
         let problem = match test {
             Node::Name(Field::Folder, name) => Problem::NoSuchFolder(name.clone()),

@@ -1,5 +1,6 @@
 //! The log of an account's stars, which its webhooks and streams follow.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -46,26 +47,28 @@ pub fn after(
         .collect()
 }
 
-/// Notes how the stars of one stored feed have changed, and drops some old events.
+/// Notes that these entries have got a star, or lost theirs, and drops some old events.
 pub(super) fn note(
     tx: &mut Transaction,
     account: AccountId,
-    feed: FeedId,
-    before: &Seqs,
-    now: &Seqs,
+    changed: &BTreeMap<FeedId, Seqs>,
+    starred: bool,
 ) -> Result<()> {
-    let changed = before ^ now;
-    if changed.is_empty() {
+    let places = changed.iter();
+    let places = places.flat_map(|(&feed, seqs)| seqs.iter().map(move |seq| (feed, seq)));
+    let places = Vec::from_iter(places);
+    if places.is_empty() {
         return Ok(());
     }
     let (previous, at) = (last(tx, account)?, tx.now().wall);
     let mut index = IndexReader::default();
-    for (serial, seq) in (previous + 1..).zip(&changed) {
-        let (entry, starred) = (index.get(tx, feed, seq)?.id, now.contains(seq));
+    IndexReader::read_ahead(tx, places.iter().copied())?;
+    for (serial, &(feed, seq)) in (previous + 1..).zip(&places) {
+        let entry = index.get(tx, feed, seq)?.id;
         tx.put(STARS, (account, serial), &StarEvent { entry, starred, at })?;
     }
     let delivered = webhooks::slowest_star(tx, account)?.unwrap_or(previous);
-    for (serial, event) in after(tx, account, 0, 2 * changed.len() as usize)? {
+    for (serial, event) in after(tx, account, 0, 2 * places.len())? {
         if serial <= delivered && at.since(event.at) > LIFETIME {
             tx.delete(STARS, (account, serial));
         }

@@ -1,7 +1,7 @@
 //! One stored feed as one account sees it. Every list, look-up and mark goes through a [`View`].
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -48,6 +48,12 @@ pub struct ViewRow {
 impl ViewRow {
     pub fn of(tx: &Transaction, account: AccountId, feed: FeedId) -> Result<ViewRow> {
         Ok(tx.get(VIEWS, (account, feed))?.unwrap_or_default())
+    }
+
+    /// Reads at once what getting and saving each of these rows takes.
+    pub fn read_ahead(tx: &Transaction, account: AccountId, feeds: &[FeedId]) -> Result<()> {
+        tx.read_ahead(VIEWS, feeds.iter().map(|feed| (account, *feed)))?;
+        tx.read_ahead(VIEWERS, feeds.iter().map(|feed| (*feed, account)))
     }
 
     pub fn save(mut self, tx: &mut Transaction, account: AccountId, feed: FeedId) -> Result<()> {
@@ -216,6 +222,14 @@ impl View {
         ))
     }
 
+    /// Reads at once what [`View::of`] needs for each of these feeds.
+    pub fn read_ahead(tx: &Transaction, account: AccountId, feeds: &[FeedId]) -> Result<()> {
+        let keys = || feeds.iter().map(|feed| (account, *feed));
+        tx.read_ahead(FEED_INDEXES, feeds.iter().copied())?;
+        tx.read_ahead(VIEWS, keys())?;
+        tx.read_ahead(SUBSCRIPTIONS, keys())
+    }
+
     /// Whether it shows nothing until a fetch succeeds. One that has stopped keeps what it had.
     pub fn is_dormant(&self) -> bool {
         self.index.dormant && self.row.until.is_none()
@@ -274,6 +288,25 @@ impl Views {
         })
     }
 
+    /// Reads at once what locating each of `ids` takes, and gives where they are stored.
+    pub fn read_ahead(&self, tx: &Transaction, ids: &[EntryId]) -> Result<Vec<Location>> {
+        let places = Location::all_of(tx, ids)?;
+        let feeds = BTreeSet::from_iter(places.iter().map(|at| at.feed)).into_iter();
+        let feeds = Vec::from_iter(feeds.filter(|feed| !self.by_feed.contains_key(feed)));
+        View::read_ahead(tx, self.account, &feeds)?;
+        Ok(places)
+    }
+
+    /// For each of `ids`, as [`Views::locate`].
+    pub fn locate_each(
+        &mut self,
+        tx: &Transaction,
+        ids: &[EntryId],
+    ) -> Result<Vec<Option<Location>>> {
+        self.read_ahead(tx, ids)?;
+        ids.iter().map(|&id| self.locate(tx, id)).collect()
+    }
+
     /// The seqs of those of `ids` that the account may open, by their stored feeds.
     pub fn locate_all(
         &mut self,
@@ -281,10 +314,8 @@ impl Views {
         ids: &[EntryId],
     ) -> Result<BTreeMap<FeedId, Seqs>> {
         let mut by_feed = BTreeMap::<FeedId, Seqs>::new();
-        for &id in ids {
-            if let Some(at) = self.locate(tx, id)? {
-                by_feed.entry(at.feed).or_default().insert(at.seq);
-            }
+        for at in self.locate_each(tx, ids)?.into_iter().flatten() {
+            by_feed.entry(at.feed).or_default().insert(at.seq);
         }
         Ok(by_feed)
     }

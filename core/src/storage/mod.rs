@@ -4,6 +4,7 @@
 //! else is done here, the same for every backend: a [`Transaction`] gathers the batch, and each row
 //! carries a version and a [`checksum`].
 
+mod ahead;
 mod backend;
 pub mod checksum;
 mod error;

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::ops::{Bound, RangeBounds};
 
+use super::ahead::Ahead;
 use super::checksum::{self, Condition};
 use super::{
     Batch, Direction, Key, KeyRange, RawRow, Result, Snapshot, StoreError, Table, Unread, Value,
@@ -23,6 +24,7 @@ pub struct Transaction<'a> {
     /// What the batch held before each write of the attempts that are under way.
     undo: Option<Vec<Undo>>,
     damage: RefCell<Vec<String>>,
+    ahead: RefCell<Ahead>,
 }
 
 struct Undo {
@@ -47,6 +49,7 @@ impl<'a> Transaction<'a> {
             batch: Batch::default(),
             undo: None,
             damage: RefCell::default(),
+            ahead: RefCell::default(),
         }
     }
 
@@ -67,7 +70,7 @@ impl<'a> Transaction<'a> {
         let key = key.to_bytes();
         let stored = match self.pending(table.name, &key) {
             Some(pending) => pending.clone(),
-            None => self.snapshot.get(table.name, &key)?,
+            None => self.ahead.borrow().get(self.snapshot, table.name, &key)?,
         };
         let decode = |stored| self.decode(table.name, &key, stored);
         stored.map(decode).transpose()
@@ -85,13 +88,35 @@ impl<'a> Transaction<'a> {
         keys: impl IntoIterator<Item = K>,
     ) -> Result<Vec<Option<V>>> {
         let keys = Vec::from_iter(keys.into_iter().map(|key| key.to_bytes()));
-        let stored = self.snapshot.get_many(table.name, &keys)?;
+        let stored = (self.ahead.borrow()).get_many(self.snapshot, table.name, &keys)?;
         let decode = |(key, stored): (&Vec<u8>, Option<Vec<u8>>)| {
             let stored = self.pending(table.name, key).map_or(stored, Clone::clone);
             let decode = |stored| self.decode(table.name, key, stored);
             stored.map(decode).transpose()
         };
         keys.iter().zip(stored).map(decode).collect()
+    }
+
+    /// Reads these rows with one request to the backend, so that getting them later takes none.
+    /// Damage is left for whoever gets the row.
+    pub fn read_ahead<K: Key, V>(
+        &self,
+        table: Table<K, V>,
+        keys: impl IntoIterator<Item = K>,
+    ) -> Result<()> {
+        let keys = keys.into_iter().map(|key| key.to_bytes());
+        let keys = keys.filter(|key| self.pending(table.name, key).is_none());
+        let keys = Vec::from_iter(keys);
+        match (self.ahead.borrow_mut()).read(self.snapshot, table.name, keys) {
+            Err(StoreError::Damaged(_)) => Ok(()),
+            other => other,
+        }
+    }
+
+    pub fn has_read_ahead<K: Key, V>(&self, table: Table<K, V>, key: K) -> bool {
+        (self.ahead.borrow())
+            .row(table.name, &key.to_bytes())
+            .is_some()
     }
 
     pub fn has<K: Key, V>(&self, table: Table<K, V>, key: K) -> Result<bool> {

@@ -17,6 +17,8 @@ pub const ID: &str = "id";
 pub const SOURCE: &str = "source";
 pub const DATE: &str = "date";
 pub const SEQ: &str = "seq";
+/// The words of a full article, which count only for some accounts.
+pub const ARTICLE: &str = "article";
 /// The fields whose words are indexed, each under its name in the query language.
 const FIELDS: [Field; 5] = [
     Field::Title,
@@ -126,11 +128,9 @@ fn schema() -> Schema {
     schema.add_u64_field(SOURCE, FAST);
     schema.add_i64_field(DATE, FAST);
     schema.add_u64_field(SEQ, FAST);
-    for field in FIELDS {
-        schema.add_text_field(
-            field.name(),
-            TextOptions::default().set_indexing_options(words.clone()),
-        );
+    for name in FIELDS.map(Field::name).into_iter().chain([ARTICLE]) {
+        let options = TextOptions::default().set_indexing_options(words.clone());
+        schema.add_text_field(name, options);
     }
     schema.build()
 }
@@ -141,11 +141,15 @@ fn document(schema: &Schema, entry: &Document) -> Result<TantivyDocument> {
     document.add_u64(schema.get_field(SOURCE)?, entry.source.0);
     document.add_i64(schema.get_field(DATE)?, entry.date.0);
     document.add_u64(schema.get_field(SEQ)?, entry.seq.into());
-    let facts = facts(entry);
+    let mut facts = facts(entry);
     for field in FIELDS {
         for text in facts.values(field) {
             document.add_text(schema.get_field(field.name())?, text);
         }
+    }
+    facts.set(Field::Text, &entry.article);
+    for text in facts.values(Field::Text) {
+        document.add_text(schema.get_field(ARTICLE)?, text);
     }
     Ok(document)
 }

@@ -12,6 +12,7 @@ use tantivy::query::{
 };
 use tantivy::schema::{IndexRecordOption, Schema};
 
+use super::index::ARTICLE;
 use super::terms;
 
 /// At least the entries that match.
@@ -35,8 +36,12 @@ pub fn proposals(node: &Node, schema: &Schema) -> Box<dyn Query> {
             }
             Box::new(BooleanQuery::new(clauses))
         }
+        Node::Words(field @ Field::Text, phrase) => {
+            let either = [field.name(), ARTICLE].map(|name| words(name, phrase, schema));
+            Box::new(BooleanQuery::union(either.into_iter().flatten().collect()))
+        }
         Node::Words(field, phrase) => {
-            words(*field, phrase, schema).unwrap_or_else(|| Box::new(AllQuery))
+            words(field.name(), phrase, schema).unwrap_or_else(|| Box::new(AllQuery))
         }
         _ => Box::new(AllQuery),
     }
@@ -51,15 +56,15 @@ fn exclusions(node: &Node, schema: &Schema) -> Vec<(Occur, Box<dyn Query>)> {
             .flat_map(|part| exclusions(part, schema))
             .collect(),
         Node::Words(field, phrase) if terms::of_phrase(phrase).len() == 1 => {
-            Vec::from_iter(words(*field, phrase, schema).map(|word| (Occur::MustNot, word)))
+            Vec::from_iter(words(field.name(), phrase, schema).map(|word| (Occur::MustNot, word)))
         }
         _ => Vec::new(),
     }
 }
 
 /// `None` if the field is not indexed.
-fn words(field: Field, phrase: &Phrase, schema: &Schema) -> Option<Box<dyn Query>> {
-    let field = schema.get_field(field.name()).ok()?;
+fn words(field: &str, phrase: &Phrase, schema: &Schema) -> Option<Box<dyn Query>> {
+    let field = schema.get_field(field).ok()?;
     let term = |text: &str| Term::from_field_text(field, text);
     let adjacent = |terms: &[(usize, String)]| -> Box<dyn Query> {
         match terms {

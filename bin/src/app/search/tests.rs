@@ -21,6 +21,7 @@ fn entry(id: u64, text: &str) -> Document {
         title: None,
         author: None,
         text: text.to_owned(),
+        article: None,
     }
 }
 

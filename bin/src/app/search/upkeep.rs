@@ -71,7 +71,8 @@ impl Search {
         while more && entries < MAX_BATCH_ENTRIES && bytes < MAX_BATCH_BYTES {
             let page = self.0.service.log(position, ENTRIES_PER_READ).await?;
             entries += page.documents.len() + page.stale.len();
-            bytes += page.documents.iter().map(|d| d.text.len()).sum::<usize>();
+            let texts = (page.documents.iter()).flat_map(|it| it.article.iter().chain([&it.text]));
+            bytes += texts.map(String::len).sum::<usize>();
             (position, more) = (page.next, page.more);
             pages.push(page);
         }

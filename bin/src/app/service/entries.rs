@@ -66,7 +66,7 @@ impl Service {
     }
 
     pub async fn article(&self, account: AccountId, id: EntryId) -> Result<Article> {
-        let found = self.read_content(account, move |tx| EntryLoader::new(tx, account).article(id));
+        let found = self.read_content(account, move |tx| EntryLoader::new(tx, account).open(id));
         Ok(found.await?.ok_or(Missing::Entry)?)
     }
 
@@ -77,13 +77,8 @@ impl Service {
         ids: Vec<EntryId>,
     ) -> Result<Option<EntryId>> {
         let find = move |tx: &Transaction| -> Result<_> {
-            let mut loader = EntryLoader::new(tx, account);
-            for id in ids {
-                if loader.entry(id)?.is_none() {
-                    return Ok(Some(id));
-                }
-            }
-            Ok(None)
+            let mut found = ids.iter().zip(marks::of(tx, account, &ids)?);
+            Ok(found.find_map(|(&id, marks)| marks.is_none().then_some(id)))
         };
         self.read(account, find).await
     }

@@ -6,7 +6,6 @@ use serene_core::bot::hosts::{HostChange, HostName, HostReport};
 use serene_core::library::AccountId;
 use serene_core::library::hosts::{self, HostFeed, HostLists};
 use serene_core::storage::StoreError;
-use serene_core::time::Wall;
 
 use super::{Result, Service, ServiceError, owner_only};
 
@@ -58,10 +57,5 @@ impl Service {
             self.bot.change_host(HostName::parse(name)?, change).await?;
         }
         Ok(())
-    }
-
-    /// Since when this server has been offline, if it is. Every reader may know.
-    pub async fn offline_since(&self) -> Result<Option<Wall>> {
-        Ok(self.store.read(hosts::offline_since).await?)
     }
 }

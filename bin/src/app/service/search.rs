@@ -1,12 +1,9 @@
-//! The library's half of a search, and the copies of an article.
+//! The library's half of a search.
 
 use std::sync::Arc;
 
-use serene_core::library::loader::EntryLoader;
 use serene_core::library::search::{self, Candidates};
-use serene_core::library::{
-    AccountId, Cursor, Entry, EntryId, EntryQuery, EntryRef, Filter, Page, duplicates,
-};
+use serene_core::library::{AccountId, Cursor, EntryQuery, EntryRef, Filter, Page};
 use serene_core::query::{Problem, Query};
 use serene_core::storage::Transaction;
 
@@ -74,14 +71,5 @@ impl Service {
             search::why_empty(tx, account, &Query::parse(&text))
         })
         .await
-    }
-
-    /// The same article, as the account's other feeds carry it.
-    pub async fn copies(&self, account: AccountId, id: EntryId) -> Result<Vec<Entry>> {
-        let load = move |tx: &Transaction| {
-            EntryLoader::new(tx, account)
-                .many(&duplicates::of(tx, account, id)?, EntryLoader::entry)
-        };
-        self.read(account, load).await
     }
 }

@@ -47,8 +47,8 @@ impl Service {
             .await
     }
 
-    pub async fn sync_names(&self, account: AccountId, feeds: Vec<FeedId>) -> Result<Names> {
-        self.read(account, move |tx| sequence::names(tx, account, feeds))
+    pub async fn sync_names(&self, account: AccountId) -> Result<Names> {
+        self.read(account, move |tx| sequence::names(tx, account))
             .await
     }
 

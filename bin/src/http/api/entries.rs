@@ -175,11 +175,10 @@ pub async fn get_entry(
     caller: Caller,
     Path(id): Path<u64>,
 ) -> Result<Json<Entry>> {
-    let article = app.service.article(caller.id(), EntryId(id)).await?;
-    let mut entry = Entry::from(article);
-    name_rules(&app, &caller, std::slice::from_mut(&mut entry)).await?;
-    let copies = app.service.copies(caller.id(), EntryId(id)).await?;
-    entry.copies = Some(copies.iter().map(|copy| copy.id.0).collect());
+    let opened = app.service.open(caller.id(), EntryId(id)).await?;
+    let mut entry = Entry::from(opened.article);
+    entry.hidden_by = opened.hidden_by.iter().map(|rule| rule.0).collect();
+    entry.copies = Some(opened.copies.iter().map(|copy| copy.id.0).collect());
     Ok(Json(entry))
 }
 

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 use serene_core::bot::records::FeedId;
 use serene_core::library::AccountId;
-use serene_core::library::sequence::{Listing, Sequence};
+use serene_core::library::lists::Sorting;
+use serene_core::library::sequence::Listing;
 use serene_core::time::Wall;
 
 use super::feeds::group_id;
@@ -26,7 +27,7 @@ pub async fn list(
 ) -> Result<()> {
     let mut wanted = numbers(form, "with_ids")?;
     if !form.has("with_ids") {
-        let mut listing = Listing::new(Sequence::Id);
+        let mut listing = Listing::new(Sorting::Id);
         let query = &mut listing.query;
         let (order, bound) = match (form.number("since_id")?, form.has("max_id")) {
             (None, true) => (Order::Newest, form.number("max_id")?),
@@ -48,13 +49,10 @@ pub async fn list(
     }
     wanted.truncate(EntryQuery::MAX_ENTRIES);
     let articles = service.articles_by_id(account, wanted).await?;
-    let feeds = articles.iter().map(|article| article.entry.feed).collect();
-    let names = service.sync_names(account, feeds).await?;
     let item = |Article { entry, content, .. }: &Article| {
-        let is_subscribed = names.folders.contains_key(&entry.feed);
         json!({
             "id": entry.id,
-            "feed_id": if is_subscribed { entry.feed } else { KEPT_FEED },
+            "feed_id": if entry.placement.is_some() { entry.feed } else { KEPT_FEED },
             "title": sync::title(entry),
             "author": entry.author.as_deref().unwrap_or_default(),
             "html": content,
@@ -66,7 +64,7 @@ pub async fn list(
     };
     answer["items"] = articles.iter().map(item).collect();
     answer["total_items"] = service
-        .count_listed(account, Listing::new(Sequence::Id))
+        .count_listed(account, Listing::new(Sorting::Id))
         .await?
         .into();
     Ok(())
@@ -74,7 +72,7 @@ pub async fn list(
 
 /// All the ids of [`UNREAD`] or [`SAVED`].
 pub async fn ids(service: &Service, account: AccountId, list: &str) -> Result<String> {
-    let (mut listing, mut ids) = (Listing::new(Sequence::Id), Vec::new());
+    let (mut listing, mut ids) = (Listing::new(Sorting::Id), Vec::new());
     (listing.query.order, listing.query.limit) = (Order::Oldest, EntryQuery::MAX_IDS);
     match list {
         UNREAD => listing.query.filter.read = Some(false),
@@ -125,7 +123,7 @@ async fn mark_all(service: &Service, account: AccountId, is_feed: bool, form: &F
     let id = id
         .map_err(|_| Problem::bad_request("the parameter id must be a number"))?
         .cast_unsigned();
-    let mut all = Listing::new(Sequence::Id);
+    let mut all = Listing::new(Sorting::Id);
     // It is the second of the app's last sync, so what arrived later stays unread.
     all.query.filter.arrived_until = form.time("before")?.map(|second| Wall(second.0 + 999));
     all.query.limit = EntryQuery::MAX_IDS;

@@ -19,8 +19,7 @@ pub async fn list(
     account: AccountId,
     articles: &[Article],
 ) -> Result<Vec<Value>, ServiceError> {
-    let feeds = articles.iter().map(|article| article.entry.feed).collect();
-    let names = service.sync_names(account, feeds).await?;
+    let names = service.sync_names(account).await?;
     Ok(articles
         .iter()
         .map(|article| item(article, &names))
@@ -29,8 +28,8 @@ pub async fn list(
 
 fn item(article: &Article, names: &Names) -> Value {
     let Article { entry, content, .. } = article;
-    let (feed, folder) = match names.folders.get(&entry.feed) {
-        Some(folder) => (entry.feed, folder.as_deref()),
+    let (feed, folder) = match &entry.placement {
+        Some(placement) => (entry.feed, placement.folder.as_deref()),
         None => (KEPT_FEED, None),
     };
     let labels = names

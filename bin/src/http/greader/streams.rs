@@ -10,7 +10,8 @@ use axum::response::{IntoResponse, Response};
 use futures_util::stream::{self, StreamExt};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use serene_core::library::sequence::{Listing, Sequence};
+use serene_core::library::lists::Sorting;
+use serene_core::library::sequence::Listing;
 
 use super::ids::{self, Stream};
 use super::items;
@@ -30,7 +31,7 @@ const MAX_ITEMS: usize = 10_000;
 
 /// The entries that are in `stream`, in the order in which they reached the account.
 pub async fn select(app: &App, caller: &Caller, stream: &str) -> Result<Listing> {
-    let mut listing = Listing::new(Sequence::Arrival);
+    let mut listing = Listing::new(Sorting::Arrival);
     include(app, caller, &mut listing, Stream::parse(stream)?).await?;
     Ok(listing)
 }
@@ -112,11 +113,7 @@ pub async fn ids(State(app): State<App>, caller: Caller, form: Form) -> Result<J
         EntryQuery::MAX_IDS,
     )
     .await?;
-    let last_plain = app
-        .service
-        .sync_names(caller.id(), Vec::new())
-        .await?
-        .last_plain;
+    let last_plain = app.service.sync_names(caller.id()).await?.last_plain;
     let refs =
         (page.items.iter()).map(|entry| json!({"id": ids::item(entry.id, last_plain).to_string()}));
     let list = Value::from_iter([("itemRefs", Value::from_iter(refs))]);
@@ -172,11 +169,7 @@ pub async fn atom(
         next: cut_at.or(next),
         horizon,
     };
-    let last_plain = app
-        .service
-        .sync_names(caller.id(), Vec::new())
-        .await?
-        .last_plain;
+    let last_plain = app.service.sync_names(caller.id()).await?.last_plain;
     let xml = super::atom::write(&stream, &page, last_plain, app.service.now().wall);
     Ok(([(CONTENT_TYPE, "application/atom+xml; charset=utf-8")], xml).into_response())
 }

@@ -5,7 +5,9 @@ use std::net::IpAddr;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use crate::app::{Account, Service, ServiceError, Subscription};
+use crate::app::{
+    Account, Entry, EntryQuery, Overview, Page, Scope, Service, ServiceError, Subscription,
+};
 use askama::Template;
 use axum::Extension;
 use axum::extract::{FromRequestParts, Request, State};
@@ -19,9 +21,8 @@ use super::Web;
 use super::guard::{Back, cookies, secret};
 use super::language::{self, Language, Message};
 use super::problem::{self, Problem, Result};
-use super::rules::Collections;
 use super::undo::Undo;
-use super::view::{Preferences, Shell, Spot, When, query};
+use super::view::{Preferences, Shell, Spot, query};
 use crate::app::ClientIp;
 
 /// A notice must fit in a cookie, whatever a publisher put in it.
@@ -47,7 +48,7 @@ pub struct Visit {
     /// Names what the notice offers to undo.
     pub undo: Option<String>,
     subscriptions: OnceCell<Vec<Subscription>>,
-    collections: OnceCell<Collections>,
+    overview: OnceCell<Overview>,
 }
 
 /// Sends anyone without a session to the sign-in page, and shows the others' failures as pages.
@@ -76,7 +77,7 @@ pub async fn admit(
         notice: cookies::NOTICE.read(headers),
         undo: cookies::UNDO.read(headers),
         subscriptions: OnceCell::new(),
-        collections: OnceCell::new(),
+        overview: OnceCell::new(),
         web,
     }));
     request.extensions_mut().insert(reader.clone());
@@ -110,7 +111,7 @@ impl Visit {
         self.here.starts_with(path)
     }
 
-    /// By folder, with those in none last, then by title. Read once for the page and its sidebar.
+    /// By folder, with those in none last, then by title.
     pub async fn subscriptions(&self) -> Result<&[Subscription]> {
         let load = async || {
             let mut feeds = self.service().subscriptions(self.id()).await?;
@@ -124,10 +125,18 @@ impl Visit {
         Ok(self.subscriptions.get_or_try_init(load).await?)
     }
 
-    /// Labels and saved searches, read once as the subscriptions are.
-    pub async fn collections(&self) -> Result<&Collections> {
-        let load = || Collections::of(self.service(), self.id());
-        self.collections.get_or_try_init(load).await
+    /// What the sidebar shows, read once for it and the page.
+    pub async fn overview(&self, in_use: &Scope) -> Result<&Overview> {
+        let load = || self.service().overview(self.id(), in_use.clone());
+        Ok(self.overview.get_or_try_init(load).await?)
+    }
+
+    /// A page of a list. The overview comes with it, for next to nothing.
+    pub async fn entries(&self, query: EntryQuery) -> Result<Page<Entry>> {
+        let read = self.service().overview_with_entries(self.id(), query);
+        let (overview, page) = read.await?;
+        drop(self.overview.set(overview));
+        Ok(page)
     }
 
     pub async fn folders(&self) -> Result<Vec<&str>> {
@@ -145,12 +154,8 @@ impl Visit {
         body: &(impl Template + Sync),
     ) -> Result {
         let title = title.to_string();
-        let feeds = self.subscriptions().await?;
-        let collections = self.collections().await?;
-        let offline_since = self.service().offline_since().await?;
-        let mut page = Shell::new(self, &title, spot, feeds, collections, body.render()?);
-        page.offline_since = offline_since.map(When::clock);
-        let page = page.render()?;
+        let overview = self.overview(spot.scope()).await?;
+        let page = Shell::new(self, &title, spot, overview, body.render()?).render()?;
         let shown = self.notice.as_ref();
         let forget = shown.map(|_| cookies::NOTICE.write("", &self.origin));
         let withdraw = self.undo.as_ref();

@@ -5,7 +5,7 @@
 //! It is stored in pieces of one page, since redb rounds a longer value up to a power of two.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,8 @@ const PIECE_BYTES: usize = 4056;
 const COMPRESSION_LEVEL: i32 = 1;
 /// The decompressed blocks that one reader keeps at hand.
 const CACHE_BYTES: usize = 4 << 20;
+/// Reading ahead takes this many pieces of a block at most, which hold any of the usual length.
+const PIECES_AHEAD: usize = BLOCK_BYTES.div_ceil(PIECE_BYTES);
 const EXCERPT_CHARS: usize = 240;
 const LENGTH_BYTES: usize = size_of::<u32>();
 
@@ -54,7 +56,7 @@ pub struct EntryHeader {
 pub struct Encoded([Vec<u8>; 2]);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Part {
+pub enum Part {
     Header,
     Body,
 }
@@ -239,19 +241,40 @@ impl BlockReader {
     }
 }
 
-fn read_part(tx: &Transaction, feed: FeedId, block: u32, part: Part) -> Result<Vec<u8>> {
-    let end_of_headers = |bytes: &[u8]| {
-        let end = LENGTH_BYTES + u32::from_le_bytes(*bytes.first_chunk()?) as usize;
-        (end <= bytes.len()).then_some(end)
-    };
-    let mut bytes = Vec::new();
-    for (expected, row) in (0..).zip(tx.under(BLOCKS, (feed, block))?) {
-        let (number, Raw(piece)) = row?;
-        if number != expected {
-            return Err(incomplete(feed));
+/// Reads this part of all these blocks with two requests.
+pub fn read_ahead(tx: &Transaction, blocks: &BTreeSet<(FeedId, u32)>, part: Part) -> Result<()> {
+    tx.read_ahead(BLOCKS, blocks.iter().map(|&block| (block, 0)))?;
+    let mut rest = Vec::new();
+    for &block in blocks {
+        let start = tx.unless_damaged(tx.get(BLOCKS, (block, 0)))?.flatten();
+        if let Some(Raw(start)) = start.filter(|Raw(start)| start.len() == PIECE_BYTES) {
+            let end = start_of_bodies(&start).filter(|_| part == Part::Header);
+            let pieces = end.map_or(usize::MAX, |end| end.div_ceil(PIECE_BYTES));
+            rest.extend((1..pieces.min(PIECES_AHEAD) as u32).map(|number| (block, number)));
         }
-        bytes.extend(piece);
-        if part == Part::Header && end_of_headers(&bytes).is_some() {
+    }
+    tx.read_ahead(BLOCKS, rest)
+}
+
+fn start_of_bodies(bytes: &[u8]) -> Option<usize> {
+    Some(LENGTH_BYTES + u32::from_le_bytes(*bytes.first_chunk()?) as usize)
+}
+
+fn read_part(tx: &Transaction, feed: FeedId, block: u32, part: Part) -> Result<Vec<u8>> {
+    let end_of_headers = |bytes: &[u8]| start_of_bodies(bytes).filter(|end| *end <= bytes.len());
+    let key = |number| ((feed, block), number);
+    let (mut bytes, mut rest) = (Vec::new(), None);
+    for number in 0.. {
+        if rest.is_none() && !tx.has_read_ahead(BLOCKS, key(number)) {
+            rest = Some(tx.range(BLOCKS, key(number)..=key(u32::MAX))?);
+        }
+        let piece = match rest.as_mut().map(|rows| rows.next().transpose()) {
+            Some(row) => (row?.filter(|row| row.0 == key(number))).map(|(_, piece)| piece),
+            None => tx.get(BLOCKS, key(number))?,
+        };
+        let piece = piece.map(|Raw(piece)| piece).unwrap_or_default();
+        bytes.extend_from_slice(&piece);
+        if piece.len() < PIECE_BYTES || part == Part::Header && end_of_headers(&bytes).is_some() {
             break;
         }
     }

@@ -4,12 +4,13 @@
 //! subscriber and counting reads no entry. What is kept per entry is kept in chunks.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use roaring::RoaringBitmap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::arrivals::Location;
 use crate::bot::records::{FeedId, UrlKey};
 use crate::library::EntryId;
 use crate::storage::{Result, StoreError, Table, Transaction};
@@ -58,6 +59,9 @@ pub struct Span {
     pub earliest: Wall,
     pub latest: Wall,
     pub last_id: EntryId,
+    /// The earliest and the latest of its arrivals.
+    #[serde(default)]
+    pub arrived: (Wall, Wall),
 }
 
 /// What sorts an entry, and where the rest of it is.
@@ -71,6 +75,10 @@ pub struct IndexEntry {
     pub page: Option<u32>,
     pub block: u32,
     pub slot: u8,
+}
+
+pub fn seqs_of(chunk: u32) -> Range<u32> {
+    chunk * CHUNK..(chunk + 1) * CHUNK
 }
 
 /// A short stand-in for a key, where mistaking one for another costs only a second look.
@@ -120,9 +128,11 @@ impl FeedIndex {
                 earliest: date,
                 latest: date,
                 last_id: id,
+                arrived: (entry.arrived, entry.arrived),
             }),
         }
         self.note_date(seq, date);
+        self.note_arrival(seq, entry.arrived);
         self.live.insert(seq);
         self.len += 1;
         self.last_arrival = Some(entry.arrived);
@@ -135,14 +145,29 @@ impl FeedIndex {
         (span.earliest, span.latest) = (span.earliest.min(date), span.latest.max(date));
     }
 
+    /// The same for an arrival. Those of one chunk are noted in order.
+    pub fn note_arrival(&mut self, seq: u32, at: Wall) {
+        if let Some(Span { arrived, .. }) = self.spans.get_mut((seq / CHUNK) as usize) {
+            *arrived = match seq % CHUNK {
+                0 => (at, at),
+                _ => (arrived.0.min(at), arrived.1.max(at)),
+            };
+        }
+    }
+
     /// How many of the seqs have an id up to `id`.
     pub fn seqs_through(&self, tx: &Transaction, feed: FeedId, id: EntryId) -> Result<u32> {
-        let chunk = self.spans.partition_point(|span| span.last_id <= id);
-        if chunk == self.spans.len() {
+        let Some(chunk) = self.chunk_after(id) else {
             return Ok(self.len);
-        }
-        let entries = tx.need(INDEX_CHUNKS, (feed, chunk as u32))?;
-        Ok(chunk as u32 * CHUNK + entries.partition_point(|entry| entry.id <= id) as u32)
+        };
+        let entries = tx.need(INDEX_CHUNKS, (feed, chunk))?;
+        Ok(chunk * CHUNK + entries.partition_point(|entry| entry.id <= id) as u32)
+    }
+
+    /// The first chunk that has a greater id than `id`.
+    pub fn chunk_after(&self, id: EntryId) -> Option<u32> {
+        let chunk = self.spans.partition_point(|span| span.last_id <= id);
+        (chunk < self.spans.len()).then_some(chunk as u32)
     }
 }
 
@@ -172,6 +197,30 @@ pub struct IndexReader {
 }
 
 impl IndexReader {
+    /// Reads the chunks of these feeds and seqs at once.
+    pub fn read_ahead(
+        tx: &Transaction,
+        places: impl IntoIterator<Item = (FeedId, u32)>,
+    ) -> Result<()> {
+        let chunks = places.into_iter().map(|(feed, seq)| (feed, seq / CHUNK));
+        tx.read_ahead(INDEX_CHUNKS, BTreeSet::from_iter(chunks))
+    }
+
+    /// The entries at those of `places` that are undamaged, for the price of one read.
+    pub fn all(
+        &mut self,
+        tx: &Transaction,
+        places: Vec<Location>,
+    ) -> Result<Vec<(Location, IndexEntry)>> {
+        IndexReader::read_ahead(tx, places.iter().map(|at| (at.feed, at.seq)))?;
+        let mut entries = Vec::with_capacity(places.len());
+        for at in places {
+            let entry = tx.unless_damaged(self.get(tx, at.feed, at.seq))?;
+            entries.extend(entry.map(|entry| (at, entry)));
+        }
+        Ok(entries)
+    }
+
     pub fn get(&mut self, tx: &Transaction, feed: FeedId, seq: u32) -> Result<IndexEntry> {
         let key = (feed, seq / CHUNK);
         if self.key != Some(key) {

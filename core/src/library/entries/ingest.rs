@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::arrivals::{ARRIVALS, Arrival};
+use super::arrivals::Arrival;
 use super::identities::{IDENTITIES, Known, Stored};
 use super::index::{FeedIndex, INDEX_CHUNKS, IndexEntry, IndexReader, Seqs, set_in_chunks};
 use super::prepare::{Delivery, Item};
@@ -154,12 +154,13 @@ pub(super) fn append(
     })?;
     let first_id = state.last_entry.0 - count + 1;
     let arrival = Arrival {
+        first: EntryId(first_id),
         feed,
         first_seq: index.len,
         count: count as u32,
         at: tx.now(),
     };
-    tx.put(ARRIVALS, EntryId(first_id), &arrival)?;
+    arrival.store(tx)?;
     let (mut entries, mut added) = (BTreeMap::new(), Vec::new());
     for (id, item) in (first_id..).map(EntryId).zip(new) {
         let mut entry = IndexEntry {

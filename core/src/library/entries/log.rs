@@ -47,6 +47,7 @@ pub fn read(tx: &Transaction, position: LogPosition, limit: usize) -> Result<Log
         position
     };
     let (mut documents, mut blocks) = (Vec::new(), BlockReader::default());
+    let has_articles = full_text::has_any(tx)?;
     let stale = next.follow(tx, &state, |Location { feed, seq, .. }, entry| {
         let header = blocks.header(tx, feed, &entry)?;
         documents.push(Document {
@@ -58,7 +59,11 @@ pub fn read(tx: &Transaction, position: LogPosition, limit: usize) -> Result<Log
             title: header.title,
             author: header.author,
             categories: header.categories,
-            text: full_text::searched_text(tx, &mut blocks, feed, &entry)?,
+            text: blocks.body(tx, feed, &entry)?.text(),
+            article: match has_articles && entry.page.is_some() {
+                true => full_text::text(tx, &mut blocks, feed, &entry)?,
+                false => None,
+            },
         });
         Ok(documents.len() >= limit || blocks.bytes_read >= PAGE_BYTES)
     })?;

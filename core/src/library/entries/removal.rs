@@ -1,6 +1,6 @@
 //! Taking entries out of a feed. Their bytes stay in their blocks until those are repacked.
 
-use super::arrivals::ARRIVALS;
+use super::arrivals;
 use super::blocks;
 use super::identities::IDENTITIES;
 use super::index::{FeedIndex, INDEX_CHUNKS, IndexReader, Seqs, entries_of, set_in_chunks};
@@ -50,9 +50,8 @@ pub fn forget_removed(tx: &mut Transaction, feed: FeedId, index: &mut FeedIndex)
 
 /// Deletes every trace of a feed's entries, all of which have been removed.
 pub fn clear(tx: &mut Transaction, feed: FeedId, index: &mut FeedIndex) -> Result<()> {
-    for (_, entry) in entries_of(tx, feed)? {
-        tx.delete(ARRIVALS, entry.id);
-    }
+    let ids = entries_of(tx, feed)?.into_iter().map(|(_, entry)| entry.id);
+    arrivals::forget(tx, feed, &Vec::from_iter(ids))?;
     for block in &index.stale_blocks | &index.small_blocks {
         blocks::delete(tx, feed, index, block)?;
     }

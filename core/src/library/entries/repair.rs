@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::arrivals::{ARRIVALS, Arrival, Location};
+use super::arrivals::{Arrival, Location};
 use super::blocks::{BLOCKS, BlockReader};
 use super::identities::IDENTITIES;
 use super::index::{CHUNK, FeedIndex, INDEX_CHUNKS, IndexEntry, Seqs, entries_of, set_in_chunks};
@@ -124,10 +124,11 @@ fn restore_arrival(
     let age = tx.now().wall.since(wall).as_millis() as u64;
     let time = Time(tx.now().time.0.saturating_sub(age));
     let arrival = Arrival {
+        first: id,
         feed,
         first_seq: seq,
         count: 1,
         at: Now { time, wall },
     };
-    tx.put(ARRIVALS, id, &arrival)
+    arrival.store(tx)
 }

@@ -6,7 +6,8 @@
 mod sets;
 
 pub(super) use self::sets::{Bound, fixed_parts};
-use super::entries::blocks::BlockReader;
+use super::entries::arrivals::Location;
+use super::entries::blocks::{self, BlockReader, Part};
 use super::entries::index::{IndexEntry, IndexReader};
 use super::subscriptions::SUBSCRIPTIONS;
 use super::view::View;
@@ -37,7 +38,8 @@ pub(super) struct Matcher<'t> {
 pub(super) struct Candidate<'v> {
     view: &'v View,
     facts: Facts,
-    entry: Option<IndexEntry>,
+    /// With its seq.
+    entry: Option<(u32, IndexEntry)>,
 }
 
 impl<'v> Candidate<'v> {
@@ -67,6 +69,15 @@ impl<'t> Matcher<'t> {
         self.blocks.bytes_read
     }
 
+    /// Reads at once what judging each of these entries takes.
+    pub fn read_entries_ahead(&mut self, places: Vec<Location>) -> Result<()> {
+        let keys = places.iter().map(|at| (self.account, at.feed));
+        self.tx.read_ahead(SUBSCRIPTIONS, keys)?;
+        let entries = self.index.all(self.tx, places)?;
+        let blocks = entries.iter().map(|(at, entry)| (at.feed, entry.block));
+        blocks::read_ahead(self.tx, &blocks.collect(), Part::Body)
+    }
+
     /// Makes the candidate stand for one entry of its view.
     pub fn turn_to(&mut self, candidate: &mut Candidate, seq: u32) -> Result<IndexEntry> {
         let Candidate { view, facts, .. } = candidate;
@@ -82,7 +93,7 @@ impl<'t> Matcher<'t> {
             .iter()
             .filter(|label| view.row.has(Mark::Label(label.id), seq));
         facts.set(Field::Label, labels.map(|label| &label.name));
-        candidate.entry = Some(entry);
+        candidate.entry = Some((seq, entry));
         Ok(entry)
     }
 
@@ -106,19 +117,21 @@ impl<'t> Matcher<'t> {
             return self.learn_feed(candidate).map(|()| true);
         }
         let Candidate { view, facts, entry } = candidate;
-        let Some(entry) = entry.filter(|_| !facts.knows(Field::Text)) else {
+        let Some((seq, entry)) = entry.filter(|_| !facts.knows(Field::Text)) else {
             return Ok(false);
         };
         if facts.knows(Field::Title) {
-            facts.set(
-                Field::Text,
-                [full_text::searched_text(
+            let mut texts = vec![self.blocks.body(self.tx, view.feed, &entry)?.text()];
+            // Whether somebody else has had the article fetched must make no difference.
+            if entry.page.is_some() && self.wants_full_text(view, seq)? {
+                texts.extend(full_text::text(
                     self.tx,
                     &mut self.blocks,
                     view.feed,
                     &entry,
-                )?],
-            );
+                )?);
+            }
+            facts.set(Field::Text, texts);
         } else {
             let header = self.blocks.header(self.tx, view.feed, &entry)?;
             facts.set(Field::Title, header.title);
@@ -131,6 +144,14 @@ impl<'t> Matcher<'t> {
             facts.set(Field::Category, header.categories);
         }
         Ok(true)
+    }
+
+    fn wants_full_text(&self, view: &View, seq: u32) -> Result<bool> {
+        let key = (self.account, view.listed_as());
+        // The entries of one feed often follow each other.
+        self.tx.read_ahead(SUBSCRIPTIONS, [key])?;
+        let row = self.tx.get(SUBSCRIPTIONS, key)?;
+        Ok(view.row.has(Mark::FullText, seq) || row.is_some_and(|row| row.options.full_text))
     }
 
     fn learn_feed(&self, Candidate { view, facts, .. }: &mut Candidate) -> Result<()> {

@@ -1,10 +1,17 @@
 //! A query worked out for a whole view at once.
 
+use std::ops::RangeInclusive;
+
 use super::{Candidate, ENTRY_FIELDS, Matcher};
-use crate::library::entries::index::{CHUNK, Seqs};
+use crate::bot::store::FEEDS;
+use crate::library::entries::index::{INDEX_CHUNKS, Seqs};
+use crate::library::periods::{self, Moment};
+use crate::library::subscriptions::SUBSCRIPTIONS;
+use crate::library::view::View;
 use crate::library::{Mark, RuleId};
-use crate::query::{Field, Node, Period};
+use crate::query::{Field, Node};
 use crate::storage::Result;
+use crate::time::Wall;
 
 /// What to make of a test that needs an entry's words.
 #[derive(Clone, Copy)]
@@ -37,6 +44,37 @@ pub(super) fn is_about_feed(test: &Node) -> bool {
 }
 
 impl Matcher<'_> {
+    /// Reads at once what [`Matcher::narrow`] needs for each of these parts of views.
+    pub fn read_ahead<'v>(
+        &self,
+        node: &Node,
+        among: impl Iterator<Item = (&'v View, &'v Seqs)> + Clone,
+    ) -> Result<()> {
+        let (tx, tests) = (self.tx, node.tests());
+        if (tests.iter()).any(|test| matches!(test.field(), Some(Field::Feed | Field::Folder))) {
+            let feeds = among.clone().map(|(view, _)| view.listed_as());
+            tx.read_ahead(FEEDS, feeds.clone())?;
+            tx.read_ahead(SUBSCRIPTIONS, feeds.map(|feed| (self.account, feed)))?;
+        }
+        let mut chunks = Vec::new();
+        for (moment, period) in tests.into_iter().filter_map(|test| self.period_of(test)) {
+            for (view, seqs) in among.clone() {
+                chunks.extend(periods::undecided(view, seqs, moment, &period));
+            }
+        }
+        tx.read_ahead(INDEX_CHUNKS, chunks)
+    }
+
+    fn period_of(&self, test: &Node) -> Option<(Moment, RangeInclusive<Wall>)> {
+        let (moment, period) = match test {
+            Node::Date(period) => (Moment::Date, period),
+            Node::Arrived(period) => (Moment::Storing, period),
+            _ => return None,
+        };
+        let period = period.at(self.tx.now().wall);
+        Some((moment, period.start..=Wall(period.end.0.saturating_sub(1))))
+    }
+
     /// Those of `seqs` that match, as far as that can be told without reading an entry.
     pub fn narrow(
         &mut self,
@@ -78,8 +116,9 @@ impl Matcher<'_> {
             }
             Node::Read => seqs & row.marked(Mark::Read),
             Node::Starred => seqs & row.marked(Mark::Starred),
-            Node::Date(period) => self.during(candidate, *period, false, seqs)?,
-            Node::Arrived(period) => self.during(candidate, *period, true, seqs)?,
+            _ if let Some((moment, period)) = self.period_of(node) => {
+                periods::narrow(self.tx, candidate.view, seqs, moment, &period)?
+            }
             _ if node.field() == Some(Field::Label) => {
                 let marked = self
                     .labels_named(node)
@@ -90,41 +129,5 @@ impl Matcher<'_> {
             _ if !is_about_feed(node) && matches!(bound, Bound::Upper) => seqs,
             _ => Seqs::new(),
         })
-    }
-
-    fn during(
-        &mut self,
-        candidate: &Candidate,
-        period: Period,
-        by_arrival: bool,
-        mut seqs: Seqs,
-    ) -> Result<Seqs> {
-        let (view, period) = (candidate.view, period.at(self.tx.now().wall));
-        for (chunk, span) in (0..).zip(&view.index.spans) {
-            let chunk = chunk * CHUNK..(chunk + 1) * CHUNK;
-            if !by_arrival && period.contains(&span.earliest) && period.contains(&span.latest) {
-                continue;
-            }
-            if !by_arrival && (span.latest < period.start || period.end <= span.earliest) {
-                seqs.remove_range(chunk);
-                continue;
-            }
-            for seq in Vec::from_iter(seqs.range(chunk)) {
-                let entry = self
-                    .tx
-                    .unless_damaged(self.index.get(self.tx, view.feed, seq))?;
-                let date = entry.map(|entry| {
-                    if by_arrival {
-                        entry.arrived
-                    } else {
-                        entry.date
-                    }
-                });
-                if !date.is_some_and(|date| period.contains(&date)) {
-                    seqs.remove(seq);
-                }
-            }
-        }
-        Ok(seqs)
     }
 }

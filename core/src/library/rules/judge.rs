@@ -249,8 +249,8 @@ impl Verdict {
         for (position, matches) in self.matches {
             row.apply(&rules[position], matches);
         }
-        let shown = (row.marked(Mark::Starred) - row.hidden()) | &starred;
-        stars::note(tx, account, feed, &starred, &shown)?;
+        let new_stars = row.marked(Mark::Starred) - row.hidden() - starred;
+        stars::note(tx, account, &BTreeMap::from([(feed, new_stars)]), true)?;
         row.judged = row.judged.map(|judged| judged.max(self.end));
         row.save(tx, account, feed)?;
         let mut copies = self.copies.into_iter();

@@ -18,7 +18,9 @@ use serde::{Deserialize, Serialize};
 pub use self::judge::Judge;
 pub use self::model::{Action, Effect, Preview, Rule, RuleId};
 pub use self::sweep::Sweep;
+use super::entries::arrivals::Location;
 use super::entries::index::FeedIndex;
+use super::holdings::Holdings;
 use super::upkeep::erasure::{self, Urgency};
 use super::view::{VIEWS, ViewRow, Views};
 use super::{AccountId, EntryId, LabelId, Mark, Scope, last_entry, subscriptions};
@@ -63,21 +65,11 @@ pub fn get(tx: &Transaction, account: AccountId, id: RuleId) -> Result<Option<Ru
 /// How many stored entries each rule has matched.
 pub fn match_counts(tx: &Transaction, account: AccountId) -> Result<BTreeMap<RuleId, u64>> {
     let mut counts = BTreeMap::new();
-    for row in tx.under(VIEWS, account)? {
-        let (feed, row) = row?;
-        let mut matched = row
-            .marks
-            .iter()
-            .filter_map(|(mark, seqs)| match mark {
-                Mark::Matches(rule, 0) => Some((*rule, seqs)),
-                _ => None,
-            })
-            .peekable();
-        if matched.peek().is_some() {
-            let live = FeedIndex::of(tx, feed)?.live;
-            matched.for_each(|(rule, seqs)| {
-                *counts.entry(rule).or_default() += seqs.intersection_len(&live)
-            });
+    for view in Holdings::of(tx, account)?.views {
+        for (mark, seqs) in &view.row.marks {
+            if let Mark::Matches(rule, 0) = mark {
+                *counts.entry(*rule).or_default() += seqs.intersection_len(&view.index.live);
+            }
         }
     }
     Ok(counts)
@@ -86,8 +78,9 @@ pub fn match_counts(tx: &Transaction, account: AccountId) -> Result<BTreeMap<Rul
 /// For each entry, the rules that hide it.
 pub fn hiding(tx: &Transaction, account: AccountId, ids: &[EntryId]) -> Result<Vec<Vec<RuleId>>> {
     let mut views = Views::new(account);
-    let rules_of = |&id| {
-        let Some(at) = views.locate(tx, id)? else {
+    let places = views.locate_each(tx, ids)?;
+    let rules_of = |at: Option<Location>| {
+        let Some(at) = at else {
             return Ok(Vec::new());
         };
         let marks = views.get(tx, at.feed)?.row.marks.iter();
@@ -98,7 +91,7 @@ pub fn hiding(tx: &Transaction, account: AccountId, ids: &[EntryId]) -> Result<V
             },
         )))
     };
-    ids.iter().map(rules_of).collect()
+    places.into_iter().map(rules_of).collect()
 }
 
 /// Shows entries whatever the rules say, and says how many were hidden.
@@ -132,7 +125,9 @@ pub fn remove(
         true => tx.delete(PROGRESS, account),
         false => note_change(tx, account)?,
     }
-    for feed in tx.keys_under(VIEWS, account)? {
+    let feeds = tx.keys_under(VIEWS, account)?;
+    ViewRow::read_ahead(tx, account, &feeds)?;
+    for feed in feeds {
         let before = ViewRow::of(tx, account, feed)?;
         let mut row = before.clone();
         row.forget_rule(id, undo);

@@ -4,9 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Action, RULES, Rule, RuleId};
 use crate::library::entries::index::Seqs;
+use crate::library::holdings::Holdings;
 use crate::library::matching::{Bound, Candidate, Matcher, fixed_parts};
-use crate::library::selection::{Selected, select};
-use crate::library::{AccountId, Filter};
+use crate::library::selection::Selected;
+use crate::library::view::View;
+use crate::library::{AccountId, Mark};
 use crate::storage::{Result, Transaction};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,22 +21,28 @@ pub struct SavedSearch {
 
 /// In the order of their names.
 pub fn all(tx: &Transaction, account: AccountId) -> Result<Vec<SavedSearch>> {
-    let (mut searches, mut unread) = (Vec::new(), None);
-    for rule in super::all(tx, account)? {
+    count(tx, account, &Holdings::of(tx, account)?)
+}
+
+pub(in crate::library) fn count(
+    tx: &Transaction,
+    account: AccountId,
+    holdings: &Holdings,
+) -> Result<Vec<SavedSearch>> {
+    let mut rules = super::all(tx, account)?;
+    rules.retain(|rule| matches!(rule.action, Action::List(_)));
+    if rules.is_empty() {
+        return Ok(Vec::new());
+    }
+    let views = (holdings.views.iter()).filter(|view| holdings.is_in_unread(view));
+    let unread = views.map(|view| (view, &view.held - view.row.marked(Mark::Read)));
+    let unread = Vec::from_iter(unread.filter(|(_, seqs)| !seqs.is_empty()));
+    let (mut searches, mut matcher) = (Vec::new(), Matcher::new(tx, account)?);
+    for rule in rules {
         let Action::List(name) = &rule.action else {
             continue;
         };
-        if unread.is_none() {
-            unread = select(
-                tx,
-                account,
-                &Filter {
-                    read: Some(false),
-                    ..Filter::default()
-                },
-            )?;
-        }
-        let matches = matches_among(tx, account, &rule, unread.as_deref().unwrap_or_default())?;
+        let matches = matches_among(&mut matcher, &rule, &unread)?;
         searches.push(SavedSearch {
             id: rule.id,
             name: name.clone(),
@@ -70,7 +78,14 @@ pub(in crate::library) fn narrow(
     let Some(rule) = get(tx, account, id)? else {
         return Ok(None);
     };
-    let matches = matches_among(tx, account, &rule, &selection)?;
+    let shown = selection
+        .iter()
+        .map(|it| (&it.view, &it.seqs & &it.view.held));
+    let matches = matches_among(
+        &mut Matcher::new(tx, account)?,
+        &rule,
+        &Vec::from_iter(shown),
+    )?;
     let narrowed = selection
         .into_iter()
         .zip(matches)
@@ -82,23 +97,15 @@ pub(in crate::library) fn narrow(
     ))
 }
 
-fn matches_among(
-    tx: &Transaction,
-    account: AccountId,
-    rule: &Rule,
-    selection: &[Selected],
-) -> Result<Vec<Seqs>> {
-    let (test, mut matcher) = (rule.test(), Matcher::new(tx, account)?);
+fn matches_among(matcher: &mut Matcher, rule: &Rule, among: &[(&View, Seqs)]) -> Result<Vec<Seqs>> {
+    let test = rule.test();
     let parts = fixed_parts(&test);
-    let matches = |Selected { view, seqs }: &Selected| {
-        matcher.narrow(
-            &mut Candidate::new(view),
-            &test,
-            seqs & &view.held,
-            Bound::Stored(rule.id, &parts),
-        )
+    matcher.read_ahead(&test, among.iter().map(|(view, seqs)| (*view, seqs)))?;
+    let matches = |(view, seqs): &(&View, Seqs)| {
+        let bound = Bound::Stored(rule.id, &parts);
+        matcher.narrow(&mut Candidate::new(view), &test, seqs.clone(), bound)
     };
-    selection.iter().map(matches).collect()
+    among.iter().map(matches).collect()
 }
 
 /// The saved searches that have this name, in any case.

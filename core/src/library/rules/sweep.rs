@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{AGING, MAX_RULES, PROGRESS, Preview, RULES, Rule, RuleId, follow, note_change};
 use crate::bot::records::FeedId;
-use crate::library::entries::index::{FeedIndex, Seqs};
+use crate::library::entries::index::{FEED_INDEXES, FeedIndex, Seqs};
 use crate::library::matching::{Bound, Candidate, Matcher};
 use crate::library::view::{View, ViewRow};
 use crate::library::{AccountId, Action, Cursor, Scope, accounts, labels, subscriptions};
@@ -230,7 +230,10 @@ impl Sweep {
             tx.put(AGING, (account, self.rule.id), &now)?;
         }
         note_change(tx, account)?;
-        for feed in stored_feeds(tx, account)? {
+        let feeds = stored_feeds(tx, account)?;
+        ViewRow::read_ahead(tx, account, &feeds)?;
+        tx.read_ahead(FEED_INDEXES, feeds.iter().copied())?;
+        for feed in feeds {
             let found = self.found.remove(&feed).unwrap_or_default();
             let before = ViewRow::of(tx, account, feed)?;
             let mut row = before.clone();

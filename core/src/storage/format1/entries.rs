@@ -7,7 +7,7 @@ use super::rows::{self, convert, decode};
 use crate::bot::records::FeedId;
 use crate::content::{self, Identity};
 use crate::library::EntryId;
-use crate::library::entries::arrivals::{ARRIVALS, Arrival};
+use crate::library::entries::arrivals::Arrival;
 use crate::library::entries::blocks::{self, BlockWriter, Encoded, frames};
 use crate::library::entries::identities::{IDENTITIES, Stored};
 use crate::library::entries::index::{CHUNK, FeedIndex, INDEX_CHUNKS, IndexEntry};
@@ -35,12 +35,13 @@ pub fn index(tx: &mut Transaction, old: Old) -> Result<()> {
 pub fn arrival(tx: &mut Transaction, old: Old) -> Result<()> {
     let head: rows::PackHead = old.value()?;
     let arrival = Arrival {
+        first: old.key()?,
         feed: head.feed,
         first_seq: head.first_place,
         count: head.count,
         at: head.arrived,
     };
-    tx.put(ARRIVALS, old.key()?, &arrival)
+    arrival.store(tx)
 }
 
 /// One chunk of a feed's lines, with its identities and bodies. Both formats have chunks of 64.
@@ -71,6 +72,7 @@ pub fn chunk(tx: &mut Transaction, old: Old) -> Result<()> {
             let (block, slot) = writer.push(Encoded::new(entry, language.as_deref(), None)?)?;
             (indexed.block, indexed.slot) = (index.blocks + block, slot);
         }
+        index.note_arrival(seq, indexed.arrived);
         entries.push(indexed);
     }
     blocks::store(tx, feed, &mut index, writer.finish()?)?;

@@ -117,7 +117,14 @@ async fn s2_a_star_keeps_its_entry_but_not_the_password() {
     let kept = vec!["hash", "title", "page"];
     assert_eq!(world.traces().await, (kept, 1));
     let shown = world.service.article(ann, starred.id).await.unwrap().entry;
-    assert_eq!(shown, starred);
+    let placement = None;
+    assert_eq!(
+        shown,
+        Entry {
+            placement,
+            ..starred
+        }
+    );
 
     assert_eq!(world.import(ann, PRIVATE, None).await, A);
     assert_eq!(world.deliver(A, &items("abc")).await, 2);

@@ -11,6 +11,7 @@ mod housekeeping;
 mod merges;
 mod paging;
 mod privacy;
+mod round_trips;
 mod rules;
 mod world;
 

@@ -306,7 +306,7 @@ async fn an_article_in_two_feeds_is_unread_once_and_different_posts_stay_apart()
     );
     let original = world.entry(OWNER, "Tides").await.id;
     assert_eq!(
-        describe(&world.service.copies(OWNER, original).await.unwrap()),
+        describe(&world.service.open(OWNER, original).await.unwrap().copies),
         "Ann: Tides+"
     );
 

@@ -156,7 +156,7 @@ async fn preview_page(reader: &Reader, id: FeedId, error: Option<Problem>) -> Re
     let preview = Preview {
         reader,
         listing: &listing,
-        rows: Rows::new(reader, &place, &entries).await?,
+        rows: Rows::new(reader, &place, &entries),
         error,
     };
     let page = reader

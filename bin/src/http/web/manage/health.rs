@@ -70,7 +70,7 @@ impl<'a> Checkup<'a> {
 pub async fn show(reader: Reader, Query(mut pager): Query<Pager>) -> Result {
     let feeds = reader.subscriptions().await?.iter();
     let troubled = pager.cut(
-        feeds.filter(|feed| view::needs_attention(feed)),
+        feeds.filter(|feed| view::needs_attention(feed.state, feed.options)),
         CHECKUPS_PER_PAGE,
     );
     let mut checkups = Vec::new();

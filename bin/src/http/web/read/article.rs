@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::app::{Article, EntryId};
+use crate::app::{EntryId, Opened};
 use askama::Template;
 use axum::extract::{Path, Query};
 use axum::response::{Html, IntoResponse};
@@ -53,8 +53,8 @@ pub async fn show(
     Query(place): Query<ListParams>,
     Query(asked): Query<Asked>,
 ) -> Result {
-    let article = reader.service().article(reader.id(), id).await?;
-    let story = Story::new(&reader, &place, &article, asked).await?;
+    let opened = reader.service().open(reader.id(), id).await?;
+    let story = Story::new(&reader, &place, &opened, asked);
     let title = story.item.title();
     reader.show(title, place.spot(), &Alone { story }).await
 }
@@ -66,29 +66,30 @@ pub async fn pane(
     Query(place): Query<ListParams>,
     Query(asked): Query<Asked>,
 ) -> Result {
-    let article = reader.service().article(reader.id(), id).await?;
-    let story = Story::new(&reader, &place, &article, asked).await?;
+    let opened = reader.service().open(reader.id(), id).await?;
+    let story = Story::new(&reader, &place, &opened, asked);
     Ok(Html(story.render()?).into_response())
 }
 
 impl<'a> Story<'a> {
-    async fn new(
+    fn new(
         reader: &'a Reader,
         place: &'a ListParams,
-        article: &'a Article,
+        opened: &'a Opened,
         asked: Asked,
-    ) -> Result<Story<'a>> {
-        let here = format!("/entries/{}{}", article.entry.id, place.query());
-        Ok(Story {
-            full_text: FullText::new(reader, article, here.clone(), asked.original).await?,
-            filing: Filing::new(reader, &article.entry, here).await?,
+    ) -> Story<'a> {
+        let (article, entry) = (&opened.article, &opened.article.entry);
+        let here = format!("/entries/{}{}", entry.id, place.query());
+        Story {
+            full_text: FullText::new(reader, opened, here.clone(), asked.original),
+            filing: Filing::new(reader, opened, here),
             reader,
             place,
-            item: Item::new(&article.entry, reader.subscriptions().await?),
+            item: Item { entry },
             content: (article.original.as_ref().filter(|_| asked.original))
                 .unwrap_or(&article.content),
             shows_images: asked.images || reader.preferences.shows_images(),
-        })
+        }
     }
 
     /// The article's own address, which a form in it comes back to.

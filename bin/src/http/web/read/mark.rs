@@ -87,8 +87,9 @@ pub async fn all(
         until: age.map(|age| Wall::from_seconds(view::now().seconds() - age)),
         ..sweep.unread_in(&place)
     };
-    let unread = place.start(&reader, filter.clone(), None, EntryQuery::MAX_IDS);
-    let unread = unread.await?;
+    let unread = place.start(&reader, filter.clone(), EntryQuery::MAX_IDS);
+    let unread = reader.service().entry_refs(reader.id(), unread).await?;
+    let unread = place.ids(&reader, unread, None);
     let marked = reader.service().mark_all_read(reader.id(), filter).await?;
     let notice = t("marked-read").with("count", marked);
     // Past the most that can be marked one by one, an undo would bring back only a part.
@@ -109,13 +110,9 @@ pub async fn above(
 ) -> Result {
     let (service, account) = (reader.service(), reader.id());
     let through = Some(service.article(account, id).await?.entry.cursor());
-    let above = place.start(
-        &reader,
-        sweep.unread_in(&place),
-        through,
-        EntryQuery::MAX_IDS,
-    );
-    let mut ids = above.await?.items;
+    let unread = place.start(&reader, sweep.unread_in(&place), EntryQuery::MAX_IDS);
+    let unread = service.entry_refs(account, unread).await?;
+    let mut ids = place.ids(&reader, unread, through).items;
     ids.retain(|other| *other != id);
     let marked = service.set_read(account, ids.clone(), true).await?;
     let notice = t("marked-read").with("count", marked);

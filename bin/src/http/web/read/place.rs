@@ -1,7 +1,8 @@
 //! Which list the reader is in. It travels in the query, to articles too, so they can lead back.
 
 use crate::app::{
-    Cursor, Entry, EntryId, EntryQuery, Filter, LabelId, Order, Page, RuleId, Scope, ServiceError,
+    Cursor, Entry, EntryId, EntryQuery, EntryRef, Filter, LabelId, Order, Page, RuleId, Scope,
+    ServiceError,
 };
 use serde::Deserialize;
 use serene_core::bot::records::FeedId;
@@ -145,7 +146,13 @@ impl ListParams {
             ..EntryQuery::default()
         };
         query.filter.up_to = position.up_to;
-        let mut hits = self.entries(reader, query).await?;
+        let mut hits = match self.q.is_none() && self.show != Show::Recent {
+            true => Hits {
+                page: reader.entries(query).await?,
+                indexing: false,
+            },
+            false => self.entries(reader, query).await?,
+        };
         hits.page.horizon = position.up_to.unwrap_or(hits.page.horizon);
         Ok(hits)
     }
@@ -167,22 +174,24 @@ impl ListParams {
             .next())
     }
 
-    /// The first ids that `filter` selects in this list's order, as far as the entry at `through`.
-    pub async fn start(
-        &self,
-        reader: &Reader,
-        filter: Filter,
-        through: Option<Cursor>,
-        limit: usize,
-    ) -> std::result::Result<Page<EntryId>, ServiceError> {
-        let order = self.order(reader);
-        let query = EntryQuery {
+    /// Asks for the first entries that `filter` selects, in this list's order.
+    pub fn start(&self, reader: &Reader, filter: Filter, limit: usize) -> EntryQuery {
+        EntryQuery {
             filter,
-            order,
+            order: self.order(reader),
             after: None,
             limit,
-        };
-        let page = reader.service().entry_refs(reader.id(), query).await?;
+        }
+    }
+
+    /// The ids of such a page, as far as the entry at `through`.
+    pub fn ids(
+        &self,
+        reader: &Reader,
+        page: Page<EntryRef>,
+        through: Option<Cursor>,
+    ) -> Page<EntryId> {
+        let order = self.order(reader);
         let is_within = |cursor: &Cursor| match through {
             Some(through) if order == Order::Oldest => *cursor <= through,
             Some(through) => *cursor >= through,
@@ -192,11 +201,11 @@ impl ListParams {
             date: it.date,
             id: it.id,
         });
-        Ok(Page {
+        Page {
             items: cursors.take_while(is_within).map(|it| it.id).collect(),
             next: page.next.filter(is_within),
             horizon: page.horizon,
-        })
+        }
     }
 
     async fn entries(&self, reader: &Reader, query: EntryQuery) -> Result<Hits> {

@@ -1,6 +1,6 @@
 //! Entries as the rows of a list.
 
-use crate::app::{Entry, EntryId, Subscription};
+use crate::app::{Entry, EntryId};
 use askama::Template;
 use axum::extract::Query;
 use axum::response::Html;
@@ -40,32 +40,23 @@ pub async fn show(
 ) -> Result<Html<String>> {
     let entries = reader.service().entries_by_id(reader.id(), wanted.ids.0);
     let entries = entries.await?;
-    let rows = Rows::new(&reader, &place, &entries).await?;
+    let rows = Rows::new(&reader, &place, &entries);
     Ok(Html(rows.up_to(wanted.up_to).render()?))
 }
 
-/// An entry, and the subscription that it comes from, unless it is a preview or an old star.
+/// An entry, as a row or an article shows it.
 pub(super) struct Item<'a> {
     pub entry: &'a Entry,
-    pub subscription: Option<&'a Subscription>,
 }
 
 impl<'a> Rows<'a> {
-    pub async fn new(
-        reader: &'a Reader,
-        place: &ListParams,
-        entries: &'a [Entry],
-    ) -> Result<Rows<'a>> {
-        let feeds = reader.subscriptions().await?;
-        Ok(Rows {
+    pub fn new(reader: &'a Reader, place: &ListParams, entries: &'a [Entry]) -> Rows<'a> {
+        Rows {
             reader,
             query: place.query(),
             horizon: None,
-            items: entries
-                .iter()
-                .map(|entry| Item::new(entry, feeds))
-                .collect(),
-        })
+            items: entries.iter().map(|entry| Item { entry }).collect(),
+        }
     }
 
     pub fn up_to(self, horizon: Option<EntryId>) -> Rows<'a> {
@@ -78,14 +69,6 @@ impl<'a> Rows<'a> {
 }
 
 impl<'a> Item<'a> {
-    pub fn new(entry: &'a Entry, feeds: &'a [Subscription]) -> Item<'a> {
-        let subscription = feeds.iter().find(|feed| feed.id == entry.feed);
-        Item {
-            entry,
-            subscription,
-        }
-    }
-
     /// A short post often has no title, and then its words stand in.
     pub fn title(&self) -> String {
         match (&self.entry.title, self.entry.excerpt.as_str()) {
@@ -103,7 +86,7 @@ impl<'a> Item<'a> {
     }
 
     pub fn can_mark(&self) -> bool {
-        self.subscription.is_some() || self.entry.starred || !self.entry.labels.is_empty()
+        self.entry.placement.is_some() || self.entry.starred || !self.entry.labels.is_empty()
     }
 
     pub fn original(&self) -> Option<&'a Url> {
@@ -121,7 +104,10 @@ impl<'a> Item<'a> {
 
     /// The names of the unread counts that it is part of, one to a line.
     pub fn counted(&self) -> String {
-        let mut names = self.subscription.map(counts::names).unwrap_or_default();
+        let placement = self.entry.placement.as_ref();
+        let names =
+            placement.map(|it| counts::names(self.entry.feed, it.folder.as_deref(), it.options));
+        let mut names = names.unwrap_or_default();
         names.extend(
             self.entry
                 .labels

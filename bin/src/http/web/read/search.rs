@@ -44,7 +44,7 @@ pub async fn show(
         why_empty: why_empty.as_ref().map(rules::problem),
         text,
         indexing: hits.as_ref().is_some_and(|hits| hits.indexing),
-        rows: Rows::new(&reader, &place, page.map_or(&[], |page| &page.items)).await?,
+        rows: Rows::new(&reader, &place, page.map_or(&[], |page| &page.items)),
         more: page.and_then(|page| place.after(page)),
     };
     reader.show(t("search"), Spot::Search, &search).await

@@ -9,11 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::ListParams;
 use super::ids::Ids;
-use crate::app::{Cursor, EntryId, EntryQuery, ServiceError};
+use crate::app::{Changes, EntryId, Page, ServiceError};
 use crate::http::web::language::t;
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
-use crate::http::web::rules::Collections;
 use crate::http::web::view::counts;
 
 /// With more new entries than this, the list is better loaded afresh.
@@ -85,46 +84,26 @@ pub async fn exchange(
         .map(str::parse)
         .transpose()
         .map_err(ServiceError::from)?;
-    let news = match report.lists {
-        true => news(&reader, &place, through, &shown).await?,
-        false => None,
-    };
-    let mut unread = counts::unread(&service.subscriptions(account).await?);
-    unread.extend(Collections::of(service, account).await?.counts());
+    let limit = shown.len() + MOST_NEWS + 1;
+    let list = (report.lists).then(|| place.start(&reader, place.filter(), limit));
+    let Changes {
+        overview,
+        marks,
+        list,
+    } = service.changes(account, shown.clone(), list).await?;
+    let entries = shown.iter().zip(marks).map(|(&id, marks)| {
+        // An entry that the reader no longer has is neither unread nor starred.
+        let (read, starred) = marks.unwrap_or((true, false));
+        Marks { id, read, starred }
+    });
     Ok(Json(Truth {
-        entries: marks(&reader, &shown).await?,
-        unread,
-        news,
+        entries: entries.collect(),
+        unread: counts::unread(&overview),
+        news: list.and_then(|page| news(place.ids(&reader, page, through), &shown)),
     }))
 }
 
-/// An entry that the reader no longer has is neither unread nor starred.
-async fn marks(reader: &Reader, ids: &[EntryId]) -> Result<Vec<Marks>> {
-    let mut found = BTreeMap::new();
-    for ids in ids.chunks(EntryQuery::MAX_ENTRIES) {
-        let entries = reader.service().entries_by_id(reader.id(), ids.to_vec());
-        let entries = entries.await?.into_iter();
-        found.extend(entries.map(|entry| (entry.id, (entry.read, entry.starred))));
-    }
-    let marks = ids.iter().map(|&id| {
-        let (read, starred) = found.get(&id).copied().unwrap_or((true, false));
-        Marks { id, read, starred }
-    });
-    Ok(marks.collect())
-}
-
-async fn news(
-    reader: &Reader,
-    place: &ListParams,
-    through: Option<Cursor>,
-    shown: &[EntryId],
-) -> Result<Option<News>> {
-    let limit = shown.len() + MOST_NEWS + 1;
-    let page = match place.start(reader, place.filter(), through, limit).await {
-        // The list's feed or folder has gone, which is no reason to refuse the marks.
-        Err(ServiceError::NotFound(_)) => return Ok(None),
-        page => page?,
-    };
+fn news(page: Page<EntryId>, shown: &[EntryId]) -> Option<News> {
     let shown: HashSet<_> = shown.iter().collect();
     let mut ids = page.items;
     ids.retain(|id| !shown.contains(id));
@@ -133,10 +112,10 @@ async fn news(
         true => t("news").with("count", ids.len()),
         false => t("news-many"),
     };
-    Ok((!ids.is_empty()).then(|| News {
+    (!ids.is_empty()).then(|| News {
         ids,
         complete,
         label: label.to_string(),
         horizon: page.horizon,
-    }))
+    })
 }

@@ -5,60 +5,17 @@ use axum::extract::{Form, Path};
 use serde::Deserialize;
 
 use super::words;
-use crate::app::{
-    AccountId, Filter, LabelCount, LabelId, RuleId, SavedSearch, Service, ServiceError,
-};
+use crate::app::{LabelId, Overview, RuleId, Scope, ServiceError};
 use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::{self, Problem, Result};
 use crate::http::web::reader::Reader;
 use crate::http::web::view::Spot;
 
-pub struct Collections {
-    pub labels: Vec<LabelCount>,
-    pub searches: Vec<SavedSearch>,
-}
-
-impl Collections {
-    pub async fn of(service: &Service, account: AccountId) -> Result<Collections> {
-        Ok(Collections {
-            labels: service.labels(account).await?,
-            searches: service.saved_searches(account).await?,
-        })
-    }
-
-    /// The name and unread count of the label or saved search that a filter keeps to.
-    pub fn named_by(&self, filter: &Filter) -> Option<(&str, u64)> {
-        let label = self
-            .labels
-            .iter()
-            .find(|label| Some(label.id) == filter.label);
-        let search = self
-            .searches
-            .iter()
-            .find(|search| Some(search.id) == filter.search);
-        (label.map(|label| (&*label.name, label.unread)))
-            .or(search.map(|search| (&*search.name, search.unread)))
-    }
-
-    /// The unread counts, by the names that the script knows them by.
-    pub fn counts(&self) -> impl Iterator<Item = (String, u64)> {
-        let labels = self
-            .labels
-            .iter()
-            .map(|label| (format!("label:{}", label.id.0), label.unread));
-        labels.chain(
-            self.searches
-                .iter()
-                .map(|search| (format!("saved:{}", search.id), search.unread)),
-        )
-    }
-}
-
 #[derive(Template)]
 #[template(path = "rules/collections.html")]
 struct Page<'a> {
     reader: &'a Reader,
-    collections: &'a Collections,
+    overview: &'a Overview,
     error: Option<Problem>,
 }
 
@@ -80,7 +37,7 @@ pub async fn show(reader: Reader) -> Result {
 async fn page(reader: &Reader, error: Option<Problem>) -> Result {
     let page = Page {
         reader,
-        collections: reader.collections().await?,
+        overview: reader.overview(&Scope::All).await?,
         error,
     };
     let shown = reader

@@ -6,7 +6,7 @@ use axum::response::IntoResponse;
 use serde::Deserialize;
 use serene_core::query::Field;
 
-use crate::app::{Entry, EntryId, Label};
+use crate::app::{Entry, EntryId, Label, Opened};
 use crate::http::web::guard::Back;
 use crate::http::web::language::Translate;
 use crate::http::web::problem::Result;
@@ -23,26 +23,21 @@ pub struct Filing<'a> {
     /// The article's own address.
     back: String,
     /// All of the account's.
-    labels: Vec<Label>,
-    copies: Vec<Entry>,
+    labels: &'a [Label],
+    copies: &'a [Entry],
     is_hidden: bool,
 }
 
 impl<'a> Filing<'a> {
-    pub async fn new(reader: &'a Reader, entry: &'a Entry, back: String) -> Result<Filing<'a>> {
-        let (service, account) = (reader.service(), reader.id());
-        Ok(Filing {
+    pub fn new(reader: &'a Reader, opened: &'a Opened, back: String) -> Filing<'a> {
+        Filing {
             reader,
-            entry,
+            entry: &opened.article.entry,
             back,
-            labels: service.label_names(account).await?,
-            copies: service.copies(account, entry.id).await?,
-            is_hidden: !service
-                .rules_hiding(account, vec![entry.id])
-                .await?
-                .concat()
-                .is_empty(),
-        })
+            labels: &opened.labels,
+            copies: &opened.copies,
+            is_hidden: !opened.hidden_by.is_empty(),
+        }
     }
 
     fn has(&self, label: &Label) -> bool {

@@ -6,7 +6,7 @@ use axum::response::IntoResponse;
 use serde::Deserialize;
 use serene_core::library::full_text::Standing;
 
-use crate::app::{Article, EntryId};
+use crate::app::{EntryId, Opened};
 use crate::http::web::guard::{Back, Onward};
 use crate::http::web::language::bot::Words;
 use crate::http::web::language::{Message, Translate, t};
@@ -30,15 +30,14 @@ pub struct FullText<'a> {
 }
 
 impl<'a> FullText<'a> {
-    pub async fn new(
+    pub fn new(
         reader: &'a Reader,
-        article: &Article,
+        opened: &Opened,
         back: String,
         wants_original: bool,
-    ) -> Result<FullText<'a>> {
-        let (service, id) = (reader.service(), article.entry.id);
-        let (is_full, is_on) = (article.original.is_some(), service.full_text_is_on().await?);
-        let standing = service.article_standing(reader.id(), id).await?;
+    ) -> FullText<'a> {
+        let (id, standing) = (opened.article.entry.id, opened.standing.clone());
+        let (is_full, is_on) = (opened.article.original.is_some(), opened.full_text_is_on);
         let is_possible = !is_full
             && matches!(
                 standing,
@@ -52,7 +51,7 @@ impl<'a> FullText<'a> {
             _ => None,
         };
         let joint = if back.contains('?') { '&' } else { '?' };
-        Ok(FullText {
+        FullText {
             reader,
             id,
             original: (is_full && !wants_original).then(|| format!("{back}{joint}original=true")),
@@ -61,7 +60,7 @@ impl<'a> FullText<'a> {
             can_turn_on: is_possible && !is_on && reader.account.is_owner(),
             note,
             back,
-        })
+        }
     }
 }
 

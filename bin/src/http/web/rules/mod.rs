@@ -11,7 +11,6 @@ mod words;
 use axum::Router;
 use axum::routing::{get, post};
 
-pub use self::collections::Collections;
 pub use self::filing::Filing;
 pub use self::full_text::FullText;
 pub use self::words::problem;

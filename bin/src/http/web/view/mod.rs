@@ -9,6 +9,8 @@ mod shell;
 mod when;
 pub mod words;
 
+use serene_core::bot::records::FeedState;
+use serene_core::library::options::FeedOptions;
 use serene_core::time::Wall;
 
 pub use self::pager::Pager;
@@ -19,8 +21,8 @@ pub use self::shell::{Shell, Spot};
 pub use self::when::When;
 
 /// A reader who has paused a failing feed has seen to it.
-pub fn needs_attention(feed: &crate::app::Subscription) -> bool {
-    !feed.state.is_healthy() && !feed.options.paused
+pub fn needs_attention(state: FeedState, options: FeedOptions) -> bool {
+    !state.is_healthy() && !options.paused
 }
 
 pub fn now() -> Wall {

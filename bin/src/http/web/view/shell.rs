@@ -2,21 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use crate::app::{LabelId, RuleId, Scope, Subscription};
-use crate::http::web::rules::Collections;
 use askama::Template;
 use serene_core::bot::records::FeedId;
+use serene_core::library::overview::NAMED_FEEDS;
 
 use super::{When, counts, needs_attention, words};
+use crate::app::{FeedCount, FeedName, LabelId, Overview, RuleId, Scope};
 use crate::http::web::language::Translate;
 use crate::http::web::read::Show;
 use crate::http::web::reader::Visit;
 
 /// With more feeds than this, folders start closed.
 const UNFOLDED_FEEDS: usize = 40;
-/// With more than this, only the folder in use lists its feeds, and no more than this many.
-/// Every page carries the sidebar, so it must stay small.
-const LISTED_FEEDS: usize = 300;
 
 /// What the navigation marks as the current page.
 #[derive(PartialEq)]
@@ -33,6 +30,13 @@ pub enum Spot {
 }
 
 impl Spot {
+    pub fn scope(&self) -> &Scope {
+        match self {
+            Spot::Entries(scope, _) => scope,
+            _ => &Scope::All,
+        }
+    }
+
     fn is_view(&self, show: Show) -> bool {
         *self == Spot::Entries(Scope::All, show)
     }
@@ -61,9 +65,9 @@ pub struct Shell<'a> {
     title: &'a str,
     spot: Spot,
     sidebar: Sidebar<'a>,
-    collections: &'a Collections,
+    overview: &'a Overview,
     body: String,
-    pub offline_since: Option<When>,
+    offline_since: Option<When>,
 }
 
 struct Sidebar<'a> {
@@ -78,47 +82,51 @@ struct SidebarFolder<'a> {
     unread: u64,
     troubled: bool,
     open: bool,
-    feeds: Vec<&'a Subscription>,
+    feeds: Vec<(&'a FeedCount, &'a FeedName)>,
     left_out: u64,
 }
 
 impl<'a> Shell<'a> {
-    /// `feeds` are in the order of their folders.
     pub fn new(
         reader: &'a Visit,
         title: &'a str,
         spot: Spot,
-        feeds: &'a [Subscription],
-        collections: &'a Collections,
+        overview: &'a Overview,
         body: String,
     ) -> Shell<'a> {
+        let (feeds, mut groups) = (&overview.feeds, BTreeMap::<_, Vec<_>>::new());
+        for feed in feeds {
+            groups.entry(&feed.folder).or_default().push(feed);
+        }
         let unread = counts::by_folder(feeds);
-        let groups = feeds.chunk_by(|one, next| one.folder == next.folder);
-        let folders = groups.map(|group| SidebarFolder::new(group, &spot, feeds.len(), &unread));
+        let folders = groups.values();
+        let folders = folders.map(|group| SidebarFolder::new(group, &spot, feeds.len(), &unread));
+        let mut folders = Vec::from_iter(folders);
+        folders.sort_by_cached_key(|it| (it.folder.is_none(), it.folder.map(str::to_lowercase)));
         let sidebar = Sidebar {
-            unread: feeds
-                .iter()
-                .filter(|feed| !feed.options.keep_out_of_unread)
-                .map(|feed| feed.unread)
-                .sum(),
-            troubled: feeds.iter().filter(|feed| needs_attention(feed)).count() as u64,
-            folders: folders.collect(),
+            unread: counts::within(feeds, &Scope::All),
+            troubled: feeds.iter().filter(|feed| is_troubled(feed)).count() as u64,
+            folders,
         };
         Shell {
             reader,
             title,
             spot,
             sidebar,
-            collections,
+            overview,
             body,
-            offline_since: None,
+            offline_since: overview.offline_since.map(When::clock),
         }
     }
 }
 
+fn is_troubled(feed: &FeedCount) -> bool {
+    needs_attention(feed.state, feed.options)
+}
+
 impl<'a> SidebarFolder<'a> {
     fn new(
-        group: &'a [Subscription],
+        group: &[&'a FeedCount],
         spot: &Spot,
         all_feeds: usize,
         unread: &BTreeMap<&str, u64>,
@@ -126,21 +134,18 @@ impl<'a> SidebarFolder<'a> {
         let folder = group[0].folder.as_deref();
         let in_use = folder.is_none_or(|name| spot.is_folder(name))
             || group.iter().any(|feed| spot.is_feed(feed.id));
-        let mut feeds = Vec::new();
-        if in_use || all_feeds <= LISTED_FEEDS {
-            feeds.extend(group);
-        }
-        if feeds.len() > LISTED_FEEDS {
-            feeds.retain(|feed| feed.unread > 0 || spot.is_feed(feed.id));
-            feeds.truncate(LISTED_FEEDS);
-        }
+        let named = group.iter().filter_map(|&it| Some((it, it.name.as_ref()?)));
+        let mut feeds = Vec::from_iter(named);
+        feeds.sort_by_cached_key(|(_, name)| name.title.to_lowercase());
+        // Every page carries the sidebar, so it must stay small.
+        feeds.truncate(NAMED_FEEDS);
         SidebarFolder {
             folder,
             unread: folder
                 .and_then(|name| unread.get(name))
                 .copied()
                 .unwrap_or(0),
-            troubled: group.iter().any(needs_attention),
+            troubled: group.iter().copied().any(is_troubled),
             open: in_use || all_feeds <= UNFOLDED_FEEDS,
             left_out: (group.len() - feeds.len()) as u64,
             feeds,

@@ -1,0 +1,257 @@
+//! How many requests a reader's question makes of the database. Across a network each is a round
+//! trip, so their number must not grow with the account's feeds or the page's entries.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use serene_core::address::Address;
+use serene_core::bot::http::FetchId;
+use serene_core::content::parse_feed;
+use serene_core::library::commit::{self, Payload};
+use serene_core::library::entries::prepare;
+use serene_core::library::lists::{self, Sorting};
+use serene_core::library::loader::EntryLoader;
+use serene_core::library::overview::Overview;
+use serene_core::library::rules::{Action, Sweep};
+use serene_core::library::search::Candidates;
+use serene_core::library::sequence::{self, Listing};
+use serene_core::library::{self, feeds, history, labels, marks, subscriptions};
+use serene_core::query::Query;
+use serene_core::storage::{
+    self, Direction, KeyRange, Memory, RawRows, Result, Snapshot, Transaction,
+};
+use serene_core::time::Now;
+
+use super::*;
+use crate::app::service::reading;
+
+/// More than a sidebar names, and more than a first round of chunks.
+const FEEDS: u64 = 400;
+
+/// Notes the table of each request.
+struct Counting<'a>(&'a Memory, RefCell<Vec<String>>);
+
+impl Counting<'_> {
+    fn note(&self, table: &str) -> &Memory {
+        self.1.borrow_mut().push(table.to_owned());
+        self.0
+    }
+}
+
+impl Snapshot for Counting<'_> {
+    fn tables(&self) -> Result<Vec<String>> {
+        self.note("").tables()
+    }
+
+    fn get(&self, table: &str, key: &[u8]) -> Result<Option<Vec<u8>>> {
+        self.note(table).get(table, key)
+    }
+
+    fn get_many(&self, table: &str, keys: &[Vec<u8>]) -> Result<Vec<Option<Vec<u8>>>> {
+        self.note(table).get_many(table, keys)
+    }
+
+    fn range(&self, table: &str, keys: KeyRange, direction: Direction) -> Result<RawRows<'_>> {
+        self.note(table).range(table, keys, direction)
+    }
+
+    fn count(&self, table: &str) -> Result<u64> {
+        self.note(table).count(table)
+    }
+}
+
+fn now() -> Now {
+    storage::first_moment(START)
+}
+
+/// Three posts, whose dates lie between those of the other feeds. Some feeds' are long enough for
+/// a block of several pieces.
+fn add_feed(tx: &mut Transaction, feed: FeedId) -> Result<()> {
+    let mut random = fastrand::Rng::with_seed(feed.0);
+    let post = |number: u64| {
+        let length = if feed.0.is_multiple_of(20) { 9_000 } else { 9 };
+        let text = String::from_iter((0..length).map(|_| random.lowercase()));
+        let date = minute((number * FEEDS + feed.0).cast_signed());
+        item_with(
+            &format!("{feed}-{number}"),
+            Some(date),
+            &format!("tide {text}"),
+        )
+    };
+    let xml = String::from_iter((0..3).map(post));
+    let (xml, at) = (
+        format!("<rss><channel>{xml}</channel></rss>"),
+        url(&feed_url(feed)),
+    );
+    let parsed = parse_feed(xml.as_bytes(), &at, None).unwrap();
+    let delivery = prepare(tx, None, false, parsed)?.delivery;
+    let record = Box::new(FeedRecord::new(Address::new(at).unwrap(), None));
+    let settings = SubscriptionSettings {
+        title: None,
+        folder: Some(format!("Folder {}", feed.0 % 4)),
+    };
+    let (claim, fetch, moved) = (subscriptions::claim(OWNER, settings)?, FetchId(1), false);
+    let changes = vec![
+        Change::Put(Key::Feed(feed), Row::Feed(record)),
+        Change::Entries { feed, fetch, moved },
+        Change::Claimed { feed, claim },
+    ];
+    commit::apply(
+        tx,
+        changes,
+        BTreeMap::from([(fetch, Payload::Entries(delivery))]),
+    )
+}
+
+/// The first post of each of the first `count` feeds.
+fn spread(count: u64) -> Vec<EntryId> {
+    Vec::from_iter((0..count).map(|feed| EntryId(1 + 3 * feed)))
+}
+
+/// Each feed has a star and a label, and there is a saved search that asks about feeds and dates.
+fn account() -> Result<Memory> {
+    let mut memory = Memory::default();
+    memory.write(now(), |tx| {
+        library::initialize(tx)?;
+        (1..=FEEDS).try_for_each(|feed| add_feed(tx, FeedId(feed)))?;
+        let label = labels::find_or_create(tx, OWNER, "Later")?.unwrap().id;
+        marks::set(tx, OWNER, &spread(FEEDS), Mark::Starred, true)?;
+        marks::set(tx, OWNER, &spread(FEEDS), Mark::Label(label), true)?;
+        let (query, action) = (
+            "tide feed:example after:12h".into(),
+            Action::List("Tides".into()),
+        );
+        let mut sweep = Sweep::new(tx, OWNER, query, Scope::All, action)?;
+        while sweep.step(tx)? {}
+        sweep.save(tx)
+    })?;
+    Ok(memory)
+}
+
+/// `ask` gives how many things it found or changed, which shows that the work was done.
+#[track_caller]
+fn assert_takes(
+    memory: &Memory,
+    most: usize,
+    expected: usize,
+    ask: impl FnOnce(&mut Transaction) -> Result<usize, ServiceError>,
+) {
+    let counting = Counting(memory, RefCell::default());
+    assert_eq!(ask(&mut Transaction::new(&counting, now())), Ok(expected));
+    let tables = counting.1.take();
+    assert!(
+        tables.len() <= most,
+        "{} requests: {tables:?}",
+        tables.len()
+    );
+}
+
+fn list(limit: usize, change: impl FnOnce(&mut EntryQuery)) -> EntryQuery {
+    let mut query = EntryQuery {
+        limit,
+        ..EntryQuery::default()
+    };
+    change(&mut query);
+    query
+}
+
+fn lists_of(limit: usize) -> [EntryQuery; 8] {
+    let middle = Cursor {
+        date: minute(600),
+        id: EntryId(0),
+    };
+    [
+        list(limit, |_| {}),
+        list(limit, |it| it.filter.read = Some(false)),
+        list(limit, |it| it.order = Order::Oldest),
+        list(limit, |it| it.filter.starred = Some(true)),
+        list(limit, |it| it.filter.label = Some(LabelId(1))),
+        list(limit, |it| it.filter.search = Some(library::RuleId(1))),
+        list(limit, |it| {
+            it.filter.scope = Scope::Folder("Folder 1".into())
+        }),
+        list(limit, |it| {
+            (it.after, it.filter.up_to) = (Some(middle), Some(EntryId(1_000)))
+        }),
+    ]
+}
+
+#[test]
+fn a_list_takes_few_requests_however_many_feeds_and_entries_it_has() {
+    let memory = &account().unwrap();
+    for limit in [1, 50, 200] {
+        for query in lists_of(limit) {
+            assert_takes(memory, 25, limit, |tx| {
+                let (overview, page) = reading::overview_with_entries(tx, OWNER, &query)?;
+                assert_eq!(overview.feeds.len() as u64, FEEDS);
+                Ok(page.items.len())
+            });
+            assert_takes(memory, 20, limit, |tx| {
+                let page = lists::page(tx, OWNER, &query)?.unwrap();
+                let page = EntryLoader::new(tx, OWNER).page(page, EntryLoader::article)?;
+                Ok(page.items.len())
+            });
+            let shown = spread(limit as u64);
+            assert_takes(memory, 21, limit, |tx| {
+                let changes = reading::changes(tx, OWNER, &shown, Some(query.clone()))?;
+                Ok(changes.marks.iter().flatten().count())
+            });
+            for sorting in [Sorting::Arrival, Sorting::Id] {
+                let mut listing = Listing::new(sorting);
+                listing.query = query.clone();
+                listing.query.after = None;
+                listing.query.filter.arrived_since = Some(START);
+                assert_takes(memory, 12, limit, |tx| {
+                    Ok(sequence::page(tx, OWNER, &listing)?.unwrap().items.len())
+                });
+            }
+        }
+    }
+}
+
+#[test]
+fn the_lists_of_feeds_and_folders_take_few_requests() {
+    let (memory, all) = (&account().unwrap(), FEEDS as usize);
+    assert_takes(memory, 4, all, |tx| {
+        Ok(feeds::subscriptions(tx, OWNER, None, usize::MAX)?.len())
+    });
+    assert_takes(memory, 2, all, |tx| Ok(feeds::outlines(tx, OWNER)?.len()));
+    assert_takes(memory, 3, 4, |tx| Ok(feeds::folders(tx, OWNER)?.len()));
+    assert_takes(memory, 2, 0, |tx| Ok(sequence::has_kept(tx, OWNER)?.into()));
+    assert_takes(memory, 12, all / 4, |tx| {
+        let feeds = Overview::of(tx, OWNER, Some(&Scope::Feed(A)))?.feeds;
+        Ok(feeds.iter().filter(|feed| feed.name.is_some()).count())
+    });
+}
+
+#[test]
+fn a_search_takes_few_requests() {
+    let memory = &account().unwrap();
+    let query = Query::parse("tide folder:\"Folder 0\"");
+    assert_takes(memory, 16, 200, |tx| {
+        let candidates = Candidates::of(tx, OWNER, &Filter::default(), &query)?.unwrap();
+        let proposed = candidates.page(tx, &list(200, |_| {}))?;
+        Ok(candidates.judge(tx, &query, &proposed, 200)?.items.len())
+    });
+}
+
+#[test]
+fn opening_and_marking_take_few_requests() {
+    let memory = &account().unwrap();
+    assert_takes(memory, 14, 1, |tx| {
+        Ok(reading::open(tx, OWNER, EntryId(60))?.labels.len())
+    });
+    for ids in [spread(1), spread(FEEDS)] {
+        assert_takes(memory, 10, ids.len(), |tx| {
+            history::note(tx, OWNER, &ids, true)?;
+            Ok(marks::set(tx, OWNER, &ids, Mark::Read, true)? as usize)
+        });
+        assert_takes(memory, 10, ids.len(), |tx| {
+            Ok(marks::set(tx, OWNER, &ids, Mark::Starred, false)? as usize)
+        });
+    }
+    assert_takes(memory, 8, 600, |tx| {
+        let older = list(0, |it| it.filter.until = Some(minute(600))).filter;
+        Ok(marks::mark_all_read(tx, OWNER, &older)?.unwrap() as usize)
+    });
+}
