@@ -6,8 +6,8 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::scenario::{Mark, Stop, UserAction};
-use crate::time::Millis;
+use crate::scenario::{Mark, Stop, TroubleKind, UserAction};
+use crate::time::{Millis, NEVER};
 use crate::web::{Place, Post};
 
 /// The addresses that the bot's operator gave to each lane.
@@ -40,6 +40,12 @@ pub struct Log {
     pub turned_away: Vec<TurnedAway>,
     pub asks: Vec<Ask>,
     pub outages: Vec<Outage>,
+    /// What befell a cluster. The auditor knows it only as outages and lapses.
+    pub strikes: Vec<Strike>,
+    /// Further moments at which a cluster may have counted an attempt as failed, as after a crash.
+    pub lapses: Vec<Millis>,
+    /// How long after a jump of the clock a node may still go by the old one.
+    pub clock_lag: Millis,
     pub slow_commits: Vec<Range<Millis>>,
     /// When the bot's wall clock was set, and by how much.
     pub clock_jumps: Vec<(Millis, i64)>,
@@ -168,6 +174,14 @@ pub struct Outage {
 }
 
 #[derive(Clone, Debug)]
+pub struct Strike {
+    pub kind: TroubleKind,
+    /// `None` for the database.
+    pub node: Option<usize>,
+    pub during: Range<Millis>,
+}
+
+#[derive(Clone, Debug)]
 pub struct PublicKey {
     pub id: String,
     pub bytes: [u8; 32],
@@ -238,6 +252,13 @@ impl Log {
     pub fn skew_at(&self, at: Millis) -> i64 {
         let jumps = self.clock_jumps.iter().filter(|(when, _)| *when <= at);
         jumps.map(|(_, jump)| jump).sum()
+    }
+
+    /// Ends the visits that have had no answer.
+    pub fn give_up_visits(&mut self, now: Millis) {
+        for marking in self.markings.iter_mut().filter(|one| one.end == NEVER) {
+            marking.end = now;
+        }
     }
 
     pub fn fire(&mut self, fault: &'static str) {

@@ -38,6 +38,9 @@ struct Arguments {
     /// With --seed or --seeds: drive the engine alone, against WebSub hubs that misbehave
     #[arg(long, conflicts_with_all = ["story", "trace", "freshness", "leap", "shrink"])]
     hubs: bool,
+    /// With --seed or --seeds: run three nodes on one database
+    #[arg(long, conflicts_with_all = ["story", "trace", "freshness", "hubs", "leap"])]
+    cluster: bool,
     /// Drive the engine alone, leaping from deadline to deadline
     #[arg(long)]
     leap: bool,
@@ -75,6 +78,7 @@ fn main() -> ExitCode {
         trace,
         freshness,
         hubs,
+        cluster,
         leap,
         feeds,
         days,
@@ -84,6 +88,8 @@ fn main() -> ExitCode {
     } = Arguments::parse();
     let mode = if leap {
         Mode::Leap { feeds, days }
+    } else if cluster {
+        Mode::Cluster
     } else {
         Mode::World
     };

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use crate::audit::{Check, Findings, audit};
 use crate::log::Log;
 use crate::publisher::FaultKind;
-use crate::scenario::{Scenario, Shape, Step, Stop};
+use crate::scenario::{Scenario, Shape, Step, Stop, TroubleKind};
 use crate::timeline::{describe_violation, timeline};
 use crate::{disk, engine_only, publisher, world};
 
@@ -18,6 +18,8 @@ use crate::{disk, engine_only, publisher, world};
 pub enum Mode {
     /// The whole bot, under turmoil.
     World,
+    /// Three such nodes on one database.
+    Cluster,
     /// The engine alone, with this many feeds for this many days.
     Leap { feeds: usize, days: u64 },
 }
@@ -44,6 +46,7 @@ impl Mode {
     pub fn scenario(self, seed: u64) -> Scenario {
         match self {
             Mode::World => Scenario::generate(seed, Shape::brief(seed)),
+            Mode::Cluster => Scenario::with_troubles(seed),
             Mode::Leap { feeds, days } => Scenario::generate(seed, Shape::long(feeds, days)),
         }
     }
@@ -51,6 +54,7 @@ impl Mode {
     pub fn run(self, scenario: Scenario) -> Run {
         let log = match self {
             Mode::World => world::run(&scenario),
+            Mode::Cluster => world::cluster::run(&scenario),
             Mode::Leap { .. } => engine_only::run(&scenario),
         };
         Run {
@@ -78,6 +82,7 @@ impl Mode {
         let command = format!("cargo run --release -p serene-sim -- --seed {seed}");
         match self {
             Mode::World => command,
+            Mode::Cluster => format!("{command} --cluster"),
             Mode::Leap { feeds, days } => format!("{command} --leap --feeds {feeds} --days {days}"),
         }
     }
@@ -159,12 +164,15 @@ impl Tally {
 
     /// Every fault and check that `mode` has, with how often it fired or judged.
     pub fn coverage(&self, mode: Mode) -> BTreeMap<String, u64> {
-        let is_wired = mode == Mode::World;
+        let is_wired = !matches!(mode, Mode::Leap { .. });
+        let troubles = TroubleKind::ALL.map(TroubleKind::name).into_iter();
+        let troubles = troubles.chain([world::cluster::TAKEOVER]);
         let publishers = FaultKind::families(&mut Rng::with_seed(0), 1)
             .into_iter()
             .flatten();
         let faults = (publishers.map(|fault| fault.name()))
             .chain(Stop::ALL.map(Stop::name))
+            .chain(troubles.filter(|_| mode == Mode::Cluster))
             .chain(publisher::Advice::ALL.map(publisher::Advice::name))
             .chain([
                 Step::CLOCK_BACK,

@@ -242,7 +242,7 @@ impl Script {
                 caller: reader as u64,
                 method: Method::Post,
                 address: self.typed(Resource::Service(site)).address,
-                headers: vec![(CALLER_HEADER, reader.to_string())],
+                headers: vec![(CALLER_HEADER.into(), reader.to_string())],
                 body: b"{}".to_vec(),
                 reads_body: false,
             })),
@@ -336,9 +336,7 @@ impl Script {
         for ask in log.asks.iter_mut().filter(|ask| ask.end == NEVER) {
             ask.end = now;
         }
-        for marking in log.markings.iter_mut().filter(|one| one.end == NEVER) {
-            marking.end = now;
-        }
+        log.give_up_visits(now);
         self.running_from = now + downtime + SECOND;
         log.fire(how.name());
         log.outages.push(Outage {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::audit::Violation;
 use crate::disk;
-use crate::log::{Body, Delivery, Exchange, Lane, Log, Marking, View};
+use crate::log::{Body, Delivery, Exchange, Lane, Log, Marking, Strike, View};
 use crate::publisher::{Fault, Scope};
 use crate::scenario::{Scenario, UserAction};
 use crate::time::{Millis, Stamp};
@@ -51,7 +51,14 @@ pub fn timeline(scenario: &Scenario, log: &Log) -> String {
         let url = web.url(&turned.request.place);
         lines.push((turned.at, format!("a request for {url} is turned away")));
     }
-    for outage in &log.outages {
+    for Strike { kind, node, during } in &log.strikes {
+        let node = node.map_or(String::new(), |node| format!(" (node {node})"));
+        lines.extend([
+            (during.start, format!("{}{node}", kind.name())),
+            (during.end, format!("over: {}{node}", kind.name())),
+        ]);
+    }
+    for outage in log.outages.iter().filter(|_| log.strikes.is_empty()) {
         lines.extend([
             (outage.down, outage.how.name().to_owned()),
             (outage.up, "bot: started".to_owned()),

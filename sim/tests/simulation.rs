@@ -114,10 +114,19 @@ fn the_stories_and_a_batch_of_seeds_pass_and_use_every_fault_and_check() {
 }
 
 #[test]
+fn three_nodes_pass_a_batch_of_seeds_that_has_every_trouble() {
+    let mut unused = sweep(Mode::Cluster, 16).coverage(Mode::Cluster);
+    let is_trouble = |name: &str| name.contains(" node: ") || name.contains(" database: ");
+    unused.retain(|name, count| *count == 0 && is_trouble(name));
+    assert!(unused.is_empty(), "{:#?}", unused.keys());
+}
+
+#[test]
 fn a_seed_prints_the_same_in_any_process() {
     for arguments in [
         &["--seed", "1"][..],
         &["--seed", "2"],
+        &["--seed", "3", "--cluster"],
         &["--seed", "3", "--leap", "--feeds", "9", "--days", "4"],
     ] {
         let (first, second) = (sim(arguments), sim(arguments));

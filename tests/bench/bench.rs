@@ -1,11 +1,15 @@
 //! Measures the real `serene` binary against publishers on loopback. See `docs/performance.md`.
 
+mod cluster;
 mod farm;
 mod import;
 mod latency;
 mod million;
 mod neighbours;
 mod parse;
+#[expect(dead_code, reason = "the tests use the rest")]
+#[path = "../it/harness/postgres.rs"]
+mod postgres;
 mod prose;
 mod reader;
 mod rules;
@@ -52,6 +56,8 @@ enum Scenario {
     Rules(rules::Options),
     /// An ordinary account's waits, while another and its publishers do their worst
     Neighbours(neighbours::Options),
+    /// Pages and refreshes on PostgreSQL beside redb, and three nodes beside one
+    Cluster(cluster::Options),
     /// Reading one large feed, and one ten times as large
     Parse(parse::Options),
     /// Opening a million entries that an earlier release stored
@@ -75,6 +81,7 @@ fn main() -> Result<()> {
         Scenario::Reader(options) => reader::run(&serene, options),
         Scenario::Rules(options) => rules::run(&serene, options),
         Scenario::Neighbours(options) => neighbours::run(&serene, options),
+        Scenario::Cluster(options) => cluster::run(&serene, options),
         Scenario::Parse(options) => parse::run(&serene, options),
         Scenario::Upgrade(options) => upgrade::run(&serene, options),
         Scenario::Import(options) => import::run(&serene, options),

@@ -33,7 +33,7 @@ pub struct Options {
 }
 
 /// The owner, signed in, with a token as well.
-struct Reader {
+pub struct Reader {
     daemon: Process,
     agent: ureq::Agent,
     origin: String,
@@ -76,9 +76,7 @@ pub fn run(binary: &Path, options: Options) -> Result<()> {
     let database_mb = serene.disk_mb();
     let started = Instant::now();
     let reader = Reader::start(&serene, samples)?;
-    while reader.json("/api/v1/entries?q=&feed=1")?["indexing"] == true {
-        sleep(Duration::from_millis(250));
-    }
+    reader.await_index()?;
     println!(
         "indexed in {:.0} s ({:.0} s of CPU), in {:.0} MB of disk; the daemon peaked at {:.0} MB",
         started.elapsed().as_secs_f64(),
@@ -171,7 +169,7 @@ pub fn run(binary: &Path, options: Options) -> Result<()> {
 }
 
 impl Reader {
-    fn start(serene: &Serene, samples: usize) -> Result<Reader> {
+    pub fn start(serene: &Serene, samples: usize) -> Result<Reader> {
         let daemon = serene.serve()?;
         let output = fs::read_to_string(serene.home.path().join("serve.out"))?;
         let link = output
@@ -233,11 +231,16 @@ impl Reader {
         Ok(serde_json::from_str(&self.send("GET", path, "")?.0)?)
     }
 
-    /// Prints the time to the last byte, then the means of the daemon's CPU time and of the count
-    /// of entries, which shows that the work was done.
-    fn time(&self, name: &str, path: impl Fn(usize) -> String) -> Result<()> {
+    pub fn await_index(&self) -> Result<()> {
+        while self.json("/api/v1/entries?q=&feed=1")?["indexing"] == true {
+            sleep(Duration::from_millis(250));
+        }
+        Ok(())
+    }
+
+    /// Each request's time to the last byte, and how many entries they brought in all.
+    pub fn sample(&self, path: impl Fn(usize) -> String) -> Result<(Vec<f64>, usize)> {
         let (mut millis, mut rows) = (Vec::new(), 0);
-        let cpu_before = self.daemon.cpu_seconds()?;
         for path in (0..self.samples).map(path) {
             let started = Instant::now();
             let (page, _) = self.send("GET", &path, "")?;
@@ -247,6 +250,14 @@ impl Reader {
                 .map(|mark| page.matches(mark).count())
                 .sum::<usize>();
         }
+        Ok((millis, rows))
+    }
+
+    /// Prints those times, then the means of the daemon's CPU time and of the count of entries,
+    /// which shows that the work was done.
+    fn time(&self, name: &str, path: impl Fn(usize) -> String) -> Result<()> {
+        let cpu_before = self.daemon.cpu_seconds()?;
+        let (millis, rows) = self.sample(path)?;
         let cpu = (self.daemon.cpu_seconds()? - cpu_before) * 1e3 / self.samples as f64;
         let [median, tail] = [0.5, 0.95].map(|share| quantile(millis.iter().copied(), share));
         println!(

@@ -18,6 +18,10 @@ const MB: f64 = 1e6;
 pub struct Serene {
     binary: PathBuf,
     pub home: TempDir,
+    /// Variables beside the usual ones.
+    pub settings: Vec<(&'static str, String)>,
+    /// The most files that its daemon may have open.
+    pub open_files: Option<u64>,
 }
 
 /// What one run of a program cost.
@@ -37,6 +41,8 @@ impl Serene {
         Ok(Serene {
             binary: binary.canonicalize()?,
             home: TempDir::new_in(env!("CARGO_TARGET_TMPDIR"))?,
+            settings: Vec::new(),
+            open_files: None,
         })
     }
 
@@ -55,6 +61,7 @@ impl Serene {
         command.env("SERENE_ALLOW_NETWORKS", "127.0.0.0/8");
         command.env("SERENE_PUBLIC_URL", "https://reader.example");
         command.env("SSL_CERT_FILE", self.roots());
+        command.envs(self.settings.iter().cloned());
         command
     }
 
@@ -147,7 +154,9 @@ impl Serene {
     pub fn serve(&self) -> Result<Process> {
         let listen = TcpListener::bind("127.0.0.1:0")?.local_addr()?.to_string();
         let log = self.home.path().join("serve.log");
-        let mut command = self.program(&self.binary);
+        let mut command = self.program("prlimit");
+        command.args(self.open_files.map(|most| format!("--nofile={most}")));
+        command.arg("--").arg(&self.binary);
         command.arg("serve").env("SERENE_LISTEN", &listen);
         let output = File::create(self.home.path().join("serve.out"))?;
         command.stdout(output).stderr(File::create(&log)?);
@@ -185,11 +194,16 @@ impl Process {
     }
 
     pub fn cpu_seconds(&self) -> Result<f64> {
-        let stat = fs::read_to_string(format!("/proc/{}/stat", self.0.id()))?;
-        let (_, fields) = stat.rsplit_once(") ").context("a process has a name")?;
-        let ticks = fields.split(' ').skip(11).take(2).map(str::parse::<f64>);
-        Ok(ticks.sum::<Result<f64, _>>()? / 100.0)
+        cpu_seconds_of(&self.0.id().to_string())
     }
+}
+
+/// With that of its children that have ended.
+pub fn cpu_seconds_of(process: &str) -> Result<f64> {
+    let stat = fs::read_to_string(format!("/proc/{process}/stat"))?;
+    let (_, fields) = stat.rsplit_once(") ").context("a process has a name")?;
+    let ticks = fields.split(' ').skip(11).take(4).map(str::parse::<f64>);
+    Ok(ticks.sum::<Result<f64, _>>()? / 100.0)
 }
 
 impl Drop for Process {

@@ -2,9 +2,11 @@
 
 mod accounts;
 mod api;
+mod backends;
 mod backup;
 mod browser;
 mod catalog;
+mod cluster;
 mod concurrency;
 mod demo;
 mod durability;

@@ -12,8 +12,9 @@ use prometheus_client::registry::{Registry, Unit};
 use serene_core::bot::http::{Failure, FailureKind, Head};
 use serene_core::bot::lane::{Kind, Lane};
 use serene_core::bot::records::FeedState;
-
 use serene_core::library::Status;
+
+use crate::cluster::{NodeRole, Report};
 
 const PREFIX: &str = "serene";
 
@@ -54,11 +55,15 @@ impl Metrics {
         self.commits.observe(took.as_secs_f64());
     }
 
-    /// Everything counted so far, and the bot's present state, as [`Metrics::MEDIA_TYPE`].
-    pub fn render(&self, status: &Status) -> String {
+    /// Everything counted so far, and the present state, as [`Metrics::MEDIA_TYPE`]. A cluster
+    /// without a leader has no `status`.
+    pub fn render(&self, status: Option<&Status>, cluster: Option<&Report>) -> String {
+        let mut state = Registry::with_prefix(PREFIX);
+        status.inspect(|status| add_status(&mut state, status));
+        cluster.inspect(|report| add_cluster(&mut state, report));
         let mut text = String::new();
         encode_registry(&mut text, &self.registry)
-            .and_then(|()| encode(&mut text, &gauges(status)))
+            .and_then(|()| encode(&mut text, &state))
             .expect("a String takes any text");
         text
     }
@@ -109,18 +114,13 @@ fn outcome(result: &Result<Head, Failure>) -> &'static str {
             FailureKind::Broken | FailureKind::Redirect => "broken",
             FailureKind::TooLarge => "too_large",
             FailureKind::Local => "local",
+            FailureKind::Lost => "lost",
         },
     }
 }
 
-fn gauges(
-    Status {
-        bot: status,
-        pages_queued,
-        ..
-    }: &Status,
-) -> Registry {
-    let mut registry = Registry::with_prefix(PREFIX);
+fn add_status(registry: &mut Registry, status: &Status) {
+    let (status, pages_queued) = (&status.bot, status.pages_queued);
     let feeds = [
         (FeedState::New, status.new),
         (FeedState::Ok, status.ok),
@@ -132,7 +132,7 @@ fn gauges(
     registry.register("feeds", "Feeds with a subscriber", feeds);
     let queues = [
         (Kind::Feed.name(), status.feeds_due),
-        (Kind::Page.name(), *pages_queued),
+        (Kind::Page.name(), pages_queued),
         (Kind::Icon.name(), status.icons_queued),
     ];
     let help = "Requests that wait for their turn";
@@ -148,7 +148,23 @@ fn gauges(
     let lateness = ConstGauge::new(status.lateness.as_secs_f64());
     let help = "The longest that a request which is free to go has waited for us";
     registry.register_with_unit("lateness", help, Unit::Seconds, lateness);
-    registry
+}
+
+fn add_cluster(registry: &mut Registry, report: &Report) {
+    let alive = || report.nodes.iter().filter(|node| node.is_alive);
+    let count = |role: NodeRole| alive().filter(|node| node.role == role).count() as u64;
+    let roles = NodeRole::ALL.map(|role| (role.name(), count(role)));
+    registry.register("nodes", "Nodes that are alive", by_label("role", roles));
+    let leads = ConstGauge::new(u64::from(alive().any(|node| node.is_this && node.leads)));
+    registry.register("leader", "Whether this node holds the lease", leads);
+    let is_valid = ConstGauge::new(u64::from(report.is_lease_valid));
+    registry.register(
+        "lease_valid",
+        "Whether any node may send requests",
+        is_valid,
+    );
+    let epoch = ConstGauge::new(report.epoch);
+    registry.register("lease_epoch", "How often the lease has been taken", epoch);
 }
 
 fn by_label(
@@ -191,10 +207,13 @@ mod tests {
             lateness: Duration::from_millis(1500),
             ..BotStatus::default()
         };
-        let text = metrics.render(&Status {
-            bot,
-            ..Status::default()
-        });
+        let text = metrics.render(
+            Some(&Status {
+                bot,
+                ..Status::default()
+            }),
+            None,
+        );
         for line in [
             r#"serene_requests_total{kind="feed",lane="scheduled",outcome="ok"} 2"#,
             r#"serene_requests_total{kind="feed",lane="scheduled",outcome="not_modified"} 1"#,

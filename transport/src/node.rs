@@ -3,9 +3,11 @@
 use std::io;
 use std::net::IpAddr;
 use std::pin::Pin;
+use std::sync::Arc;
 
 use ipnet::IpNet;
 use serene_core::bot::Engine;
+use serene_core::bot::command::Refusal;
 use serene_core::bot::lane::Lane;
 use serene_core::bot::policy::Policy;
 use serene_core::library::upkeep::{Step, Upkeep};
@@ -13,11 +15,13 @@ use serene_core::storage::{StoreError, Transaction};
 use serene_core::time::Now;
 use tokio::task::JoinError;
 
+use crate::cluster::{self, Cluster, Joining};
 use crate::db::Store;
-use crate::driver::{Bot, Driver};
+use crate::driver::{Bot, Driver, Fetcher};
 use crate::env::{Dial, Env};
 use crate::http::Client;
-use crate::http::identity::{Identity, KEYS_BLOB, KeyError, KeyInfo, Keyring};
+use crate::http::identity::{Identity, KeyError};
+use crate::keys::Keys;
 use crate::metrics::Metrics;
 
 /// Enough for the requests of a second or so at full speed.
@@ -56,7 +60,7 @@ impl NodeConfig {
     }
 
     /// Each job gets two of the rest, since a look-up or a race of addresses takes more than one.
-    fn affordable_policy(&self) -> Policy {
+    pub(crate) fn affordable_policy(&self) -> Policy {
         let affordable = (self.open_files - self.idle_connections()) / 2;
         Policy {
             max_jobs: self.policy.max_jobs.min(affordable).max(1),
@@ -114,6 +118,15 @@ pub enum NodeError {
         address: IpAddr,
         cause: io::Error,
     },
+    #[error("cannot listen for other nodes: {0}; choose another node_listen")]
+    Listen(io::Error),
+    #[error(
+        "the node at {0} has another public_url or signature_form, and publishers must see one bot; \
+         give every node the same"
+    )]
+    OtherIdentity(String),
+    #[error("this node could not make its certificate: {0}")]
+    Certificate(#[from] rcgen::Error),
     #[error("the bot's thread could not start: {0}")]
     Thread(io::Error),
     #[error("{}", crate::env::Panicked)]
@@ -129,13 +142,29 @@ impl From<JoinError> for NodeError {
 /// Runs the bot until [`Bot::stop`], or until the store fails. Dropping it is a crash.
 pub type Running = Pin<Box<dyn Future<Output = Result<(), NodeError>>>>;
 
+/// Where a node's state is.
+pub enum Database {
+    /// In a file that this node has to itself.
+    File(redb::Database),
+    /// In a database that any number of nodes share.
+    Shared(Joining),
+}
+
+impl From<redb::Database> for Database {
+    fn from(file: redb::Database) -> Database {
+        Database::File(file)
+    }
+}
+
 /// The handles of a node, for any thread.
 #[derive(Clone)]
 pub struct Node {
     pub bot: Bot,
-    pub keyring: Keyring,
+    pub keys: Keys,
     pub metrics: Metrics,
     pub store: Store,
+    /// If the database is shared.
+    pub cluster: Option<Arc<Cluster>>,
 }
 
 impl Node {
@@ -143,24 +172,70 @@ impl Node {
     pub async fn start(
         config: NodeConfig,
         env: Env,
-        database: redb::Database,
+        database: impl Into<Database>,
     ) -> Result<(Node, Running), NodeError> {
         config.egress.check(&*env.dial)?;
         let metrics = Metrics::default();
-        let store = Store::open(database, env.clone(), metrics.clone()).await?;
-        let keys = store.get_meta(KEYS_BLOB).await?;
-        let save = |blob| store.put_meta(KEYS_BLOB, blob);
-        let keyring = Keyring::open(config.identity.clone(), keys, store.now(), save).await?;
-        let client = Client::new(&config, env.clone(), keyring.clone(), metrics.clone());
-        let engine = Engine::new(config.affordable_policy(), config.seed);
-        let (driver, bot) = Driver::new(engine, env, store.clone(), client);
+        let (store, joining) = match database.into() {
+            Database::File(file) => (Store::open(file, env, metrics.clone()).await?, None),
+            Database::Shared(joining) => {
+                let (remote, version) = (joining.database.clone(), joining.version);
+                let store = Store::join(remote, version, env, metrics.clone()).await?;
+                (store, Some(joining))
+            }
+        };
+        let keys = Keys::open(config.identity.clone(), store.clone()).await?;
+        let (env, keyring) = (store.env().clone(), keys.keyring().clone());
+        let fetcher = Arc::new(Fetcher {
+            store: store.clone(),
+            client: Client::new(&config, env, keyring, metrics.clone()),
+        });
+        let (bot, questions) = Bot::channel();
+        let (cluster, running): (_, Running) = match joining {
+            Some(joining) => {
+                let joined =
+                    cluster::join(joining, config, fetcher.clone(), keys.clone(), questions);
+                let (cluster, running) = joined.await?;
+                (Some(cluster), running)
+            }
+            None => {
+                let engine = Engine::new(config.affordable_policy(), config.seed);
+                let driver = Driver::new(engine, fetcher.clone(), questions, None);
+                (None, Box::pin(run_alone(driver, store.clone())))
+            }
+        };
+        let running = async move {
+            tokio::select! {
+                biased;
+                ended = running => ended,
+                never = fetcher.client.close_idle() => match never {},
+            }
+        };
         let node = Node {
             bot,
-            keyring,
+            keys,
             metrics,
             store,
+            cluster,
         };
-        Ok((node, Box::pin(driver.run())))
+        Ok((node, Box::pin(running)))
+    }
+
+    /// Runs work that the whole install must do once: always on a single machine, and in a cluster
+    /// whenever this node leads. The node that `work` is given asks no later leader.
+    pub async fn while_leading<Work: Future<Output = ()>>(&self, work: impl Fn(Node) -> Work) {
+        let Some(cluster) = &self.cluster else {
+            return work(self.clone()).await;
+        };
+        loop {
+            let (bot, deposed) = cluster.next_term().await;
+            let node = Node {
+                bot,
+                ..self.clone()
+            };
+            deposed.run_until_cancelled(work(node)).await;
+            deposed.cancelled().await;
+        }
     }
 
     pub fn now(&self) -> Now {
@@ -168,7 +243,10 @@ impl Node {
     }
 
     /// Does chores to their end.
-    pub async fn carry_out(&self, mut upkeep: Upkeep) -> Result<(), StoreError> {
+    pub async fn carry_out<E>(&self, mut upkeep: Upkeep) -> Result<(), E>
+    where
+        E: From<StoreError> + From<Refusal>,
+    {
         loop {
             let step;
             let next = move |tx: &Transaction| upkeep.next(tx).map(|step| (step, upkeep));
@@ -177,18 +255,15 @@ impl Node {
                 None => return Ok(()),
                 Some(Step::Continue) => {}
                 Some(Step::Write(write)) => self.store.write(write).await?,
-                // The engine refuses these only when it is stopping.
-                Some(Step::Ask(command)) => {
-                    drop(self.bot.ask(command).await.or(Err(StoreError::Closed))?)
-                }
+                // These are refused only while no engine runs.
+                Some(Step::Ask(command)) => drop(self.bot.ask(command).await?),
             }
         }
     }
+}
 
-    /// Publishes a new signing key, which signs once cached directories have expired.
-    pub async fn rotate_key(&self) -> Result<Vec<KeyInfo>, KeyError> {
-        let store = self.store.clone();
-        let save = |blob| async move { store.put_meta(KEYS_BLOB, blob).await };
-        self.keyring.rotate(self.now(), save).await
-    }
+async fn run_alone(driver: Driver, store: Store) -> Result<(), NodeError> {
+    let outcome = driver.run().await;
+    // After a failed commit, reads fail too. Only the writer knows the cause.
+    store.close().await.map_err(NodeError::from).and(outcome)
 }

@@ -54,6 +54,7 @@ failure-broken = the connection broke
 failure-too-large = the response was too large
 failure-redirect = the redirects led nowhere
 failure-local = this server was short of resources
+failure-lost = the node that sent the request fell silent
 http-redirect = a redirect that cannot be followed
 http-unauthorized = a name and password are needed, as in https://name:password@host/feed
 http-forbidden = access is forbidden

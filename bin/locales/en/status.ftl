@@ -47,3 +47,17 @@ status-accounts =
        *[other] { $feeds } subscriptions
     }
 status-version = Version
+nodes-title = Nodes
+nodes-leader = { $address } has the lease, so it decides every request.
+nodes-no-leader = No node has a valid lease, so nothing is fetched. Another takes over within two minutes.
+nodes-epoch = Times that the lease has been taken: { $count }.
+nodes-address = Address
+nodes-role = Role
+nodes-state = State
+node-both = readers and fetching
+node-web = readers
+node-fetch = fetching
+node-leads = leads
+node-follows = follows
+node-last-seen = last seen
+node-this = this node

@@ -54,6 +54,7 @@ failure-broken = la connexion a été coupée
 failure-too-large = la réponse était trop volumineuse
 failure-redirect = les redirections ne menaient nulle part
 failure-local = ce serveur manquait de ressources
+failure-lost = le nœud qui a envoyé la requête ne répond plus
 http-redirect = une redirection impossible à suivre
 http-unauthorized = il faut un nom et un mot de passe, comme dans https://nom:motdepasse@hote/flux
 http-forbidden = accès interdit

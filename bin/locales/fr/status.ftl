@@ -51,3 +51,17 @@ status-accounts =
        *[other] { $feeds } abonnements
     }
 status-version = Version
+nodes-title = Nœuds
+nodes-leader = { $address } détient le bail et décide donc de chaque requête.
+nodes-no-leader = Aucun nœud n’a de bail valide, donc rien n’est récupéré. Un autre prend le relais en moins de deux minutes.
+nodes-epoch = Nombre de prises du bail : { $count }.
+nodes-address = Adresse
+nodes-role = Rôle
+nodes-state = État
+node-both = lecteurs et récupération
+node-web = lecteurs
+node-fetch = récupération
+node-leads = dirige
+node-follows = suit
+node-last-seen = vu pour la dernière fois
+node-this = ce nœud

@@ -54,6 +54,7 @@ failure-broken = de verbinding werd verbroken
 failure-too-large = het antwoord was te groot
 failure-redirect = de doorverwijzingen liepen dood
 failure-local = deze server kwam middelen tekort
+failure-lost = de node die het verzoek verstuurde viel stil
 http-redirect = een doorverwijzing die niet te volgen is
 http-unauthorized = naam en wachtwoord zijn nodig, zoals in https://naam:wachtwoord@host/feed
 http-forbidden = toegang verboden

@@ -47,3 +47,17 @@ status-accounts =
        *[other] { $feeds } abonnementen
     }
 status-version = Versie
+nodes-title = Nodes
+nodes-leader = { $address } heeft de lease en beslist dus over elk verzoek.
+nodes-no-leader = Geen enkele node heeft een geldige lease, dus er wordt niets opgehaald. Binnen twee minuten neemt een andere het over.
+nodes-epoch = Aantal keren dat de lease is genomen: { $count }.
+nodes-address = Adres
+nodes-role = Rol
+nodes-state = Toestand
+node-both = lezers en ophalen
+node-web = lezers
+node-fetch = ophalen
+node-leads = leidt
+node-follows = volgt
+node-last-seen = laatst gezien
+node-this = deze node

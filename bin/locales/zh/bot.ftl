@@ -50,6 +50,7 @@ failure-broken = 连接中断
 failure-too-large = 响应过大
 failure-redirect = 重定向没有结果
 failure-local = 本服务器资源不足
+failure-lost = 发出请求的节点失去了响应
 http-redirect = 无法跟随的重定向
 http-unauthorized = 需要用户名和密码，例如 https://name:password@host/feed
 http-forbidden = 禁止访问

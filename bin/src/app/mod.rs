@@ -2,6 +2,7 @@
 //! and the bot.
 
 pub mod limit;
+pub mod scratch;
 pub mod search;
 mod service;
 
@@ -14,25 +15,23 @@ pub use serene_core::library::overview::{FeedCount, FeedName, Overview};
 pub use serene_core::library::query::*;
 pub use serene_core::library::rules::saved::SavedSearch;
 pub use serene_core::library::rules::{Preview, RuleId};
-use serene_transport::http::identity::Keyring;
+use serene_transport::keys::Keys;
 use serene_transport::metrics::Metrics;
 use tokio_util::sync::CancellationToken;
 
 pub use self::service::{
-    Added, Changes, FeedChange, HostDetails, ImportReport, Issued, Missing, NewRule, Opened, Piece,
-    Progress, Question, RuleInfo, Service, ServiceConfig, ServiceError, Then,
+    Added, Changes, FeedChange, HostDetails, ImportReport, InstallStatus, Issued, Missing, NewRule,
+    Opened, Piece, Progress, Question, RuleInfo, Service, ServiceConfig, ServiceError, Then,
 };
-use crate::app::limit::Limits;
 use crate::app::search::Search;
 use crate::config::Settings;
 
 #[derive(Clone)]
 pub struct App {
     pub service: Service,
-    pub keyring: Keyring,
+    pub keys: Keys,
     pub metrics: Metrics,
     pub search: Search,
-    pub limits: Arc<Limits>,
     pub settings: Arc<Settings>,
     /// Cancelled when the daemon is told to stop. Endless responses must end with it.
     pub shutdown: CancellationToken,

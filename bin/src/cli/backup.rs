@@ -13,6 +13,7 @@ use rustix::fs::{AtFlags, CWD, linkat};
 use serde::{Deserialize, Serialize};
 use serene_core::bot::command::Refusal;
 use serene_core::storage::StoreError;
+use serene_transport::db::postgres::Postgres;
 use serene_transport::db::{self, BACKUP_MAGIC, BackupReport};
 use tokio::sync::mpsc;
 
@@ -162,7 +163,7 @@ fn contents(
         .join(", ")
 }
 
-/// Turn a backup into the data of an empty data directory
+/// Turn a backup into the data of an empty data directory, or of an empty PostgreSQL database
 #[derive(Args)]
 #[command(after_help = "\
 Example:
@@ -176,14 +177,19 @@ impl Restore {
     pub fn run(self, settings: &Settings) -> Result<()> {
         let backup = input::open(&self.file)?;
         let lock = control::lock_alone(&DataDir::prepare(&settings.data_dir)?)?;
-        ensure!(lock.dir().is_empty()?, StoreError::NotEmpty);
-        let dir = lock.dir().path();
-        let report = db::restore(backup, dir, &mut terminal::upgrade_progress())?;
-        print(format!(
-            "Restored {} into {}\n",
-            contents(report),
-            dir.display()
-        ))
+        let (dir, on_progress) = (lock.dir().path(), &mut terminal::upgrade_progress());
+        let (report, place) = match &settings.database_url {
+            Some(url) => {
+                let postgres = Postgres::new(url.clone())?;
+                (postgres.restore(backup, dir, on_progress)?, url.to_string())
+            }
+            None => {
+                ensure!(lock.dir().is_empty()?, StoreError::NotEmpty);
+                let report = db::restore(backup, dir, on_progress)?;
+                (report, dir.display().to_string())
+            }
+        };
+        print(format!("Restored {} into {place}\n", contents(report)))
     }
 }
 

@@ -6,13 +6,14 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use indicatif::HumanBytes;
 use serde::{Deserialize, Serialize};
+use serene_transport::db::postgres::Postgres;
 use serene_transport::db::{self, CheckReport};
 use serene_transport::system;
 
 use super::control::{self, DataDir};
 use super::{Context, Task, show, terminal};
 use crate::app::OWNER;
-use crate::config::Sources;
+use crate::config::{Settings, Sources};
 
 /// Verify every page and row of the database
 ///
@@ -34,12 +35,10 @@ pub struct Check {
 impl Check {
     /// A repair does not start the bot first, since the damage may be what stops that.
     pub fn start(self, sources: Sources) -> Result<()> {
-        let directory = sources.settings()?.data_dir;
+        let settings = sources.settings()?;
         if self.repair
-            && DataDir::database_in(&directory).exists()
-            && let Some(lock) = DataDir::prepare(&directory)?.try_lock()?
+            && let Some(report) = repair_without_holder(&settings)?
         {
-            let report = db::repair(lock.dir().path(), system::env().clock.wall())?;
             let lines = repaired(report).map(|line| terminal::plain(&line).into_owned() + "\n");
             return terminal::print(String::from_iter(lines));
         }
@@ -48,6 +47,10 @@ impl Check {
 
     pub async fn run(self, cx: &mut Context) -> Result<()> {
         if self.repair {
+            ensure!(
+                cx.node.cluster.is_none(),
+                "the daemon uses PostgreSQL; give this command its database_url too"
+            );
             let report = cx
                 .service
                 .repair(OWNER, cx.settings.data_dir.clone())
@@ -70,10 +73,9 @@ impl Check {
         cx.line(format!("The database is sound: {}", contents(&report)))
             .await?;
         if self.compact {
-            let database = DataDir::database_in(&cx.settings.data_dir);
-            let before = HumanBytes(database.metadata()?.len());
+            let before = HumanBytes(cx.database_bytes().await?);
             cx.service.compact(OWNER).await?;
-            let after = HumanBytes(database.metadata()?.len());
+            let after = HumanBytes(cx.database_bytes().await?);
             cx.line(match after.0 < before.0 {
                 true => format!("Compacted it from {before} to {after}"),
                 false => "It has no free space to give back".to_owned(),
@@ -82,6 +84,24 @@ impl Check {
         }
         Ok(())
     }
+}
+
+/// `None` if another process holds the file, or there is none.
+fn repair_without_holder(settings: &Settings) -> Result<Option<CheckReport>> {
+    if let Some(url) = &settings.database_url {
+        let postgres = Postgres::new(url.clone())?;
+        let is_used = !postgres.is_empty()?;
+        return Ok(is_used.then(|| db::repair_remote(&postgres)).transpose()?);
+    }
+    if DataDir::database_in(&settings.data_dir).exists()
+        && let Some(lock) = DataDir::prepare(&settings.data_dir)?.try_lock()?
+    {
+        return Ok(Some(db::repair(
+            lock.dir().path(),
+            system::env().clock.wall(),
+        )?));
+    }
+    Ok(None)
 }
 
 fn repaired(report: CheckReport) -> impl Iterator<Item = String> {

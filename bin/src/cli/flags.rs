@@ -72,9 +72,13 @@ pub fn grammar() -> clap::Command {
 
 /// The table of `serene settings`.
 pub fn describe(sources: &Sources) -> Result<String> {
-    sources.settings()?;
+    let database_url = sources.settings()?.database_url;
     let rows = SETTINGS.iter().map(|setting| {
         let (value, source) = match (setting.name, sources.winner(setting.name)) {
+            // This one prints without its password.
+            ("database_url", Some(given)) if let Some(url) = &database_url => {
+                (url.to_string(), given.source.clone())
+            }
             (_, Some(given)) => (given.text.clone(), given.source.clone()),
             ("data_dir", None) => (sources.data_dir.display().to_string(), "default".into()),
             (_, None) => (setting.default.into(), "default".into()),

@@ -31,7 +31,7 @@ impl Key {
     pub async fn run(self, cx: &mut Context) -> Result<()> {
         match self {
             Key::Rotate => {
-                let keys = cx.node.rotate_key().await?;
+                let keys = cx.node.keys.rotate().await?;
                 let new = keys.last().context("no key is published")?;
                 let when = show::relative(new.signs_from, cx.node.now().wall);
                 cx.line(format!(
@@ -43,9 +43,9 @@ impl Key {
                     .await
             }
             Key::List { json } => {
-                let keys = cx.node.keyring.list(cx.node.now());
+                let keys = cx.node.keys.list().await?;
                 table::list(cx, json, &keys, "").await?;
-                if cx.node.keyring.identity().signs() {
+                if cx.settings.identity().signs() {
                     return Ok(());
                 }
                 cx.note("Requests are not signed, because public_url is not set.")

@@ -9,9 +9,11 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
+use serene_transport::cluster::NodeRole;
+use serene_transport::db::postgres::DatabaseUrl;
 use serene_transport::http::identity::{AgentForm, Identity};
 use url::Url;
 
@@ -22,6 +24,12 @@ pub use self::table::{SETTINGS, Setting};
 pub struct Settings {
     pub data_dir: PathBuf,
     pub listen: SocketAddr,
+    /// With this, the data directory holds only what is derived.
+    pub database_url: Option<DatabaseUrl>,
+    pub node_listen: Option<SocketAddr>,
+    /// As given; see [`Settings::node_address`].
+    pub node_address: Option<String>,
+    pub node_role: NodeRole,
     /// Where browsers and apps reach this server, if through a proxy. Always a bare origin.
     pub reader_url: Option<Url>,
     /// Peers whose `X-Forwarded-For` is believed.
@@ -132,6 +140,10 @@ impl Settings {
         Settings {
             data_dir,
             listen: (Ipv4Addr::LOCALHOST, 8080).into(),
+            database_url: None,
+            node_listen: None,
+            node_address: None,
+            node_role: NodeRole::Both,
             reader_url: None,
             trusted_proxies: vec![
                 IpAddr::from(Ipv4Addr::LOCALHOST).into(),
@@ -163,6 +175,24 @@ impl Settings {
             true => anyhow!("{} in {}: {problem}", given.name, given.source),
             false => anyhow!("{}: {problem}", given.source),
         })
+    }
+
+    /// Where the other nodes reach this daemon.
+    pub fn node_address(&self) -> Result<String> {
+        let listen = self.node_listen.context(
+            "with database_url, `serve` must listen for the other nodes; \
+             set node_listen to an address such as 10.0.0.1:8081",
+        )?;
+        ensure!(
+            self.node_address.is_some() || !listen.ip().is_unspecified() && listen.port() != 0,
+            "other nodes cannot connect to {listen}; set node_address to where they reach this one"
+        );
+        Ok((self.node_address.clone()).unwrap_or_else(|| listen.to_string()))
+    }
+
+    /// A cluster's fetching nodes have no pages for readers.
+    pub fn serves_readers(&self) -> bool {
+        self.database_url.is_none() || self.node_role.serves_readers()
     }
 
     /// Where hubs reach this server, if it uses them.

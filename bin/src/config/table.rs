@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow};
 
-use super::{AgentForm, LogFormat, Settings, value};
+use super::{AgentForm, LogFormat, NodeRole, Settings, value};
 
 pub struct Setting {
     /// Its key in `serene.toml`.
@@ -61,6 +61,15 @@ pub const SETTINGS: &[Setting] = settings! {
         default: "the platform's data directory", shapes_requests: false, value::path;
     listen "ADDRESS", "Where `serve` listens",
         default: "127.0.0.1:8080", shapes_requests: false, value::socket_address;
+    database_url "URL", "A PostgreSQL database that several nodes share, in place of the directory's own",
+        default: "none", shapes_requests: false, value::optional(value::database_url);
+    node_listen "ADDRESS", "With database_url, where `serve` listens for the other nodes",
+        default: "none", shapes_requests: false, value::optional(value::socket_address);
+    node_address "HOST:PORT", "Where the other nodes reach this one, if that is not node_listen",
+        default: "node_listen", shapes_requests: false, value::optional(value::host_and_port);
+    node_role "ROLE", "With database_url, whether this node does `web`, `fetch` or `both`",
+        default: "both", shapes_requests: false,
+        value::one_of(&NodeRole::ALL.map(|role| (role.name(), role)));
     reader_url "ORIGIN", "Where readers reach this server, if through a reverse proxy",
         default: "none", shapes_requests: false, value::optional(value::origin);
     trusted_proxies "CIDRS", "Reverse proxies whose X-Forwarded-For is believed",

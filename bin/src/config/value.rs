@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ipnet::IpNet;
 use jiff::{Span, SpanRelativeTo};
+use serene_transport::db::postgres::DatabaseUrl;
 use tracing::level_filters::LevelFilter;
 use url::{Host, Url};
 
@@ -69,6 +70,21 @@ pub fn socket_address(text: &str) -> Result<SocketAddr> {
             )
         }),
     }
+}
+
+pub fn host_and_port(text: &str) -> Result<String> {
+    let is_sound = |(host, port): (&str, &str)| {
+        Host::parse(host).is_ok() && port.parse::<u16>().is_ok_and(|port| port != 0)
+    };
+    ensure!(
+        text.rsplit_once(':').is_some_and(is_sound),
+        "`{text}` is no host and port; give them as in node1.internal:8081"
+    );
+    Ok(text.to_owned())
+}
+
+pub fn database_url(text: &str) -> Result<DatabaseUrl> {
+    Ok(text.parse()?)
 }
 
 pub fn ip(text: &str) -> Result<IpAddr> {

@@ -1,6 +1,7 @@
 //! Addresses as people type and paste them.
 
 use percent_encoding::{AsciiSet, CONTROLS};
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::{Address, BadAddress, sites};
@@ -8,7 +9,7 @@ use super::{Address, BadAddress, sites};
 const DELIMITERS: &AsciiSet = &CONTROLS.add(b'#').add(b'?').add(b'/').add(b'\\');
 
 /// An address as a reader typed it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Typed {
     pub address: Address,
     /// The `http` twin of an address typed without a scheme, for a host that does not speak TLS.

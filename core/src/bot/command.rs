@@ -16,7 +16,7 @@ use crate::bot::records::{Claim, FeedId, Key, UrlKey};
 use crate::bot::websub::{Callback, HubCall, HubStatus, Secret};
 use crate::time::Wall;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Command {
     /// Checks a feed and makes it wanted (F9). Answers [`Reply::Subscribed`] with one feed, or
     /// [`Reply::Choices`].
@@ -80,14 +80,14 @@ pub enum Command {
 }
 
 /// What a feed without an address is shown as.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Placeholder {
     pub title: String,
     pub site_url: Option<Url>,
 }
 
 /// A feed that nobody needs any more.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Erasure {
     pub feed: FeedId,
     /// How often it had been claimed when it was picked. A later claim saves it.
@@ -109,7 +109,7 @@ pub struct Pass {
 }
 
 /// A request to a service that a reader named, such as a webhook or their old feed reader (O1).
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Call {
     /// Calls with the same number share one rate limit.
     pub caller: u64,
@@ -117,7 +117,7 @@ pub struct Call {
     /// Its credentials, if it has any, are sent as Basic authentication.
     pub address: Address,
     /// With their names in lower case.
-    pub headers: Vec<(&'static str, String)>,
+    pub headers: Vec<(String, String)>,
     pub body: Vec<u8>,
     /// Whether the response's body is wanted, within the limits of a feed. If not, it is not read.
     pub reads_body: bool,
@@ -131,7 +131,7 @@ impl std::fmt::Debug for Call {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CallResponse {
     pub status: u16,
     /// Empty unless the status is a 2xx and the call asked for the body.
@@ -141,7 +141,7 @@ pub struct CallResponse {
 /// An answer is given only once everything that the command changed is durable.
 pub type Answer = Result<Reply, Refusal>;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
     Done,
     Subscribed(Vec<FeedId>),
@@ -184,6 +184,11 @@ pub enum Refusal {
     Busy,
     #[error("SereneReader is stopping; try again when it is back")]
     Stopping,
+    #[error(
+        "no node can do that just now; if one has failed, another takes over within two minutes, \
+         and `serene status` shows them"
+    )]
+    NoNode,
 }
 
 /// How a pass went, or is going.

@@ -67,6 +67,7 @@ impl Engine {
                 cx.notify(Event::Arrived(id));
             }
             Input::Congested(congested) => self.congested = congested,
+            Input::Capacity(jobs) => cx.schedule.borrow_mut().set_capacity(jobs),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::address::Typed;
@@ -12,7 +13,7 @@ use crate::bot::records::{Controls, Day, FeedId, HostKey, Tally};
 use crate::time::Wall;
 
 /// A host's name, in lower case and ASCII.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct HostName(Url);
 
 /// It never repeats the text, which may hold a password.
@@ -21,7 +22,7 @@ pub struct HostName(Url);
 pub struct BadHostName;
 
 /// What is `None` stays as it is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct HostChange {
     pub paused: Option<bool>,
     /// Zero takes the delay away.
@@ -29,7 +30,7 @@ pub struct HostChange {
     pub reread_robots: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct HostReport {
     pub name: String,
     pub controls: Controls,
@@ -51,7 +52,7 @@ pub struct HostReport {
 }
 
 /// One origin's robots.txt, as far as it concerns us.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RobotsReport {
     pub url: Url,
     /// From then on it is read again before the next request.

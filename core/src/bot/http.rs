@@ -10,10 +10,12 @@ use crate::bot::policy;
 use crate::time::Wall;
 
 /// Names one exchange, and the body that the driver keeps for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct FetchId(pub u64);
 
-/// Leave to send exactly one request. Only the engine can make one.
+/// Leave to send exactly one request. Only the engine makes one, though it may then travel to
+/// another node.
+#[derive(Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Permit {
     pub id: FetchId,
@@ -21,7 +23,7 @@ pub struct Permit {
 }
 
 /// What a [`Permit`] allows. It has no `Debug`, so that no log can show its credentials.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Request {
     pub method: Method,
     /// `http` or `https`, without credentials or fragment.
@@ -33,21 +35,21 @@ pub struct Request {
     pub if_modified_since: Option<Vec<u8>>,
     pub authorization: Option<String>,
     /// Further headers, with their names in lower case. An `accept` replaces the usual one.
-    pub headers: Vec<(&'static str, String)>,
+    pub headers: Vec<(String, String)>,
     /// What a POST sends. Its `content-type` belongs in `headers`.
     pub body: Vec<u8>,
     /// Why the request is being sent a second time. It must then go on a new connection.
     pub resend: Option<Unhandled>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Method {
     Get,
     Post,
 }
 
 /// How we know that a server never began to handle a request (H8).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Unhandled {
     /// It was closing a kept connection, or it refused the HTTP/2 stream.
     Refused,
@@ -56,7 +58,7 @@ pub enum Unhandled {
 }
 
 /// A response's status and the headers that matter. For a 2xx, the body has arrived too.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Head {
     pub status: u16,
     /// The size of the body as it came, before decompression.
@@ -67,7 +69,7 @@ pub struct Head {
     /// The `Set-Cookie` lines of a redirect.
     pub set_cookies: Vec<String>,
     /// The firewall that says it answered with a bot challenge.
-    pub challenge: Option<&'static str>,
+    pub challenge: Option<String>,
     pub content_type: Option<String>,
     pub retry_after: Option<String>,
     /// Every `RateLimit` line, joined with commas.
@@ -85,7 +87,7 @@ pub struct Head {
 }
 
 /// Why an exchange gave no usable response.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 #[error("{message}")]
 pub struct Failure {
     pub kind: FailureKind,
@@ -110,6 +112,8 @@ pub enum FailureKind {
     Redirect,
     /// We ran short of files, ports or memory. Nothing was sent, and the publisher is not to blame.
     Local,
+    /// The node that had the request fell silent or stood still, so nobody knows what came of it.
+    Lost,
 }
 
 impl Request {

@@ -28,7 +28,7 @@ pub enum Kind {
 }
 
 /// S3: the bounds on one response.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     /// Counted after decompression.
     pub max_bytes: usize,

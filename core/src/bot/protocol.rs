@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::bot::command::{Answer, Command, FeedLink};
@@ -29,6 +30,8 @@ pub enum Input {
     Parsed(FetchId, Parsed),
     /// Whether the budget for bodies is spent (S3) or the cores are behind, so that no job may start.
     Congested(bool),
+    /// Replaces [`Policy::max_jobs`](super::policy::Policy::max_jobs), as fetching nodes come and go.
+    Capacity(usize),
 }
 
 pub enum Output {
@@ -57,7 +60,7 @@ pub enum Restored {
 }
 
 /// How to read a body. `url` is where it came from, after redirects and without credentials.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ParseAs {
     /// `known` is the feed whose stored entries tell which of these are new.
     Feed {
@@ -80,7 +83,7 @@ pub enum ParseAs {
 }
 
 /// What the engine needs to know of a body.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Parsed {
     Feed(Box<FeedSummary>),
     /// A web page came in place of a feed. These are the feeds that it declares.
@@ -99,7 +102,7 @@ pub enum Parsed {
     Failed(Failure),
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FeedSummary {
     pub title: Option<String>,
     pub site_url: Option<Url>,

@@ -178,6 +178,7 @@ impl fmt::Display for Outcome {
             Outcome::Failed(FailureKind::Broken) => "the connection broke",
             Outcome::Failed(FailureKind::TooLarge) => "the response was too large",
             Outcome::Failed(FailureKind::Redirect) => "the redirects led nowhere",
+            Outcome::Failed(FailureKind::Lost) => "the node that sent the request fell silent",
             Outcome::Failed(FailureKind::Local) => "this server was short of resources",
             Outcome::NotAFeed => "the response was not a feed",
             Outcome::Disallowed => "disallowed by robots.txt",

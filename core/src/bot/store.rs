@@ -122,6 +122,21 @@ fn readable<T>(
     rows.filter_map(|row| tx.unless_damaged(row).transpose())
 }
 
+/// Loads rows with as few requests to the backend as it can.
+pub fn load_all(tx: &Transaction, keys: &[Key]) -> Result<Vec<(Key, Option<Row>)>> {
+    macro_rules! read_ahead {
+        ($($kind:ident in $table:ident),*) => {$(
+            tx.read_ahead($table, keys.iter().filter_map(|key| match key {
+                Key::$kind(key) => Some(*key),
+                _ => None,
+            }))?;
+        )*};
+    }
+    read_ahead!(Feed in FEEDS, Address in ADDRESSES, Host in HOSTS);
+    read_ahead!(Robots in ROBOTS, Page in PAGES, Icon in ICONS);
+    keys.iter().map(|&key| Ok((key, load(tx, key)?))).collect()
+}
+
 /// A damaged row counts as absent, and a damaged feed as erased, so that the bot goes on.
 pub fn load(tx: &Transaction, key: Key) -> Result<Option<Row>> {
     let lost = || matches!(key, Key::Feed(_)).then(|| Row::Feed(Box::new(FeedRecord::lost())));

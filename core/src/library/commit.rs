@@ -2,16 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::entries::index::FeedIndex;
+use serde::{Deserialize, Serialize};
+
+use super::entries::index::{FEED_INDEXES, FeedIndex};
 use super::entries::{Delivery, ingest};
 use super::upkeep::erasure;
 use super::{catalogue, full_text, merge, subscriptions};
 use crate::bot::http::FetchId;
 use crate::bot::records::{Change, Key, Row};
-use crate::bot::store::{self, ICON_IMAGES, RELEASES};
+use crate::bot::store::{self, ICON_IMAGES, PAGES, RELEASES};
 use crate::storage::{Raw, Result, StoreError, Transaction};
 
 /// What a [`Change`] that names a fetch stores.
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Payload {
     Entries(Delivery),
     Icon(Vec<u8>),
@@ -24,6 +27,16 @@ pub fn apply(
     changes: Vec<Change>,
     mut payloads: BTreeMap<FetchId, Payload>,
 ) -> Result<()> {
+    let page = |change: &Change| match *change {
+        Change::Put(Key::Page(page), _) => Some(page),
+        _ => None,
+    };
+    let feed = |change: &Change| match *change {
+        Change::Entries { feed, .. } | Change::Claimed { feed, .. } => Some(feed),
+        _ => None,
+    };
+    tx.read_ahead(PAGES, changes.iter().filter_map(page))?;
+    tx.read_ahead(FEED_INDEXES, changes.iter().filter_map(feed))?;
     for change in changes {
         let applied = tx.attempt(|tx| apply_one(tx, change, &mut payloads));
         tx.unless_damaged(applied)?;

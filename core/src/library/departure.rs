@@ -1,5 +1,7 @@
 //! Leaving a feed in such a way that it can be undone.
 
+use serde::{Deserialize, Serialize};
+
 use super::entries::index::FeedIndex;
 use super::subscriptions::{self, SUBSCRIPTIONS, SubscriptionRow};
 use super::upkeep::erasure;
@@ -11,6 +13,7 @@ use crate::bot::store::FEEDS;
 use crate::storage::{Result, Transaction};
 
 /// All that a subscription was.
+#[derive(Serialize, Deserialize)]
 pub struct Departure {
     feed: FeedId,
     address: Address,

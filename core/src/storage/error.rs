@@ -32,6 +32,20 @@ pub enum StoreError {
     BadBackup(String),
     #[error("the data directory is not empty; restore into a new one, so that nothing is lost")]
     NotEmpty,
+    #[error(
+        "that database already holds an install; restore into an empty one, before any node starts on it"
+    )]
+    InUse,
+    /// A commit that ends in this may have been made all the same.
+    #[error(
+        "the database server is unavailable ({0}); try again when it is back, or check database_url"
+    )]
+    Unavailable(String),
+    #[error(
+        "this install's other nodes run SereneReader {0}; run that version here, \
+         or stop them all before you start another"
+    )]
+    OtherVersion(String),
     #[error("a backup is being taken; try again when it has finished")]
     BackingUp,
     #[error("SereneReader is stopping; try again when it is back")]

@@ -16,7 +16,7 @@ fn call(caller: u64, url: &str) -> Call {
         caller,
         method: Method::Post,
         address: Typed::parse(url).unwrap().address,
-        headers: vec![("x-token", "secret".into())],
+        headers: vec![("x-token".into(), "secret".into())],
         body: b"news".to_vec(),
         reads_body: false,
     }
@@ -41,7 +41,7 @@ fn o1_a_call_is_one_request_with_no_robots_txt_and_no_redirect() {
     assert_eq!((status_of(answer), world.log.len()), (307, 1));
     let sent = world.last(HOOK);
     assert_eq!((sent.lane, sent.method), (Lane::FirstAdd, Method::Post));
-    assert_eq!(sent.headers, [("x-token", "secret".to_owned())]);
+    assert_eq!(sent.headers, [("x-token".into(), "secret".into())]);
     assert_eq!(sent.body, b"news");
     assert_eq!(sent.authorization.as_deref(), Some("Basic YW5uOnB3"));
 }

@@ -57,13 +57,13 @@ fn i1_a_cookie_lasts_for_its_chain_and_stays_on_its_site() {
         .filter(|sent| !sent.request.headers.is_empty())
         .map(|sent| (sent.request.url.as_str(), sent.request.headers.clone()))
         .collect();
-    let expected = (GATE, vec![("cookie", "seen=1".to_owned())]);
+    let expected = (GATE, vec![("cookie".to_owned(), "seen=1".to_owned())]);
     assert_eq!(with_cookies, [expected.clone(), expected]);
 }
 
 #[test]
 fn a_failure_names_its_cause_where_the_status_would_mislead() {
-    let challenge = |code| status(code).head(|head| head.challenge = Some("Cloudflare"));
+    let challenge = |code| status(code).head(|head| head.challenge = Some("Cloudflare".into()));
     let private = "https://ann:secret@link.press.example/feed";
     let port = "http://link.press.example:8443/feed";
     for (typed, script, says) in [

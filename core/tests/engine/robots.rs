@@ -203,6 +203,17 @@ fn r5_a_robots_file_that_redirects_to_a_refused_address_is_unreadable() {
 }
 
 #[test]
+fn r5_a_file_that_was_lost_with_a_node_is_read_again_before_anything_else() {
+    let mut world = World::new();
+    world.serve(ROBOTS, failure(FailureKind::Lost));
+    world.follow(FEED, feed());
+    world.run_until_count(ROBOTS, 1);
+    world.serve(ROBOTS, robots(BLOCK));
+    world.run_for(5 * MINUTE);
+    assert_eq!((world.count(ROBOTS), world.count(FEED)), (2, 0));
+}
+
+#[test]
 fn r6_a_hop_obeys_its_own_origin() {
     let mut world = World::new();
     world.serve(ROBOTS, robots(BLOCK));

@@ -38,8 +38,8 @@ pub struct Evidence<'a> {
 impl<'a> Evidence<'a> {
     pub fn gather(web: &'a Web, log: &'a Log) -> Evidence<'a> {
         let crashes = log.outages.iter().filter(|outage| !is_orderly(outage));
-        let mut mishaps =
-            vec![crashes.map(|outage| outage.down).collect::<Vec<_>>(); web.sites.len()];
+        let crashes = (crashes.map(|outage| outage.down)).chain(log.lapses.iter().copied());
+        let mut mishaps = vec![Vec::from_iter(crashes); web.sites.len()];
         for failed_connect in &log.failed_connects {
             if let Some(host) = failed_connect.host {
                 mishaps[host].push(failed_connect.at);

@@ -101,11 +101,12 @@ fn is_current(evidence: &Evidence, hop: Hop, input: &str) -> Option<bool> {
         let now = wall(hop.at, evidence.log.skew_at(at)) / 1000;
         (created..expires).contains(&now)
     };
+    let lag = DISPATCH + evidence.log.clock_lag;
     let mut moments = (evidence.log.clock_jumps.iter().map(|(at, _)| *at))
-        .filter(|at| (*at..at + DISPATCH).contains(&hop.at));
+        .filter(|at| (*at..at + lag).contains(&hop.at));
     Some(
         expires - created <= LIFETIME
-            && (holds_at(hop.at.saturating_sub(DISPATCH)) || moments.any(holds_at)),
+            && (holds_at(hop.at.saturating_sub(lag)) || moments.any(holds_at)),
     )
 }
 

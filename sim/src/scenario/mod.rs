@@ -3,11 +3,13 @@
 mod generate;
 mod shrink;
 pub mod stories;
+mod troubles;
 
 use std::ops::Range;
 
 pub use self::generate::Shape;
 pub use self::shrink::shrink;
+pub use self::troubles::{NODES, Trouble, TroubleKind, Victim};
 use crate::publisher::Fault;
 use crate::time::{Millis, SECOND};
 use crate::web::Web;
@@ -28,6 +30,8 @@ pub struct Scenario {
     pub steps: Vec<(Millis, Step)>,
     /// When the bot's disk is slow.
     pub slow_disk: Vec<Range<Millis>>,
+    /// In order of time. Only a cluster has these, and it has no stops or jumps of the clock.
+    pub troubles: Vec<Trouble>,
     /// How long entries are kept, if not for good.
     pub retention: Option<Millis>,
     pub end: Millis,

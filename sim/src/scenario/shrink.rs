@@ -24,19 +24,29 @@ pub fn shrink(mut scenario: Scenario, fails: impl Fn(&Scenario) -> bool) -> Scen
         for span in (0..before.2).rev() {
             attempt(&|scenario| _ = scenario.slow_disk.remove(span));
         }
+        for trouble in (0..before.3).rev() {
+            attempt(&|scenario| _ = scenario.troubles.remove(trouble));
+        }
         if before == size(&scenario) {
             return scenario;
         }
     }
 }
 
-fn size(scenario: &Scenario) -> (usize, usize, usize, Millis) {
+fn size(scenario: &Scenario) -> (usize, usize, usize, usize, Millis) {
     let Scenario {
         steps,
         faults,
         slow_disk,
+        troubles,
         end,
         ..
     } = scenario;
-    (steps.len(), faults.len(), slow_disk.len(), *end)
+    (
+        steps.len(),
+        faults.len(),
+        slow_disk.len(),
+        troubles.len(),
+        *end,
+    )
 }

@@ -9,7 +9,7 @@ use serene_core::bot::command::{Answer, Command, Refusal};
 use serene_core::library::check::reconcile;
 use serene_core::library::subscriptions;
 use serene_core::library::upkeep::Upkeep;
-use serene_core::storage::StoreError;
+use serene_core::storage::{StoreError, Transaction};
 use serene_transport::db::open_backend;
 use serene_transport::env::Env;
 use serene_transport::http::identity::{AgentForm, Identity};
@@ -26,11 +26,13 @@ use crate::time::HOUR;
 
 pub const HOST: &str = "bot";
 
-type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
+type Failure = Box<dyn Error>;
+pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
 pub enum Order {
     Ask(usize, Box<Request>),
     Visit(Visit),
+    Look,
     RotateKey,
     Stop,
     /// Take the last view, and end.
@@ -38,7 +40,7 @@ pub enum Order {
 }
 
 /// One life of the process, from opening the database until it ends by itself.
-pub async fn live(stage: Stage) -> turmoil::Result {
+pub(super) async fn live(stage: Stage) -> turmoil::Result {
     let (orders, inbox) = mpsc::unbounded_channel();
     stage.state().orders = Some(orders);
     let ending = run(&stage, inbox).await;
@@ -66,7 +68,7 @@ async fn run(stage: &Stage, inbox: mpsc::UnboundedReceiver<Order>) -> Result {
     }
 }
 
-fn config(seed: u64) -> Result<NodeConfig> {
+pub(super) fn config(seed: u64) -> Result<NodeConfig> {
     let agent_form = [AgentForm::String, AgentForm::Dictionary][seed as usize % 2];
     Ok(NodeConfig {
         seed,
@@ -94,6 +96,11 @@ async fn obey(stage: &Stage, node: &Node, mut inbox: mpsc::UnboundedReceiver<Ord
         }
         tokio::task::spawn_local(carry_out(stage.clone(), node.clone(), order));
     }
+    finish(stage, node).await
+}
+
+/// Takes the last view, and checks that the rows agree.
+pub(super) async fn finish(stage: &Stage, node: &Node) -> Result {
     look(stage, node).await?;
     let problems = node.store.write(reconcile).await?;
     problems
@@ -102,18 +109,18 @@ async fn obey(stage: &Stage, node: &Node, mut inbox: mpsc::UnboundedReceiver<Ord
         .map_or(Ok(()), |problem| Err(problem.into()))
 }
 
-async fn carry_out(stage: Stage, node: Node, order: Order) -> Result {
+pub(super) async fn carry_out(stage: Stage, node: Node, order: Order) -> Result {
     match order {
         Order::Ask(number, request) => {
             let answer = ask(&stage, &node, *request).await;
-            let (now, State { script, log, .. }) = (stage.clock.now(), &mut *stage.state());
-            script.answered(now, number, answer, log);
+            stage.state().answered(stage.clock.now(), number, answer);
         }
         Order::Visit(visit) => pay_visit(&stage, &node, visit).await?,
+        Order::Look => look(&stage, &node).await?,
         Order::RotateKey => {
             // The last copy without the new key is the one that stays cached the longest.
             read_directory(&stage, &node).await?;
-            node.rotate_key().await?;
+            node.keys.rotate().await?;
             stage.state().log.fire(Step::ROTATION);
             read_directory(&stage, &node).await?;
         }
@@ -122,7 +129,7 @@ async fn carry_out(stage: Stage, node: Node, order: Order) -> Result {
     Ok(())
 }
 
-async fn ask(stage: &Stage, node: &Node, request: Request) -> Answer {
+pub(super) async fn ask(stage: &Stage, node: &Node, request: Request) -> Answer {
     match request {
         Request::Bot(command) => node.bot.ask(command).await,
         Request::Unsubscribe(account, feed) => {
@@ -131,15 +138,15 @@ async fn ask(stage: &Stage, node: &Node, request: Request) -> Answer {
                 .write(move |tx| subscriptions::unsubscribe(tx, account, feed));
             let left = left.await.or(Err(Refusal::Stopping))?;
             let (answer, node) = (node.bot.ask(Command::Release).await, node.clone());
-            tokio::task::spawn_local(
-                async move { node.carry_out(Upkeep::after_leaving(left)).await },
-            );
+            tokio::task::spawn_local(async move {
+                node.carry_out::<Failure>(Upkeep::after_leaving(left)).await
+            });
             answer
         }
         Request::StartOver(visit) => {
             let removed = pay_visit(stage, node, visit).await;
             removed.or(Err(Refusal::Stopping))?;
-            let finished = node.carry_out(Upkeep::erasures()).await;
+            let finished = node.carry_out::<Failure>(Upkeep::erasures()).await;
             finished.or(Err(Refusal::Stopping))?;
             node.bot.ask(Command::Release).await
         }
@@ -148,20 +155,42 @@ async fn ask(stage: &Stage, node: &Node, request: Request) -> Answer {
 
 async fn pay_visit(stage: &Stage, node: &Node, visit: Visit) -> Result {
     let clock = stage.clock.clone();
-    let paid = (node.store)
-        .write(move |tx| Ok::<_, StoreError>((clock.now(), visit.carry_out(tx)?, visit)));
-    let (at, outcome, visit) = paid.await?;
+    let pay = move |tx: &mut Transaction| Ok((clock.now(), visit.carry_out(tx)?, visit));
+    let (at, outcome, visit) = commit_visit(stage, node, pay).await?;
     let State { script, log, .. } = &mut *stage.state();
     script.visited(at, &visit, outcome, log);
     Ok(())
 }
 
-async fn keep_house(stage: Stage, node: Node) -> Result {
-    node.carry_out(Upkeep::erasures()).await?;
+/// Fails if the visit is given up before its commit, or before its answer.
+async fn commit_visit<T: Send + 'static>(
+    stage: &Stage,
+    node: &Node,
+    work: impl FnOnce(&mut Transaction) -> Result<T, StoreError> + Send + 'static,
+) -> Result<T> {
+    let (watched, turn) = (stage.clone(), stage.state().visits_given_up);
+    let goes_on = move || {
+        (watched.state().visits_given_up == turn)
+            .then_some(())
+            .ok_or(StoreError::Closed)
+    };
+    let before = goes_on.clone();
+    let done = node
+        .store
+        .write(move |tx| before().and_then(|()| work(tx)))
+        .await?;
+    goes_on()?;
+    stage.state().is_visiting = false;
+    Ok(done)
+}
+
+pub(super) async fn keep_house(stage: Stage, node: Node) -> Result {
+    node.carry_out::<Failure>(Upkeep::erasures()).await?;
     let retention = stage.state().log.retention.map(Duration::from_millis);
     loop {
         stage.clock.sleep(HOUR).await;
-        node.carry_out(Upkeep::housekeeping(retention)).await?;
+        node.carry_out::<Failure>(Upkeep::housekeeping(retention))
+            .await?;
     }
 }
 
@@ -173,8 +202,8 @@ async fn verify(stage: &Stage, node: &Node) -> Result {
     }
 }
 
-async fn read_directory(stage: &Stage, node: &Node) -> Result {
-    let directory = node.keyring.directory(node.now()).await;
+pub(super) async fn read_directory(stage: &Stage, node: &Node) -> Result {
+    let directory = node.keys.directory().await?;
     let directory: serde_json::Value = serde_json::from_str(&directory.body)?;
     let key = |key: &serde_json::Value| {
         let bytes = BASE64_URL_SAFE_NO_PAD.decode(key["x"].as_str()?).ok()?;
@@ -193,9 +222,9 @@ async fn read_directory(stage: &Stage, node: &Node) -> Result {
     Ok(())
 }
 
-async fn look(stage: &Stage, node: &Node) -> Result {
+pub(super) async fn look(stage: &Stage, node: &Node) -> Result {
     let (at, held) = (stage.clock.now(), stage.state().script.held.clone());
-    let sight = node.store.write(move |tx| readers::look(tx, &held)).await?;
+    let sight = commit_visit(stage, node, move |tx| readers::look(tx, &held)).await?;
     let (until, State { script, log, .. }) = (stage.clock.now(), &mut *stage.state());
     script.saw(at..=until, sight, log);
     Ok(())

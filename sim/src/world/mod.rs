@@ -3,6 +3,7 @@
 mod bot;
 mod certificates;
 mod clock;
+pub mod cluster;
 mod machine;
 mod server;
 
@@ -11,6 +12,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use fastrand::Rng;
+use serene_core::bot::command::Answer;
 use tokio::sync::mpsc;
 
 use self::bot::Order;
@@ -50,6 +52,9 @@ struct State {
     connections: Vec<Connection>,
     /// Counts the bot's small doings, by which a stop picks its moment.
     beats: u32,
+    /// In a cluster, whether a visit is under way, and how many have been given up.
+    is_visiting: bool,
+    visits_given_up: u32,
     /// The way to the bot's process, while there is one.
     orders: Option<mpsc::UnboundedSender<Order>>,
     /// How the process ended, if it did so by itself.
@@ -66,36 +71,67 @@ struct Conductor<'a> {
 }
 
 pub fn run(scenario: &Scenario) -> Log {
-    assert!(scenario.web.sites.len() <= certificates::MAX_HOSTS);
-    let stage = Stage {
-        clock: Clock::default(),
-        disk: Disk::default(),
-        web: Arc::new(scenario.web.clone()),
-        state: Arc::new(Mutex::new(State {
-            rng: Rng::with_seed(scenario.seed),
-            log: Log {
-                wired: true,
-                retention: scenario.retention,
-                ..Log::default()
-            },
-            publishers: Publishers::new(scenario.web.clone(), scenario.faults.clone()),
-            script: Script::new(scenario),
-            slow_disk: scenario.slow_disk.clone(),
-            connections: Vec::new(),
-            beats: 0,
-            orders: None,
-            ending: None,
-        })),
-    };
-    let mut failure = None;
-    let panics =
-        panics::during(|| failure = Conductor::new(scenario, stage.clone()).conduct().err());
-    let mut log = std::mem::take(&mut stage.state().log);
-    log.close(stage.clock.now(), panics.into_iter().chain(failure));
-    log
+    let stage = Stage::new(scenario);
+    stage.play(|| Conductor::new(scenario, stage.clone()).conduct())
+}
+
+fn turmoil_for<'a>(scenario: &Scenario) -> turmoil::Sim<'a> {
+    let tick = Duration::from_millis(1);
+    turmoil::Builder::new()
+        .rng_seed(scenario.seed)
+        .epoch(system_time(wall(0, 0)))
+        .tick_duration(tick)
+        .min_message_latency(tick)
+        // A crash closes sockets in the order of tokio's task ids, which all runs in a process
+        // share. With random latencies, that order would decide which connection ends first.
+        .max_message_latency(tick)
+        .tcp_capacity(4096)
+        .ephemeral_ports(1024..=u16::MAX)
+        .build()
+}
+
+fn is_in_transit(sim: &turmoil::Sim) -> bool {
+    let mut in_transit = false;
+    sim.links(|links| in_transit = links.flatten().next().is_some());
+    in_transit
 }
 
 impl Stage {
+    fn new(scenario: &Scenario) -> Stage {
+        assert!(scenario.web.sites.len() <= certificates::MAX_HOSTS);
+        Stage {
+            clock: Clock::default(),
+            disk: Disk::default(),
+            web: Arc::new(scenario.web.clone()),
+            state: Arc::new(Mutex::new(State {
+                rng: Rng::with_seed(scenario.seed),
+                log: Log {
+                    wired: true,
+                    retention: scenario.retention,
+                    ..Log::default()
+                },
+                publishers: Publishers::new(scenario.web.clone(), scenario.faults.clone()),
+                script: Script::new(scenario),
+                slow_disk: scenario.slow_disk.clone(),
+                connections: Vec::new(),
+                beats: 0,
+                is_visiting: false,
+                visits_given_up: 0,
+                orders: None,
+                ending: None,
+            })),
+        }
+    }
+
+    /// Gives the log of a run, with whatever broke it down.
+    fn play(&self, conduct: impl FnOnce() -> Result<(), String>) -> Log {
+        let mut failure = None;
+        let panics = panics::during(|| failure = conduct().err());
+        let mut log = std::mem::take(&mut self.state().log);
+        log.close(self.clock.now(), panics.into_iter().chain(failure));
+        log
+    }
+
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -103,18 +139,7 @@ impl Stage {
 
 impl Conductor<'_> {
     fn new(scenario: &Scenario, stage: Stage) -> Self {
-        let tick = Duration::from_millis(1);
-        let mut sim = turmoil::Builder::new()
-            .rng_seed(scenario.seed)
-            .epoch(system_time(wall(0, 0)))
-            .tick_duration(tick)
-            .min_message_latency(tick)
-            // A crash closes sockets in the order of tokio's task ids, which all runs in a process
-            // share. With random latencies, that order would decide which connection ends first.
-            .max_message_latency(tick)
-            .tcp_capacity(4096)
-            .ephemeral_ports(1024..=u16::MAX)
-            .build();
+        let mut sim = turmoil_for(scenario);
         // In this order, the bot learns of an accepted connection within the same step.
         let (web, bot) = (stage.clone(), stage.clone());
         sim.host(server::HOST, move || server::serve(web.clone()));
@@ -153,13 +178,10 @@ impl Conductor<'_> {
 
     /// The latest that the world must be stepped again. Timers may bring that forward.
     fn next_moment(&self, now: Millis) -> Millis {
-        let mut in_transit = false;
-        self.sim
-            .links(|links| in_transit = links.flatten().next().is_some());
         let state = self.stage.state();
         let stopping = state.script.stop.and_then(|stop| stop.since);
         let moments = [
-            in_transit.then_some(now + TICK),
+            is_in_transit(&self.sim).then_some(now + TICK),
             Some(state.script.next_at(self.is_up(&state))),
             self.restart,
             stopping.map(|since| since + PATIENCE),
@@ -265,6 +287,17 @@ impl Conductor<'_> {
 }
 
 impl State {
+    fn answered(&mut self, now: Millis, number: usize, answer: Answer) {
+        self.script.answered(now, number, answer, &mut self.log);
+    }
+
+    /// From now on the visit changes nothing, and its answer is not heard.
+    fn give_up_visit(&mut self, now: Millis) {
+        self.is_visiting = false;
+        self.visits_given_up += 1;
+        self.log.give_up_visits(now);
+    }
+
     fn send(&self, order: Order) {
         self.orders.as_ref().map(|orders| orders.send(order));
     }

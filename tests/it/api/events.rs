@@ -7,13 +7,13 @@ use serde_json::Value;
 use super::{Client, dated, guest_token, owner_token, problem};
 use crate::harness::{PATIENCE, Publisher, Serene, feed, item, wait_until};
 
-struct Events {
+pub struct Events {
     lines: std::io::Lines<BufReader<ureq::BodyReader<'static>>>,
     last_id: String,
 }
 
 impl Events {
-    fn open(client: &Client, last_id: Option<&str>) -> Result<Events, ureq::Error> {
+    pub fn open(client: &Client, last_id: Option<&str>) -> Result<Events, ureq::Error> {
         let config = ureq::Agent::config_builder().proxy(None);
         let agent = config.timeout_global(Some(PATIENCE)).build().new_agent();
         let mut request = agent.get(format!("{}/api/v1/events", client.daemon.origin));
@@ -27,7 +27,7 @@ impl Events {
     }
 
     /// The next entry's title, or `None` once the stream has ended cleanly.
-    fn title(&mut self) -> Option<String> {
+    pub fn title(&mut self) -> Option<String> {
         loop {
             match self.lines.next()?.unwrap().split_once(": ") {
                 Some(("id", id)) => self.last_id = id.into(),

@@ -3,7 +3,7 @@
 mod access;
 mod apps;
 mod entries;
-mod events;
+pub mod events;
 mod feeds;
 mod fever;
 mod greader;
@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{Daemon, Response, Serene, wait_until};
 
-fn owner_token(serene: &Serene) -> String {
+pub fn owner_token(serene: &Serene) -> String {
     serene.run(&["token", "create"]).trim().into()
 }
 
@@ -62,13 +62,13 @@ fn problem(response: Response, status: u16) -> String {
 }
 
 /// A program, or a sync app, that holds a token.
-struct Client<'a> {
+pub struct Client<'a> {
     daemon: &'a Daemon,
     token: &'a str,
 }
 
 impl<'a> Client<'a> {
-    fn new(daemon: &'a Daemon, token: &'a str) -> Client<'a> {
+    pub fn new(daemon: &'a Daemon, token: &'a str) -> Client<'a> {
         Client { daemon, token }
     }
 
@@ -99,13 +99,13 @@ impl<'a> Client<'a> {
     }
 
     #[track_caller]
-    fn titles(&self, query: &str) -> Value {
+    pub fn titles(&self, query: &str) -> Value {
         column(&self.get(&format!("/entries?{query}"))["items"], "title")
     }
 
     /// Waits until a search gives these titles.
     #[track_caller]
-    fn finds(&self, query: &str, titles: Value) {
+    pub fn finds(&self, query: &str, titles: Value) {
         wait_until(&format!("{query} finds {titles}"), || {
             let page = self.get(&format!("/entries?q={query}"));
             page["indexing"] == false && column(&page["items"], "title") == titles

@@ -1,10 +1,12 @@
 //! What every test here uses: an install of `serene`, and publishers for it to visit.
 
+mod postgres;
 mod publisher;
 mod serene;
 
 use std::time::{Duration, Instant};
 
+pub use postgres::{Postgres, free_port};
 pub use publisher::{Publisher, Reply, article, feed, heavy_feed, item, linked_item, png};
 pub use serene::{Daemon, Process, Response, Serene};
 

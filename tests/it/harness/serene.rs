@@ -177,6 +177,12 @@ impl Process {
         assert_eq!(ended.code(), Some(status), "{ended}: {}", self.stderr());
     }
 
+    /// Waits for its end.
+    pub fn has_succeeded(&mut self) -> bool {
+        wait_until("the command ends", || !self.is_running());
+        self.child.wait().unwrap().success()
+    }
+
     #[track_caller]
     pub fn succeeds(&mut self) -> String {
         self.exits_with(0);

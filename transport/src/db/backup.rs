@@ -23,6 +23,8 @@ use serene_core::time::Now;
 
 use super::backend::{RedbSnapshot, apply, transact};
 use super::file::{self, FILE_NAME, NewFile, OnProgress, RESTORING};
+use super::postgres::Postgres;
+use super::remote::{self, TRANSIENT};
 use super::{Store, random};
 use crate::env::Pool;
 
@@ -56,10 +58,15 @@ impl Store {
     pub async fn backup(&self, out: impl Write + Send + 'static) -> Result<BackupReport> {
         let shared = self.shared.clone();
         let backup = move || {
-            // `out` may stall for ever, so the snapshot holds no lock that a stop would wait for.
-            let snapshot = shared.with_database(RedbSnapshot::begin)?;
-            write_backup(&snapshot, out)?;
-            BackupReport::of(&Transaction::new(&snapshot, shared.now()))
+            let copy = |snapshot: &dyn Snapshot| {
+                write_backup(snapshot, out)?;
+                BackupReport::of(&Transaction::new(snapshot, shared.now()))
+            };
+            match shared.remote() {
+                Some(remote) => remote::read(&**remote, copy)?,
+                // `out` may stall for ever, so the snapshot holds no lock that a stop would wait for.
+                None => copy(&shared.with_file(RedbSnapshot::begin)?),
+            }
         };
         self.env().run(Pool::Read, backup).await?
     }
@@ -71,7 +78,9 @@ fn write_backup(snapshot: &dyn Snapshot, mut out: impl Write) -> Result<()> {
     let mut encoder = zstd::Encoder::new(out, COMPRESSION_LEVEL)?;
     encoder.include_checksum(true)?;
     let mut out = BufWriter::new(encoder);
-    for table in snapshot.tables()? {
+    let mut tables = snapshot.tables()?;
+    tables.retain(|table| !table.starts_with(TRANSIENT));
+    for table in tables {
         let damaged =
             || StoreError::damaged(format_args!("a row of {table} is damaged or missing"));
         let mut left = snapshot.count(&table)?;
@@ -101,10 +110,40 @@ fn write_backup(snapshot: &dyn Snapshot, mut out: impl Write) -> Result<()> {
 ///
 /// If it fails, it leaves no file behind.
 pub fn restore(
-    mut backup: impl Read,
+    backup: impl Read,
     directory: &Path,
     on_progress: OnProgress,
 ) -> Result<BackupReport> {
+    let path = directory.join(FILE_NAME);
+    if path.try_exists()? {
+        return Err(StoreError::NotEmpty);
+    }
+    let (new, report) = unpack(backup, directory, on_progress)?;
+    new.link_as(&path).map(|()| report)
+}
+
+impl Postgres {
+    /// The same into this database, which must be empty, by way of a temporary file in `directory`.
+    pub fn restore(
+        &self,
+        backup: impl Read,
+        directory: &Path,
+        on_progress: OnProgress,
+    ) -> Result<BackupReport> {
+        if !self.is_empty()? {
+            return Err(StoreError::InUse);
+        }
+        let (new, report) = unpack(backup, directory, on_progress)?;
+        self.fill(&RedbSnapshot::begin(&new.database)?)?;
+        Ok(report)
+    }
+}
+
+fn unpack(
+    mut backup: impl Read,
+    directory: &Path,
+    on_progress: OnProgress,
+) -> Result<(NewFile, BackupReport)> {
     if read_array(&mut backup)? != *MAGIC {
         return Err(bad("it does not start as one"));
     }
@@ -116,10 +155,6 @@ pub fn restore(
         .recursive(true)
         .mode(0o700)
         .create(directory)?;
-    let path = directory.join(FILE_NAME);
-    if path.try_exists()? {
-        return Err(StoreError::NotEmpty);
-    }
     let mut new = NewFile::create(directory, RESTORING)?;
     fill(&new.database, BufReader::new(zstd::Decoder::new(backup)?))?;
     match file::format(&new.database)? {
@@ -132,8 +167,7 @@ pub fn restore(
         library::renew_database_id(tx, random()?)?;
         BackupReport::of(tx)
     })?;
-    new.link_as(&path)?;
-    Ok(report)
+    Ok((new, report))
 }
 
 fn fill(database: &Database, mut backup: impl Read) -> Result<()> {

@@ -18,8 +18,12 @@ use serene_core::time::Wall;
 
 use super::backend::{RedbSnapshot, apply, guarded, transact};
 use super::file::{BUILDING, FILE_NAME, NewFile, format, open_existing, open_in};
+use super::remote::{self, Remote, Signals};
 use super::{Store, random};
 use crate::env::Pool;
+
+const MENDED: &str = "that had a flipped bit, and are mended";
+const LOST: &str = "that are lost";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CheckReport {
@@ -46,17 +50,16 @@ impl Tally {
 }
 
 impl Store {
-    /// Verifies that every row matches its checksum and agrees with the others, then every page.
+    /// Verifies that every row matches its checksum and agrees with the others, then every page of a file.
     pub async fn check(&self) -> Result<CheckReport> {
         let shared = self.shared.clone();
         let check_rows = move || {
-            shared.with_database(|database| {
-                let snapshot = RedbSnapshot::begin(database)?;
-                check_rows(&snapshot, &mut Transaction::new(&snapshot, shared.now()))
-            })
+            shared.with_raw_snapshot(|snapshot| {
+                check_rows(snapshot, &mut Transaction::new(snapshot, shared.now()))
+            })?
         };
         let mut report = self.env().run(Pool::Read, check_rows).await??;
-        if report.problems.is_empty() {
+        if report.problems.is_empty() && !self.is_remote() {
             let pages = self
                 .exclusively(|database| check_pages(database.as_mut().ok_or(StoreError::Closed)?));
             report.problems.extend(pages.await?);
@@ -77,11 +80,14 @@ impl Store {
         });
         let report = report.await?;
         // Whoever follows the log must start again.
-        self.shared.ticks.send_modify(|_| ());
+        self.shared.news.send_replace(());
         Ok(report)
     }
 
     pub async fn compact(&self) -> Result<()> {
+        if let Some(remote) = self.shared.remote().cloned() {
+            return self.env().run(Pool::Read, move || remote.vacuum()).await?;
+        }
         self.exclusively(|database| {
             let database = database.as_mut().ok_or(StoreError::Closed)?;
             guarded(|| database.compact(redb::CompactionMode::Balanced)).map(drop)
@@ -90,7 +96,7 @@ impl Store {
     }
 }
 
-fn check_rows(snapshot: &RedbSnapshot, tx: &mut Transaction) -> Result<CheckReport> {
+fn check_rows(snapshot: &dyn Snapshot, tx: &mut Transaction) -> Result<CheckReport> {
     let (mut report, mut tally) = (CheckReport::default(), Tally::default());
     for table in snapshot
         .tables()?
@@ -179,6 +185,48 @@ pub fn repair(directory: &Path, wall: Wall) -> Result<CheckReport> {
     Ok(report)
 }
 
+/// Mends or drops each row that does not match its checksum, and drops what depended on those that
+/// are lost. Other nodes may go on meanwhile. Blocks.
+pub fn repair_remote(remote: &dyn Remote) -> Result<CheckReport> {
+    let (mut report, mut tally) = (CheckReport::default(), Tally::default());
+    remote.commit(Box::new(|snapshot, _| {
+        storage::format_of(snapshot)?;
+        let mut batch = Batch::default();
+        for table in snapshot.tables()?.iter().filter(|it| *it != FORMAT_TABLE) {
+            for row in snapshot.range(table, KeyRange::ALL, Direction::Forward)? {
+                let (stored_key, mut value) = row?;
+                let mut key = stored_key.clone();
+                let condition = checksum::salvage(table, &mut key, &mut value);
+                report.rows += u64::from(condition != Condition::Damaged);
+                if condition != Condition::Sound {
+                    batch.set(table, stored_key, None);
+                }
+                match condition {
+                    Condition::Sound => {}
+                    Condition::Damaged => tally.add(table, LOST, 1),
+                    Condition::Mended => {
+                        tally.add(table, MENDED, 1);
+                        batch.set(table, key, Some(value));
+                    }
+                }
+            }
+        }
+        Ok((batch, Signals::default()))
+    }))?;
+    report.problems.extend(tally.into_problems());
+    remote::transact(remote, storage::first_moment, |tx| {
+        if !tx.has(CLOCK, ())? {
+            tx.put(CLOCK, (), &tx.now())?;
+        }
+        report.problems.extend(reconcile(tx)?);
+        if !report.problems.is_empty() {
+            library::renew_database_id(tx, random()?)?;
+        }
+        count(tx, &mut report)
+    })?;
+    Ok(report)
+}
+
 /// Copies a table from both ends, since a damaged page stops a scan, and says how many rows it got.
 fn salvage(old: &RedbSnapshot, table: &str, new: &Database, tally: &mut Tally) -> Result<u64> {
     let (mut batch, mut saved, mut last_key) = (Batch::default(), 0, None);
@@ -195,7 +243,7 @@ fn salvage(old: &RedbSnapshot, table: &str, new: &Database, tally: &mut Tally) -
                 (_, Direction::Backward) => {}
             }
             if condition == Condition::Mended {
-                tally.add(table, "that had a flipped bit, and are mended", 1);
+                tally.add(table, MENDED, 1);
             }
             saved += 1;
             batch.set(table, key, Some(value));
@@ -207,7 +255,7 @@ fn salvage(old: &RedbSnapshot, table: &str, new: &Database, tally: &mut Tally) -
     apply(new, batch)?;
     match old.count(table).map(|stated| stated.saturating_sub(saved)) {
         Ok(0) => {}
-        lost => tally.add(table, "that are lost", lost.unwrap_or(1)),
+        lost => tally.add(table, LOST, lost.unwrap_or(1)),
     }
     Ok(saved)
 }

@@ -1,28 +1,35 @@
-//! The database: redb behind [`serene_core::storage`], its one writer, its file and its backups.
+//! The database: redb or PostgreSQL behind [`serene_core::storage`], its one writer, and its backups.
 
 mod backend;
 mod backup;
 mod check;
 mod file;
+mod open;
+pub mod postgres;
+pub mod remote;
+mod timeline;
 mod writer;
 
+use std::convert::Infallible;
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
-use serene_core::library::{self, EntryId};
-use serene_core::storage::{
-    self, CLOCK, FORMAT_VERSION, META, Raw, Result, StoreError, Transaction,
-};
-use serene_core::time::{Now, Time, Wall};
+use serene_core::storage::{Result, Snapshot, StoreError, Transaction};
+use serene_core::time::{Now, Time};
 use tokio::sync::{Notify, mpsc, oneshot, watch};
 
-pub use self::backend::open_backend;
-use self::backend::{RedbSnapshot, apply, guarded, log_damage};
+pub use self::backend::{RedbSnapshot, apply, open_backend};
+use self::backend::{guarded, log_damage};
 pub use self::backup::{BackupReport, MAGIC as BACKUP_MAGIC, restore};
-pub use self::check::{CheckReport, repair};
+pub use self::check::{CheckReport, repair, repair_remote};
 pub use self::file::{FILE_NAME, OnProgress, PARTIAL_FILE_NAMES, open_in};
+use self::remote::{Remote, Signals};
+use self::timeline::{DatabaseClock, Timeline};
 use crate::env::{Env, Panicked, Pool};
 use crate::metrics::Metrics;
+
+/// How long to leave a remote database alone after it did not answer.
+pub(crate) const RETRY_PAUSE: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct Store {
@@ -31,40 +38,42 @@ pub struct Store {
 }
 
 struct Shared {
-    /// Transactions share the lock, a backup's aside.
-    /// Checking, compacting and closing need it to themselves.
-    database: RwLock<Option<redb::Database>>,
+    backend: Backend,
     env: Env,
-    /// Where the timeline resumed, and what the monotonic clock read then.
-    resumed: (Time, Duration),
-    ticks: watch::Sender<EntryId>,
+    timeline: Timeline,
+    news: watch::Sender<()>,
     /// A commit has stored a release, which the engine must hear of.
     released: Notify,
+    roster_changed: Notify,
     /// Why the writer has stopped.
     ended: watch::Sender<Option<StoreError>>,
 }
 
+enum Backend {
+    /// Transactions share the lock, a backup's aside.
+    /// Checking, compacting and closing need it to themselves.
+    File(RwLock<Option<redb::Database>>),
+    Remote {
+        remote: Arc<dyn Remote>,
+        clock: Arc<DatabaseClock>,
+        version: &'static str,
+    },
+}
+
 impl Store {
-    /// Resumes the timeline, and spawns the writer on the current runtime.
-    pub async fn open(database: redb::Database, env: Env, metrics: Metrics) -> Result<Store> {
-        let clock = env.clock.clone();
-        let start = move || -> Result<_> {
-            let (elapsed, wall) = (clock.elapsed(), clock.wall());
-            let resumed = resume(&database, wall)?;
-            Ok((database, resumed, elapsed))
-        };
-        let (database, (now, last_entry), elapsed) = env.run(Pool::Write, start).await??;
+    fn start(backend: Backend, timeline: Timeline, env: Env, metrics: Metrics) -> Store {
         let shared = Arc::new(Shared {
-            database: RwLock::new(Some(database)),
+            backend,
             env,
-            resumed: (now.time, elapsed),
-            ticks: watch::Sender::new(last_entry),
+            timeline,
+            news: watch::Sender::new(()),
             released: Notify::new(),
+            roster_changed: Notify::new(),
             ended: watch::Sender::new(None),
         });
         let (writes, queue) = mpsc::unbounded_channel();
         tokio::spawn(writer::run(shared.clone(), queue, metrics));
-        Ok(Store { shared, writes })
+        Store { shared, writes }
     }
 
     /// The present, on the timeline that goes on across restarts.
@@ -74,22 +83,43 @@ impl Store {
 
     /// The reading of [`Clock::elapsed`](crate::env::Clock::elapsed) at which `time` comes.
     pub fn elapsed_at(&self, time: Time) -> Duration {
-        let (resumed, elapsed) = self.shared.resumed;
-        elapsed + time.since(resumed)
+        self.shared.timeline.elapsed_at(time)
     }
 
-    /// A named blob, such as the signing keys.
-    pub async fn get_meta(&self, name: &'static str) -> Result<Option<Vec<u8>>> {
-        let blob = self.read(|tx| tx.get(META, name.to_owned())).await?;
-        Ok(blob.map(|Raw(bytes)| bytes))
+    /// Keeps a node that does not lead in step with the moment that the leader has just stored.
+    pub(crate) fn follow_clock(&self, stored: Now) {
+        self.shared.timeline.follow(stored);
     }
 
-    pub async fn put_meta(&self, name: &'static str, blob: Vec<u8>) -> Result<()> {
-        self.write(move |tx| tx.put(META, name.to_owned(), &Raw(blob)))
-            .await
+    /// Whether other nodes share the database.
+    pub fn is_remote(&self) -> bool {
+        self.shared.remote().is_some()
     }
 
-    /// Ends if a commit fails, whoever asked for it. Nothing is written after that.
+    /// The bytes that a remote database takes.
+    pub async fn remote_size(&self) -> Result<Option<u64>> {
+        let remote = self.shared.remote().cloned();
+        let size = move || remote.map(|remote| remote.size()).transpose();
+        self.env().run(Pool::Read, size).await?
+    }
+
+    /// Tries again for as long as the database is unavailable, or until `deadline` on the monotonic clock.
+    pub(crate) async fn patiently<T, Try: Future<Output = Result<T>>>(
+        &self,
+        deadline: Duration,
+        attempt: impl Fn() -> Try,
+    ) -> Result<T> {
+        let clock = &self.env().clock;
+        loop {
+            match attempt().await {
+                Err(StoreError::Unavailable(_)) if clock.elapsed() < deadline => {}
+                outcome => return outcome,
+            }
+            clock.sleep_until(clock.elapsed() + RETRY_PAUSE).await;
+        }
+    }
+
+    /// Ends if a commit fails for good, whoever asked for it. Nothing is written after that.
     pub async fn failed(&self) -> StoreError {
         match self.ended().await {
             StoreError::Closed => std::future::pending().await,
@@ -111,13 +141,27 @@ impl Store {
         self.shared.released.notified().await;
     }
 
+    /// Likewise when a node has come or gone, or the lease has changed hands.
+    pub(crate) async fn roster_changed(&self) {
+        self.shared.roster_changed.notified().await;
+    }
+
+    /// Makes other nodes' commits known here.
+    pub(crate) async fn hear_other_nodes(&self) -> Infallible {
+        let shared = self.shared.clone();
+        match self.shared.remote() {
+            Some(remote) => (remote.listen(Box::new(move |signals| shared.signal(signals)))).await,
+            None => std::future::pending().await,
+        }
+    }
+
     pub fn env(&self) -> &Env {
         &self.shared.env
     }
 
-    /// The greatest entry id, which ticks after each commit that readers may be waiting for.
-    pub fn watch(&self) -> watch::Receiver<EntryId> {
-        self.shared.ticks.subscribe()
+    /// Ticks after each commit that readers may be waiting for.
+    pub fn watch(&self) -> watch::Receiver<()> {
+        self.shared.news.subscribe()
     }
 
     /// Asks a reader's or operator's question.
@@ -164,15 +208,17 @@ impl Store {
         T: Send + 'static,
         E: From<StoreError> + Send + 'static,
     {
-        let (reply, result) = oneshot::channel();
-        drop(self.writes.send(Box::new(move |tx| {
-            let done = tx.attempt(work);
-            Box::new(move || drop(reply.send(done)))
-        })));
-        match result.await {
-            Ok(done) => done,
-            Err(_) => Err(self.ended().await.into()),
+        let (answer, result) = oneshot::channel();
+        let (acknowledge, durable) = oneshot::channel();
+        drop(self.writes.send(writer::Write {
+            work: Box::new(move |tx| drop(answer.send(tx.attempt(work)))),
+            acknowledge,
+        }));
+        match durable.await {
+            Ok(outcome) => outcome?,
+            Err(_) => return Err(self.ended().await.into()),
         }
+        result.await.or(Err(StoreError::Bug))?
     }
 
     async fn ended(&self) -> StoreError {
@@ -185,7 +231,7 @@ impl Store {
             .unwrap_or(StoreError::Closed)
     }
 
-    /// Runs `work` while no transaction does.
+    /// Runs `work` on the file, while no transaction does.
     async fn exclusively<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Option<redb::Database>) -> Result<T> + Send + 'static,
@@ -194,7 +240,7 @@ impl Store {
         let work = move || {
             work(
                 &mut shared
-                    .database
+                    .file()?
                     .write()
                     .unwrap_or_else(PoisonError::into_inner),
             )
@@ -205,54 +251,58 @@ impl Store {
 
 impl Shared {
     fn now(&self) -> Now {
-        let (time, elapsed) = self.resumed;
-        Now {
-            time: time + self.env.clock.elapsed().saturating_sub(elapsed),
-            wall: self.env.clock.wall(),
+        self.timeline.now()
+    }
+
+    fn signal(&self, signals: Signals) {
+        if signals.release {
+            self.released.notify_one();
+        }
+        if signals.roster {
+            self.roster_changed.notify_one();
+        }
+        if signals.news {
+            self.news.send_replace(());
         }
     }
 
-    fn with_database<T, E: From<StoreError>>(
-        &self,
-        work: impl FnOnce(&redb::Database) -> Result<T, E>,
-    ) -> Result<T, E> {
-        let database = self.database.read().unwrap_or_else(PoisonError::into_inner);
+    fn remote(&self) -> Option<&Arc<dyn Remote>> {
+        match &self.backend {
+            Backend::File(_) => None,
+            Backend::Remote { remote, .. } => Some(remote),
+        }
+    }
+
+    fn file(&self) -> Result<&RwLock<Option<redb::Database>>> {
+        match &self.backend {
+            Backend::File(file) => Ok(file),
+            Backend::Remote { .. } => Err(StoreError::Bug),
+        }
+    }
+
+    fn with_file<T>(&self, work: impl FnOnce(&redb::Database) -> Result<T>) -> Result<T> {
+        let database = self.file()?.read().unwrap_or_else(PoisonError::into_inner);
         work(database.as_ref().ok_or(StoreError::Closed)?)
+    }
+
+    fn with_raw_snapshot<T>(&self, work: impl FnOnce(&dyn Snapshot) -> T) -> Result<T> {
+        match self.remote() {
+            Some(remote) => remote::read(&**remote, work),
+            None => self.with_file(|database| Ok(work(&RedbSnapshot::begin(database)?))),
+        }
     }
 
     fn with_snapshot<T, E: From<StoreError>>(
         &self,
         question: impl FnOnce(&Transaction) -> Result<T, E>,
     ) -> Result<T, E> {
-        self.with_database(|database| {
-            let snapshot = RedbSnapshot::begin(database)?;
-            let tx = Transaction::new(&snapshot, self.now());
+        self.with_raw_snapshot(|snapshot| {
+            let tx = Transaction::new(snapshot, self.now());
             let answer = question(&tx);
             log_damage(&tx);
             answer
-        })
+        })?
     }
-}
-
-/// Sets up a new database, or moves an old one's timeline past its downtime.
-fn resume(database: &redb::Database, wall: Wall) -> Result<(Now, EntryId)> {
-    let snapshot = RedbSnapshot::begin(database)?;
-    let mut tx = Transaction::new(&snapshot, storage::first_moment(wall));
-    let now = match storage::format_of(&snapshot)? {
-        None => library::initialize(&mut tx).map(|()| tx.now())?,
-        Some(FORMAT_VERSION) => {
-            snapshot.check_names()?;
-            tx.need(CLOCK, ())?.resumed_at(wall)
-        }
-        Some(_) => return Err(StoreError::Bug),
-    };
-    tx.put(CLOCK, (), &now)?;
-    let last_entry = library::last_entry(&tx)?;
-    let mut batch = tx.into_batch();
-    batch.set_format();
-    drop(snapshot);
-    apply(database, batch)?;
-    Ok((now, last_entry))
 }
 
 fn random() -> Result<u64> {

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serene_core::bot::store::RELEASES;
-use serene_core::library;
 use serene_core::storage::{CLOCK, Result, StoreError, Transaction};
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, oneshot};
 
-use super::Shared;
 use super::backend::transact;
+use super::{Backend, Shared, Signals, remote};
+use crate::cluster::roster;
 use crate::env::Pool;
 use crate::metrics::Metrics;
 
@@ -18,11 +17,15 @@ const HEARTBEAT: Duration = Duration::from_mins(5);
 /// Bounds how long the first of a commit's writes waits for the others.
 const MOST_WRITES: usize = 256;
 
-/// Tells a write's caller how it went, once the commit is durable.
-pub(super) type Acknowledge = Box<dyn FnOnce() + Send>;
-pub(super) type Write = Box<dyn FnOnce(&mut Transaction) -> Acknowledge + Send>;
+type Work = Box<dyn FnOnce(&mut Transaction) + Send>;
 
-/// Ends when a commit fails, the store is closed, or nobody is left to write.
+pub(super) struct Write {
+    pub(super) work: Work,
+    /// Hears that the commit is durable, or that the database is unavailable.
+    pub(super) acknowledge: oneshot::Sender<Result<()>>,
+}
+
+/// Ends when a commit fails for good, the store is closed, or nobody is left to write.
 pub(super) async fn run(
     shared: Arc<Shared>,
     mut queue: mpsc::UnboundedReceiver<Write>,
@@ -37,35 +40,49 @@ pub(super) async fn run(
             () = clock.sleep_until(clock.elapsed() + HEARTBEAT) => {}
         }
         let started = clock.elapsed();
+        let parts = writes.into_iter().map(|it| (it.work, it.acknowledge));
+        let (works, callers): (Vec<_>, Vec<_>) = parts.unzip();
         let for_commit = shared.clone();
-        let done = shared
-            .env
-            .run(Pool::Write, move || commit(&for_commit, writes));
-        match done.await.unwrap_or(Err(StoreError::Bug)) {
-            Ok(acknowledgements) => acknowledgements
-                .into_iter()
-                .for_each(|acknowledge| acknowledge()),
+        let done = (shared.env).run(Pool::Write, move || commit(&for_commit, works));
+        let outcome = match done.await.unwrap_or(Err(StoreError::Bug)) {
+            Ok(signals) => {
+                metrics.commit(clock.elapsed().saturating_sub(started));
+                shared.signal(signals);
+                Ok(())
+            }
+            Err(unavailable @ StoreError::Unavailable(_)) => Err(unavailable),
             Err(failure) => break failure,
+        };
+        for caller in callers {
+            drop(caller.send(outcome.clone()));
         }
-        metrics.commit(clock.elapsed().saturating_sub(started));
     };
     shared.ended.send_replace(Some(failure));
 }
 
-fn commit(shared: &Arc<Shared>, writes: Vec<Write>) -> Result<Vec<Acknowledge>> {
-    shared.with_database(|database| {
-        transact(database, shared.now(), |tx| {
-            let mut acknowledgements = Vec::from_iter(writes.into_iter().map(|write| write(tx)));
-            tx.put(CLOCK, (), &tx.now())?;
-            if library::is_news(tx.batch()) {
-                let (shared, last) = (shared.clone(), library::last_entry(tx)?);
-                acknowledgements.insert(0, Box::new(move || _ = shared.ticks.send_replace(last)));
-            }
-            if tx.batch().adds_to(RELEASES) {
-                let shared = shared.clone();
-                acknowledgements.insert(0, Box::new(move || shared.released.notify_one()));
-            }
-            Ok(acknowledgements)
-        })
+fn commit(shared: &Shared, works: Vec<Work>) -> Result<Signals> {
+    let run_all = |tx: &mut Transaction| {
+        works.into_iter().for_each(|work| work(tx));
+        Signals::of(tx.batch())
+    };
+    let Backend::Remote {
+        remote,
+        clock,
+        version,
+    } = &shared.backend
+    else {
+        return shared.with_file(|database| {
+            transact(database, shared.now(), |tx| {
+                tx.put(CLOCK, (), &tx.now())?;
+                Ok(run_all(tx))
+            })
+        });
+    };
+    let now = |wall| {
+        clock.take_sample(wall);
+        shared.now()
+    };
+    remote::transact(&**remote, now, |tx| {
+        roster::check_version(tx, version).map(|()| run_all(tx))
     })
 }

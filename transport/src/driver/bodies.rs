@@ -6,23 +6,30 @@ use serene_core::bot::http::FetchId;
 use serene_core::bot::records::Change;
 use serene_core::library::commit::Payload;
 
+use crate::cluster::RemoteBody;
 use crate::http::{Body, Lease};
+
+/// A body stays on the node that fetched it.
+pub(crate) enum FetchedBody {
+    Here(Body),
+    There(RemoteBody),
+}
 
 #[derive(Default)]
 pub(super) struct Bodies(BTreeMap<FetchId, Held>);
 
 enum Held {
-    Fetched(Body),
+    Fetched(FetchedBody),
     Parsing,
     Parsed(Payload, Lease),
 }
 
 impl Bodies {
-    pub(super) fn fetched(&mut self, id: FetchId, body: Body) {
+    pub(super) fn fetched(&mut self, id: FetchId, body: FetchedBody) {
         self.0.insert(id, Held::Fetched(body));
     }
 
-    pub(super) fn lend(&mut self, id: FetchId) -> Body {
+    pub(super) fn lend(&mut self, id: FetchId) -> FetchedBody {
         match self.0.insert(id, Held::Parsing) {
             Some(Held::Fetched(body)) => body,
             _ => panic!("the engine asked to parse {id:?}, which has no body"),

@@ -5,6 +5,7 @@
 mod bodies;
 mod bot;
 mod congestion;
+mod fetcher;
 mod parse;
 mod work;
 
@@ -24,19 +25,22 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
 
 use self::bodies::Bodies;
-use self::bot::Question;
+pub(crate) use self::bodies::FetchedBody;
+pub(crate) use self::bot::Question;
 pub use self::bot::{Added, Bot};
 use self::congestion::Congestion;
+pub(crate) use self::fetcher::Fetcher;
+pub(crate) use self::parse::ParsedBody;
+pub(crate) use self::work::Exchanged;
 use self::work::{Done, Outcome, Worker};
-use crate::db::Store;
-use crate::env::{BoxFuture, Env};
-use crate::http::Client;
+use crate::cluster::Leader;
+use crate::env::BoxFuture;
 use crate::node::NodeError;
 
 /// How many outputs, and how many inputs, one turn of the loop handles before tasks get to run.
 const TURN: usize = 256;
 /// How long a clean stop waits for requests in flight.
-const GRACE: Duration = Duration::from_secs(3);
+pub(crate) const GRACE: Duration = Duration::from_secs(3);
 
 pub(crate) struct Driver {
     engine: Engine,
@@ -54,11 +58,19 @@ pub(crate) struct Driver {
 }
 
 impl Driver {
-    pub(crate) fn new(engine: Engine, env: Env, store: Store, client: Client) -> (Driver, Bot) {
-        let (bot, questions) = Bot::channel();
-        let driver = Driver {
+    pub(crate) fn new(
+        engine: Engine,
+        fetcher: Arc<Fetcher>,
+        questions: mpsc::UnboundedReceiver<Question>,
+        leader: Option<Leader>,
+    ) -> Driver {
+        Driver {
             engine,
-            worker: Arc::new(Worker { env, store, client }),
+            worker: Arc::new(Worker {
+                store: fetcher.store.clone(),
+                fetcher,
+                leader,
+            }),
             tasks: JoinSet::new(),
             loads: FuturesUnordered::new(),
             bodies: Bodies::default(),
@@ -67,27 +79,20 @@ impl Driver {
             askers: BTreeMap::new(),
             tickets: 0,
             stop: None,
-        };
-        (driver, bot)
+        }
     }
 
-    /// Runs until a stop has been answered or its grace is over, then closes the store.
+    /// Runs until a stop has been answered or its grace is over.
     pub(crate) async fn run(mut self) -> Result<(), NodeError> {
         let worker = self.worker.clone();
         self.tasks.spawn(worker.clone().scan(Scan::default()));
         self.tasks.spawn(worker.clone().watch_budget(true));
         self.tasks.spawn(worker.clone().watch_store());
         self.tasks.spawn(worker.clone().watch_releases());
-        self.tasks.spawn(worker.clone().close_idle());
+        self.tasks.spawn(worker.watch_capacity(None));
         let outcome = self.turn_until_stopped().await;
         self.tasks.shutdown().await;
-        // After a failed commit, reads fail too. Only the writer knows the cause.
-        worker
-            .store
-            .close()
-            .await
-            .map_err(NodeError::from)
-            .and(outcome)
+        outcome
     }
 
     async fn turn_until_stopped(&mut self) -> Result<(), NodeError> {
@@ -119,7 +124,7 @@ impl Driver {
         }
         for _ in 0..TURN {
             match self.engine.poll(now) {
-                Some(output) => self.perform(output),
+                Some(output) => self.perform(output, now.time),
                 None => {
                     let is_idle = self.engine.next_wake().is_none_or(|at| at > now.time);
                     return is_idle && !self.has_stopped();
@@ -129,11 +134,11 @@ impl Driver {
         false
     }
 
-    fn perform(&mut self, output: Output) {
+    fn perform(&mut self, output: Output, now: Time) {
         let worker = self.worker.clone();
         match output {
             Output::Load(keys) => self.loads.push(Box::pin(worker.load(keys))),
-            Output::Fetch(permit) => drop(self.tasks.spawn(worker.fetch(permit))),
+            Output::Fetch(permit) => drop(self.tasks.spawn(worker.fetch(permit, now))),
             Output::Parse(id, parse_as) => {
                 let body = self.bodies.lend(id);
                 self.tasks.spawn(worker.parse(id, body, parse_as));
@@ -155,9 +160,9 @@ impl Driver {
     async fn wait(&mut self) -> Result<(), NodeError> {
         let deadlines = [self.engine.next_wake(), self.stop.map(|(_, at)| at)];
         let alarm = async {
-            let Worker { env, store, .. } = &*self.worker;
+            let store = &self.worker.store;
             match deadlines.into_iter().flatten().min() {
-                Some(time) => env.clock.sleep_until(store.elapsed_at(time)).await,
+                Some(time) => store.env().clock.sleep_until(store.elapsed_at(time)).await,
                 None => pending().await,
             }
         };
@@ -208,11 +213,12 @@ impl Driver {
             }
             Done::Loaded(rows) => Input::Loaded(rows),
             Done::Committed => Input::Committed,
-            Done::Fetched(id, fetched) => {
-                if let Some(body) = fetched.body {
+            Done::Fetched(id, exchanged) => {
+                let (outcome, body) = *exchanged;
+                if let Some(body) = body {
                     self.bodies.fetched(id, body);
                 }
-                Input::Fetched(id, fetched.outcome)
+                Input::Fetched(id, outcome)
             }
             Done::Parsed(id, (parsed, payload), lease) => {
                 self.bodies.parsed(id, payload, lease);
@@ -222,6 +228,11 @@ impl Driver {
                 self.tasks.spawn(self.worker.clone().watch_budget(!spent));
                 self.congestion.budget_spent = spent;
                 return;
+            }
+            Done::Capacity(jobs) => {
+                self.tasks
+                    .spawn(self.worker.clone().watch_capacity(Some(jobs)));
+                Input::Capacity(jobs)
             }
             Done::Released => {
                 self.tasks.spawn(self.worker.clone().watch_releases());

@@ -1,61 +1,75 @@
 //! The driver's tasks. Each waits for one thing, and says what came of it.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
+use std::time::Duration;
 
-use futures_util::FutureExt;
-use serene_core::bot::http::{Failure, FailureKind, FetchId, Permit};
-use serene_core::bot::protocol::{ParseAs, Parsed, Restored};
+use serene_core::bot::http::{Failure, FetchId, Head, Permit};
+use serene_core::bot::protocol::{ParseAs, Restored};
 use serene_core::bot::records::{Change, Key, Row};
 use serene_core::bot::store::{self, Scan};
 use serene_core::library::commit::{self, Payload};
 use serene_core::storage::{StoreError, Transaction};
+use serene_core::time::Time;
 
 use super::congestion::PROBE_SLEEP;
+use super::{FetchedBody, Fetcher, ParsedBody};
+use crate::cluster::Leader;
 use crate::db::Store;
-use crate::driver::parse::{ParsedBody, parse};
-use crate::env::{Env, Panicked, Pool};
-use crate::http::{Body, Client, Fetched, Lease};
+use crate::env::Pool;
+use crate::http::Lease;
 use crate::node::NodeError;
 
 pub(super) struct Worker {
-    pub(super) env: Env,
     pub(super) store: Store,
-    pub(super) client: Client,
+    pub(super) fetcher: Arc<Fetcher>,
+    /// In a cluster, permits and commits go through this.
+    pub(super) leader: Option<Leader>,
 }
 
 pub(super) enum Done {
     Scanned(Restored, Scan),
     Loaded(Vec<(Key, Option<Row>)>),
     Committed,
-    Fetched(FetchId, Box<Fetched>),
+    Fetched(FetchId, Box<Exchanged>),
     Parsed(FetchId, ParsedBody, Lease),
     BudgetSpent(bool),
+    Capacity(usize),
     Released,
     Probed,
 }
+
+/// What came of a request. Only a 2xx has a body.
+pub(crate) type Exchanged = (Result<Head, Failure>, Option<FetchedBody>);
 
 /// An error stops the node.
 pub(super) type Outcome = Result<Done, NodeError>;
 
 impl Worker {
     pub(super) async fn scan(self: Arc<Self>, from: Scan) -> Outcome {
-        let (restored, next) = self
-            .store
-            .read_on(Pool::Load, move |tx| store::scan(tx, from))
-            .await?;
+        let (mut restored, next) = self.read(move |tx| store::scan(tx, from)).await?;
+        if let (Some(leader), Restored::Intents(intents)) = (&self.leader, &mut restored) {
+            // An earlier leader may have waited long for the database between an intent and its request.
+            for (_, intent) in intents {
+                intent.at = intent.at.max(leader.last_inherited_request());
+            }
+        }
         Ok(Done::Scanned(restored, next))
     }
 
     pub(super) async fn load(self: Arc<Self>, keys: Vec<Key>) -> Outcome {
-        let load = |tx: &Transaction| -> Result<_, StoreError> {
-            keys.into_iter()
-                .map(|key| Ok((key, store::load(tx, key)?)))
-                .collect()
-        };
-        Ok(Done::Loaded(self.store.read_on(Pool::Load, load).await?))
+        let keys = Arc::new(keys);
+        let rows = self.read(move |tx| store::load_all(tx, &keys)).await?;
+        Ok(Done::Loaded(rows))
+    }
+
+    /// To the engine, a database that is unavailable is only a slow one.
+    async fn read<T: Send + 'static>(
+        &self,
+        question: impl Fn(&Transaction) -> Result<T, StoreError> + Clone + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let attempt = || self.store.read_on(Pool::Load, question.clone());
+        self.store.patiently(Duration::MAX, attempt).await
     }
 
     pub(super) async fn commit(
@@ -64,58 +78,59 @@ impl Worker {
         payloads: BTreeMap<FetchId, Payload>,
         _held_until_durable: Vec<Lease>,
     ) -> Outcome {
-        self.store
-            .write(|tx| commit::apply(tx, changes, payloads))
-            .await?;
+        match &self.leader {
+            Some(leader) => leader.commit(changes, payloads).await?,
+            None => (self.store.write(|tx| commit::apply(tx, changes, payloads))).await?,
+        }
         Ok(Done::Committed)
     }
 
-    /// A panic, here or in [`Worker::parse`], fails that fetch only.
-    pub(super) async fn fetch(self: Arc<Self>, permit: Permit) -> Outcome {
+    pub(super) async fn fetch(self: Arc<Self>, permit: Permit, issued: Time) -> Outcome {
         let id = permit.id;
-        let fetching = self.client.fetch(permit, self.store.now().time);
-        let fetched = AssertUnwindSafe(fetching).catch_unwind().await;
-        let fetched = fetched.unwrap_or_else(|_| Fetched {
-            outcome: Err(Failure::new(FailureKind::Broken, Panicked.to_string())),
-            body: None,
-        });
-        Ok(Done::Fetched(id, Box::new(fetched)))
+        let exchanged = match &self.leader {
+            // Boxed, so that a single machine's many tasks do not carry its state.
+            Some(leader) => Box::pin(leader.fetch(permit, self.store.elapsed_at(issued))).await,
+            None => {
+                let fetched = self.fetcher.fetch(permit, &|| Ok(())).await;
+                (fetched.outcome, fetched.body.map(FetchedBody::Here))
+            }
+        };
+        Ok(Done::Fetched(id, Box::new(exchanged)))
     }
 
     pub(super) async fn parse(
         self: Arc<Self>,
         id: FetchId,
-        body: Body,
+        body: FetchedBody,
         parse_as: ParseAs,
     ) -> Outcome {
-        let ((mut encoded, lease), store) = (body.into_parts(), self.store.clone());
-        let unless_bulky = move || {
-            let is_bulky = encoded.is_bulky();
-            let work = move || parse(encoded, parse_as, &store);
-            match is_bulky {
-                true => ControlFlow::Continue(work),
-                false => ControlFlow::Break(work()),
+        let (parsed, lease) = match body {
+            FetchedBody::Here(body) => {
+                let (encoded, lease) = body.into_parts();
+                (self.fetcher.parse(encoded, parse_as).await?, lease)
             }
-        };
-        let outcome = match self.env.run(Pool::Cpu, unless_bulky).await {
-            Ok(ControlFlow::Continue(work)) => self.env.run(Pool::Bulk, work).await,
-            Ok(ControlFlow::Break(parsed)) => Ok(parsed),
-            Err(panicked) => Err(panicked),
-        };
-        let parsed = match outcome {
-            Ok(parsed) => parsed?,
-            Err(panicked) => (Parsed::Unreadable(panicked.to_string()), None),
+            FetchedBody::There(body) => {
+                let parsed = body.parse(parse_as).await;
+                (parsed, self.fetcher.client.budget().lease())
+            }
         };
         Ok(Done::Parsed(id, parsed, lease))
     }
 
     pub(super) async fn watch_budget(self: Arc<Self>, spent: bool) -> Outcome {
-        self.client.budget().becomes(spent).await;
+        self.fetcher.client.budget().becomes(spent).await;
         Ok(Done::BudgetSpent(spent))
     }
 
+    pub(super) async fn watch_capacity(self: Arc<Self>, known: Option<usize>) -> Outcome {
+        match &self.leader {
+            Some(leader) => Ok(Done::Capacity(leader.capacity_other_than(known).await)),
+            None => std::future::pending().await,
+        }
+    }
+
     pub(super) async fn probe(self: Arc<Self>) -> Outcome {
-        let clock = &self.env.clock;
+        let clock = &self.store.env().clock;
         clock.sleep_until(clock.elapsed() + PROBE_SLEEP).await;
         Ok(Done::Probed)
     }
@@ -128,9 +143,5 @@ impl Worker {
     pub(super) async fn watch_releases(self: Arc<Self>) -> Outcome {
         self.store.released().await;
         Ok(Done::Released)
-    }
-
-    pub(super) async fn close_idle(self: Arc<Self>) -> Outcome {
-        match self.client.close_idle().await {}
     }
 }

@@ -56,7 +56,7 @@ impl Budget {
     }
 
     /// A share for a read that starts now.
-    pub(super) fn lease(self: &Arc<Self>) -> Lease {
+    pub(crate) fn lease(self: &Arc<Self>) -> Lease {
         let given_up = CancellationToken::new();
         let mut ledger = self.ledger();
         ledger.leases += 1;

@@ -63,7 +63,7 @@ pub(super) fn request(
         }
     }
     for (name, value) in &request.headers {
-        message = message.header(*name, value);
+        message = message.header(name, value);
     }
     for (name, value) in signature.into_iter().flatten() {
         message = message.header(name, value);
@@ -108,7 +108,7 @@ pub(super) fn head<B>(response: &Response<B>) -> Head {
         // Escaping keeps the server's own bytes, whichever encoding it meant.
         location: bytes(header::LOCATION).map(|it| percent_encode(it, CONTROLS).to_string()),
         set_cookies: set_cookies.map(lossy).collect(),
-        challenge: challenge.map(|(_, firewall)| *firewall),
+        challenge: challenge.map(|(_, firewall)| (*firewall).to_owned()),
         content_type: text(header::CONTENT_TYPE),
         retry_after: text(header::RETRY_AFTER),
         rate_limit: rate_limit.reduce(|all, line| all + "," + &line),

@@ -60,6 +60,18 @@ pub(crate) struct Fetched {
     pub(crate) body: Option<Body>,
 }
 
+impl Fetched {
+    pub(crate) fn failed(failure: Failure) -> Fetched {
+        Fetched {
+            outcome: Err(failure),
+            body: None,
+        }
+    }
+}
+
+/// A last look, just before a request is written.
+pub(crate) type MaySend<'a> = &'a (dyn Fn() -> Result<(), Failure> + Sync);
+
 impl Client {
     pub(crate) fn new(config: &NodeConfig, env: Env, keyring: Keyring, metrics: Metrics) -> Client {
         let user_agent = HeaderValue::try_from(keyring.identity().user_agent());
@@ -74,7 +86,7 @@ impl Client {
         }
     }
 
-    pub(crate) fn budget(&self) -> &Budget {
+    pub(crate) fn budget(&self) -> &Arc<Budget> {
         &self.budget
     }
 
@@ -83,15 +95,16 @@ impl Client {
         self.idle.expire().await
     }
 
-    /// Sends the permit's request. `time` chooses the signing key.
-    pub(crate) async fn fetch(&self, permit: Permit, time: Time) -> Fetched {
-        self.measured(&permit.request, time).await
+    /// Sends the permit's request, if `may_send` agrees once there is a connection. `time` chooses
+    /// the signing key.
+    pub(crate) async fn fetch(&self, permit: Permit, time: Time, may_send: MaySend<'_>) -> Fetched {
+        self.measured(&permit.request, time, may_send).await
     }
 
-    async fn measured(&self, request: &Request, time: Time) -> Fetched {
+    async fn measured(&self, request: &Request, time: Time, may_send: MaySend<'_>) -> Fetched {
         let started = self.env.clock.elapsed();
         let mut body = None;
-        let outcome = self.exchange(request, time, &mut body).await;
+        let outcome = self.exchange(request, time, may_send, &mut body).await;
         let took = self.env.clock.elapsed().saturating_sub(started);
         let bytes = body.as_ref().map_or(0, Body::wire_bytes);
         self.metrics
@@ -105,10 +118,11 @@ impl Client {
         &self,
         request: &Request,
         time: Time,
+        may_send: MaySend<'_>,
         body: &mut Option<Body>,
     ) -> Result<Head, Failure> {
         let deadline = Deadline::new(&*self.env.clock, request.limits.time);
-        let (connection, response) = self.send(request, time, &deadline).await?;
+        let (connection, response) = self.send(request, time, may_send, &deadline).await?;
         let mut head = message::head(&response);
         if head.is_success() {
             let lease = self.budget.lease();
@@ -125,9 +139,11 @@ impl Client {
         &self,
         request: &Request,
         time: Time,
+        may_send: MaySend<'_>,
         deadline: &Deadline<'_>,
     ) -> Result<(Connection, Response<Incoming>), Failure> {
         let signed = |connection: &Connection| {
+            may_send()?;
             let wall = self.env.clock.wall();
             let signature = self.keyring.sign_request(&request.url, Now { time, wall });
             message::request(request, connection.version(), &self.user_agent, signature)

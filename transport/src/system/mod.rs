@@ -5,6 +5,7 @@
 mod clock;
 mod dial;
 mod names;
+mod peers;
 mod pools;
 mod watched;
 
@@ -14,8 +15,9 @@ use std::task::{Context, Poll};
 
 use tokio::sync::oneshot;
 
+pub use self::peers::Peers;
 use crate::env::Env;
-use crate::node::{Node, NodeConfig, NodeError};
+use crate::node::{Database, Node, NodeConfig, NodeError};
 
 /// The environment of production.
 pub fn env() -> Env {
@@ -30,7 +32,7 @@ pub fn env() -> Env {
 /// engine, and one on each core for connections, TLS and signatures.
 pub async fn spawn(
     config: NodeConfig,
-    database: redb::Database,
+    database: Database,
 ) -> Result<(Node, NodeThread), NodeError> {
     let (report_start, started) = oneshot::channel();
     let (report_end, ended) = oneshot::channel();

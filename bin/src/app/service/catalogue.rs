@@ -96,7 +96,8 @@ impl Service {
                 Ok(feed) if listed.contains(&feed) => report.already += 1,
                 Ok(_) => report.added += 1,
                 Err(
-                    error @ (ServiceError::Store(_) | ServiceError::Refused(Refusal::Stopping)),
+                    error @ (ServiceError::Store(_)
+                    | ServiceError::Refused(Refusal::Stopping | Refusal::NoNode)),
                 ) => return Err(error),
                 Err(reason) => report.omissions.skip(what, reason),
             }

@@ -57,7 +57,11 @@ impl Service {
                     }
                 }
                 Err(StoreError::Closed) => return,
-                Err(error) => tracing::warn!(%error, "the webhooks could not be read"),
+                Err(error) => {
+                    tracing::warn!(%error, "the webhooks could not be read");
+                    self.sleep_for(LONGEST_SLEEP).await;
+                    continue;
+                }
             }
             self.sleep_for(PAUSE_BETWEEN_LOOKS).await;
             if changes.changed().await.is_err() {
@@ -179,13 +183,13 @@ impl Service {
             method: Method::Post,
             address: webhook.address.clone(),
             headers: vec![
-                ("content-type", "application/json".to_owned()),
+                ("content-type".into(), "application/json".to_owned()),
                 (
-                    "webhook-signature",
+                    "webhook-signature".into(),
                     signature(&webhook.key, &id, &timestamp, &body),
                 ),
-                ("webhook-id", id),
-                ("webhook-timestamp", timestamp),
+                ("webhook-id".into(), id),
+                ("webhook-timestamp".into(), timestamp),
             ],
             body,
             reads_body: false,
@@ -195,7 +199,12 @@ impl Service {
                 (200..300).contains(&response.status),
                 format!("HTTP {}", response.status),
             ),
-            Err(refusal @ (Refusal::Wait { .. } | Refusal::Busy | Refusal::Stopping)) => {
+            Err(
+                refusal @ (Refusal::Wait { .. }
+                | Refusal::Busy
+                | Refusal::Stopping
+                | Refusal::NoNode),
+            ) => {
                 return Err(refusal);
             }
             Err(refusal) => (false, refusal.to_string()),

@@ -130,9 +130,14 @@ impl Service {
         Ok(marked.await?.ok_or(missing)?)
     }
 
-    /// The greatest id that is stored. It ticks after every commit that stores, changes or removes
-    /// an entry, or revokes a token. Take it before reading, so that no tick is missed.
-    pub fn watch(&self) -> watch::Receiver<EntryId> {
+    /// The greatest id that has been given out.
+    pub async fn last_entry(&self) -> Result<EntryId> {
+        Ok(self.store.read(serene_core::library::last_entry).await?)
+    }
+
+    /// Ticks after every commit, on any node, that stores, changes or removes an entry, or revokes
+    /// a token. Take it before reading, so that no tick is missed.
+    pub fn watch(&self) -> watch::Receiver<()> {
         self.store.watch()
     }
 

@@ -21,7 +21,7 @@ const IDLE_CHECK: Duration = Duration::from_mins(5);
 impl Service {
     /// Judges every entry that is stored by now, so that the account's lists are complete.
     pub async fn catch_up(&self, account: AccountId) -> Result<()> {
-        let last = *self.watch().borrow();
+        let last = self.last_entry().await?;
         while self.store.read(follow::dispatched).await? < last && self.dispatch().await? {}
         let mut judge = Judge::new(account);
         while let Some(unfinished) = self.judge(account, judge).await? {

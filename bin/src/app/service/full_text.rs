@@ -1,16 +1,16 @@
 //! Full articles (A1, A2).
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serene_core::bot::command::{Command, Refusal};
 use serene_core::library::full_text::{self, Standing};
 use serene_core::library::{AccountId, EntryId, Mark};
 
 use super::{Missing, Result, Service, ServiceError, owner_only};
+use crate::app::limit::Limit;
 
-/// An account may ask for this many pages at once, and then for one in each such period.
-pub const BURST: u32 = 30;
-pub const REFILL: Duration = Duration::from_secs(10);
+/// How often an account may have a page read for its article.
+const ASKS: Limit = Limit::new("transient_articles", 30, Duration::from_secs(10));
 /// How long a reader waits for a page. It stays queued after that.
 const PATIENCE: Duration = Duration::from_secs(10);
 const POLL: Duration = Duration::from_millis(100);
@@ -42,9 +42,7 @@ impl Service {
             return Err(ServiceError::Conflict(why.into()));
         }
         if let Standing::Unread(url, feed) = standing {
-            self.article_limit
-                .take(account, Instant::now())
-                .or(Err(Refusal::Busy))?;
+            (self.scratch.take_turn(ASKS, account.0).await?).or(Err(Refusal::Busy))?;
             self.bot.ask(Command::Article { url, feed }).await?;
             standing = Standing::Waiting;
         }

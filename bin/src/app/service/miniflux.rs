@@ -107,7 +107,7 @@ impl Miniflux<'_> {
             caller: self.account.0,
             method: Method::Get,
             address: Address::new(url)?,
-            headers: vec![("x-auth-token", self.token.to_owned())],
+            headers: vec![("x-auth-token".into(), self.token.to_owned())],
             body: Vec::new(),
             reads_body: true,
         };

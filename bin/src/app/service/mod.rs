@@ -54,7 +54,7 @@ pub use self::reading::{Changes, Opened};
 pub use self::rules::{NewRule, RuleInfo, Then};
 pub use self::search::Question;
 use self::shares::Shares;
-use crate::app::limit::Limit;
+use crate::app::scratch::Scratch;
 
 type Result<T, E = ServiceError> = std::result::Result<T, E>;
 
@@ -76,8 +76,7 @@ pub struct Service {
     config: ServiceConfig,
     shares: Arc<Shares>,
     hashers: Arc<Semaphore>,
-    /// How often an account may have a page read for its article.
-    article_limit: Arc<Limit>,
+    pub scratch: Scratch,
     /// Held during chores, so that a backup does not begin in the middle of an erasure.
     upkeep: Arc<Mutex<()>>,
 }
@@ -87,10 +86,10 @@ impl Service {
         Service {
             store: node.store.clone(),
             bot: node.bot.clone(),
+            scratch: Scratch::new(node.store.clone()),
             node,
             config,
             shares: Arc::default(),
-            article_limit: Arc::new(Limit::new(full_text::BURST, full_text::REFILL)),
             hashers: Arc::new(Semaphore::new(secret::HASHES_AT_ONCE)),
             upkeep: Arc::default(),
         }

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use serene_core::bot::command::FeedLink;
 use serene_core::content::exports::Omissions;
 use serene_core::library::imports::Tally;
-use serene_core::library::{Credential, Subscription};
+use serene_core::library::{Credential, Status, Subscription};
+use serene_transport::cluster::Report;
 
 /// A new session or API token. Only a hash of `secret` is stored, so it is shown this once.
 #[derive(Clone, Serialize, Deserialize)]
@@ -45,4 +46,10 @@ pub struct ImportReport {
     /// The feeds that ask for full articles, while those are off on this install.
     pub full_text_waiting: u64,
     pub omissions: Omissions,
+}
+
+pub struct InstallStatus {
+    /// `None` while no node of a cluster leads.
+    pub status: Option<Status>,
+    pub cluster: Option<Report>,
 }

@@ -1,6 +1,7 @@
 //! Asking after the bot, and looking after the install.
 
 use std::io::Write;
+use std::net::IpAddr;
 use std::path::PathBuf;
 
 use serene_core::address::Typed;
@@ -14,7 +15,7 @@ use serene_core::storage::StoreError;
 use serene_transport::db::{BackupReport, CheckReport};
 
 use super::upkeep::HOUSEKEEPING_UNDER_CRON;
-use super::{Missing, Result, Service, ServiceError, owner_only};
+use super::{InstallStatus, Missing, Result, Service, ServiceError, owner_only};
 
 impl Service {
     /// Explains one of the account's feeds or the catalogue's, by id or address, or a page or
@@ -57,6 +58,35 @@ impl Service {
     pub async fn status(&self) -> Result<Status> {
         let bot = self.bot.status().await?;
         Ok(self.store.read(|tx| feeds::status(tx, bot)).await?)
+    }
+
+    /// The same with the nodes of a cluster, which can be told even while none of them leads.
+    pub async fn install_status(&self) -> Result<InstallStatus> {
+        let Some(cluster) = &self.node.cluster else {
+            let status = Some(self.status().await?);
+            let cluster = None;
+            return Ok(InstallStatus { status, cluster });
+        };
+        let cluster = Some(cluster.report().await?);
+        let status = match self.status().await {
+            Err(ServiceError::Refused(Refusal::NoNode)) => None,
+            status => Some(status?),
+        };
+        Ok(InstallStatus { status, cluster })
+    }
+
+    /// Fails unless readers can be served, which takes a turn on the threads that read for them.
+    /// A single machine also needs its bot, while a cluster can do without a leader.
+    pub async fn check_health(&self) -> Result<()> {
+        match self.node.cluster {
+            Some(_) => self.last_entry().await.map(drop),
+            None => self.status().await.map(drop),
+        }
+    }
+
+    /// The addresses of all fetching nodes, in a cluster.
+    pub fn cluster_addresses(&self) -> Option<Vec<IpAddr>> {
+        Some(self.node.cluster.as_ref()?.published_addresses())
     }
 
     /// Streams one moment's state of everything stored, keys included, to `out`, and flushes it.

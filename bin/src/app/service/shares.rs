@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use serene_core::address::Address;
 use serene_core::bot::command::Refusal;
 use serene_core::library::{AccountId, OWNER, subscriptions};
 use serene_core::storage::Transaction;
@@ -27,8 +26,6 @@ pub(super) struct Share {
     adds: Arc<Semaphore>,
     /// Held during an import, so that two cannot both fit under the limit on feeds.
     pub importing: Arc<tokio::sync::Mutex<()>>,
-    /// The feeds that a page with a password last offered, each with that password.
-    pub choices: Arc<Mutex<Vec<Address>>>,
     /// Held for as long as an upload is in memory.
     uploading: Arc<tokio::sync::Mutex<()>>,
 }
@@ -115,7 +112,6 @@ impl Service {
             writer: Arc::new(Semaphore::new(WRITES_AT_ONCE)),
             adds: Arc::new(Semaphore::new(ADDS_AT_ONCE)),
             importing: Arc::default(),
-            choices: Arc::default(),
             uploading: Arc::default(),
         };
         lock(&self.shares.0)

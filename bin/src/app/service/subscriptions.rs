@@ -1,5 +1,7 @@
 //! An account's feeds and folders.
 
+use std::time::Duration;
+
 use serene_core::address::{Address, Typed};
 use serene_core::bot::records::FeedId;
 use serene_core::content::opml::{self, Outline};
@@ -13,10 +15,14 @@ use serene_core::storage::Transaction;
 use serene_transport::driver;
 
 use super::{Added, Missing, Result, Service, ServiceError, one_line};
-use crate::app::limit::lock;
+use crate::app::scratch::{Note, NoteKind};
 
 /// Of a title or a folder's name, in characters.
 const MAX_NAME: usize = 512;
+/// The feeds that a page with a password last offered, each with that password.
+const CHOICES: Note<Vec<Address>> = Note::new(NoteKind::FeedChoices);
+const CHOICES_KEPT_FOR: Duration = Duration::from_hours(1);
+
 const AMBIGUOUS: &str =
     "several feeds have that address, with different passwords; name one by its id";
 
@@ -31,20 +37,26 @@ impl Service {
     ) -> Result<Added> {
         let (typed, settings) = (Typed::parse(address)?, tidy(settings)?);
         // Choices are shown without the page's password, so the one that is picked gets it back.
-        let choices = self.share(account).choices;
+        let offered = self.scratch.read(move |tx| CHOICES.get(tx, account));
+        let offered = offered.await?.unwrap_or_default();
         let is_picked = |choice: &&Address| choice.public() == *typed.address.expose();
-        let picked = lock(&choices).iter().find(is_picked).cloned();
+        let picked = offered.iter().find(is_picked).cloned();
         let typed = picked.map_or(typed, Typed::from);
         let page = typed.address.clone();
         let added = self
             .subscribe(account, typed, settings, offer_choices)
             .await?;
-        *lock(&choices) = match &added {
+        let choices = match &added {
             Added::Choices(links) if page.has_credentials() => {
                 Vec::from_iter(links.iter().filter_map(|link| page.moved_to(&link.url)))
             }
             _ => Vec::new(),
         };
+        if choices != offered {
+            let note =
+                move |tx: &mut Transaction| CHOICES.put(tx, account, choices, CHOICES_KEPT_FOR);
+            self.scratch.write(note).await?;
+        }
         Ok(added)
     }
 

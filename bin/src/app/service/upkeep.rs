@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use serene_core::bot::command::Refusal;
 use serene_core::library::upkeep::{self, Upkeep};
 use serene_core::storage::StoreError;
+use serene_transport::node::Node;
 
 use super::{Result, Service, ServiceError};
 
@@ -15,6 +17,24 @@ pub(super) const HOUSEKEEPING_UNDER_CRON: Duration = Duration::from_hours(24);
 const HOUSEKEEPING_CHECK: Duration = Duration::from_mins(5);
 
 impl Service {
+    /// Does what the whole install must do only once: always on a single machine, and in a cluster
+    /// whenever this node leads.
+    pub async fn do_chores(&self) {
+        let chores = |node: Node| async move {
+            let leader = Service {
+                bot: node.bot.clone(),
+                node,
+                ..self.clone()
+            };
+            tokio::join!(
+                leader.keep_house(),
+                leader.follow_rules(),
+                leader.deliver_webhooks()
+            );
+        };
+        self.node.while_leading(chores).await;
+    }
+
     /// Does the housekeeping every hour. It ends only with the store.
     pub async fn keep_house(&self) {
         let clock = &self.store.env().clock;
@@ -22,14 +42,21 @@ impl Service {
         let mut outcome = self.carry_out(Upkeep::erasures()).await;
         loop {
             match outcome {
-                Err(ServiceError::Store(StoreError::Closed)) => return,
+                Err(
+                    ServiceError::Store(StoreError::Closed)
+                    | ServiceError::Refused(Refusal::Stopping),
+                ) => return,
                 Err(error) => tracing::warn!(%error, "the housekeeping failed"),
                 Ok(()) => {}
             }
             clock
                 .sleep_until(clock.elapsed() + HOUSEKEEPING_CHECK)
                 .await;
-            outcome = self.housekeep_after(HOUSEKEEPING_IN_DAEMON).await;
+            outcome = async {
+                self.scratch.forget_expired().await?;
+                self.housekeep_after(HOUSEKEEPING_IN_DAEMON).await
+            }
+            .await;
         }
     }
 
@@ -57,6 +84,6 @@ impl Service {
     /// One at a time, so that a run of removals takes only one of the readers' threads.
     pub(super) async fn carry_out(&self, upkeep: Upkeep) -> Result<()> {
         let _alone = self.upkeep.lock().await;
-        Ok(self.node.carry_out(upkeep).await?)
+        self.node.carry_out(upkeep).await
     }
 }

@@ -6,9 +6,10 @@ use std::time::Duration;
 use anyhow::Result;
 use serene_core::bot::policy::Policy;
 use serene_core::bot::records::HostKey;
-use serene_transport::db;
-use serene_transport::node::{Egress, Node, NodeConfig};
-use serene_transport::system::{self, NodeThread};
+use serene_transport::cluster::Joining;
+use serene_transport::db::{self, postgres::Postgres};
+use serene_transport::node::{Database, Egress, Node, NodeConfig};
+use serene_transport::system::{self, NodeThread, Peers};
 use tokio::net::{UnixListener, UnixStream};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::task::JoinSet;
@@ -48,7 +49,7 @@ impl Holder {
         drop(signal(FILE_TOO_LARGE)?);
         // First, so that commands queue up while the database opens.
         let listener = lock.listen()?;
-        let database = db::open_in(lock.dir().path(), &mut terminal::upgrade_progress())?;
+        let database = open_database(lock, &settings, role)?;
         let config = node_config(&settings, role, files)?;
         let (node, thread) = system::spawn(config, database).await?;
         let (retention, max_feeds) = (settings.retention, settings.max_feeds);
@@ -120,6 +121,23 @@ impl Holder {
         self.sessions.shutdown().await;
         Ok(ended?)
     }
+}
+
+fn open_database(lock: &Lock, settings: &Settings, role: Role) -> Result<Database> {
+    let Some(url) = settings.database_url.clone() else {
+        return Ok(db::open_in(lock.dir().path(), &mut terminal::upgrade_progress())?.into());
+    };
+    let address = (role == Role::Daemon).then(|| settings.node_address());
+    Ok(Database::Shared(Joining {
+        address: address.transpose()?,
+        database: Arc::new(Postgres::new(url)?),
+        network: Arc::new(Peers {
+            listen: settings.node_listen,
+        }),
+        role: settings.node_role,
+        published: settings.published_addresses().to_vec(),
+        version: env!("CARGO_PKG_VERSION"),
+    }))
 }
 
 fn node_config(settings: &Settings, role: Role, files: OpenFiles) -> Result<NodeConfig> {

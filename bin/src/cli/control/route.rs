@@ -6,6 +6,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
+use futures_util::FutureExt;
+use serene_transport::db::postgres::Postgres;
 use serene_transport::env::Panicked;
 use tokio::sync::oneshot;
 
@@ -71,14 +73,9 @@ pub fn run(
 ) -> Result<()> {
     let settings = sources.settings()?;
     let is_named = sources.winner("data_dir").is_some_and(|it| !it.in_file);
-    ensure!(
-        !task.needs_stored_data(is_named)
-            || DataDir::database_in(&settings.data_dir)
-                .try_exists()
-                .unwrap_or(true),
-        "there is no database in {}; name the right directory with --data-dir or SERENE_DATA_DIR",
-        settings.data_dir.display()
-    );
+    if task.needs_stored_data(is_named || settings.database_url.is_some()) {
+        ensure_stored_data(&settings)?;
+    }
     let request = Request {
         task,
         given: sources.given,
@@ -94,6 +91,21 @@ pub fn run(
         output: Box::new(output),
     };
     invocation.run()
+}
+
+fn ensure_stored_data(settings: &Settings) -> Result<()> {
+    match &settings.database_url {
+        Some(url) => ensure!(
+            !Postgres::new(url.clone())?.is_empty()?,
+            "there is no install in {url}; name the right database with database_url"
+        ),
+        None => ensure!(
+            (DataDir::database_in(&settings.data_dir).try_exists()).unwrap_or(true),
+            "there is no database in {}; name the right directory with --data-dir or SERENE_DATA_DIR",
+            settings.data_dir.display()
+        ),
+    }
+    Ok(())
 }
 
 /// A request on its way to whoever holds the data.
@@ -159,6 +171,15 @@ async fn hold(lock: Lock, invocation: Invocation) -> Result<()> {
         let connection = Connection::open(ours, None).map_err(anyhow::Error::from);
         drop(report.send(connection.and_then(|it| invocation.converse(it))));
     });
+    if let Some(cluster) = holder.node.cluster.clone() {
+        tokio::spawn(async move {
+            cluster.waits_for_lease().await;
+            tokio::time::sleep(QUIET_WAIT * 2).await;
+            if cluster.waits_for_lease().now_or_never().is_some() {
+                terminal::note("Waiting for the lease, which a node holds that does not answer");
+            }
+        });
+    }
     holder.run().await?;
     // Our own command may go on through the daemon, which needs the lock.
     drop(lock);

@@ -9,6 +9,7 @@ use tokio::io::AsyncReadExt;
 use tokio::net::UnixStream;
 use tokio_util::sync::CancellationToken;
 
+use super::DataDir;
 use super::wire::{Ask, Block, Event, Greeting, HandedOver, Progress, Request, Role, VERSION};
 use crate::app::Service;
 use crate::cli::terminal::{self, Screen};
@@ -91,10 +92,27 @@ impl Context {
             "the command ended before it had sent its input"
         );
         self.screen = request.screen;
+        self.check_database(&request.given, &greeting)?;
         if request.task.sends_requests() {
             self.check_settings(&request.given, &greeting).await?;
         }
         request.task.run(self, input).await
+    }
+
+    /// A command that names a database must not be run on another.
+    fn check_database(&self, given: &[Given], holder: &Greeting) -> Result<()> {
+        let Some(wish) = given.iter().rfind(|given| given.name == "database_url") else {
+            return Ok(());
+        };
+        let mut wished = Settings::clone(&self.settings);
+        wished.apply(wish)?;
+        ensure!(
+            wished == *self.settings,
+            "{holder} holds this data directory and does not use the database_url of {}; \
+             use another data directory, or restart that with the setting",
+            wish.source
+        );
+        Ok(())
     }
 
     /// Requests leave with the holder's settings, so a command that asks for others is told.
@@ -125,6 +143,16 @@ impl Context {
             self.note(warning).await?;
         }
         Ok(())
+    }
+
+    /// What the database takes on disk.
+    pub async fn database_bytes(&self) -> Result<u64> {
+        match self.node.store.remote_size().await? {
+            Some(bytes) => Ok(bytes),
+            None => Ok(DataDir::database_in(&self.settings.data_dir)
+                .metadata()?
+                .len()),
+        }
     }
 
     /// To standard output, as it is. It waits while the command's reader lags, and fails once

@@ -12,7 +12,7 @@ use super::problem::Result;
 use super::token::Caller;
 use super::wire::{Entry, Feed, List};
 use crate::app;
-use crate::app::App;
+use crate::app::{App, limit};
 
 /// A feed of the catalogue.
 #[derive(Serialize, ToSchema)]
@@ -105,7 +105,7 @@ pub async fn subscribe_to_listing(
     Path(id): Path<u64>,
     Body(Placing { folder }): Body<Placing>,
 ) -> Result<Json<Feed>> {
-    caller.take_turn(&app.limits.adds)?;
+    caller.take_turn(&app, limit::ADDS).await?;
     let feed = app
         .service
         .subscribe_listed(caller.id(), FeedId(id), folder);

@@ -78,7 +78,7 @@ pub async fn follow_entries(
     Query(query): Query<EventsQuery>,
 ) -> Result<Response> {
     let changes = app.service.watch();
-    let horizon = *changes.borrow();
+    let horizon = app.service.last_entry().await?;
     let (last_entry, last_star) = last_event_id(&headers)?;
     let after = last_entry.or(query.after).map_or(horizon, EntryId);
     let star = match query.stars {
@@ -140,7 +140,7 @@ fn last_event_id(headers: &HeaderMap) -> Result<(Option<u64>, Option<u64>)> {
 struct Follower {
     app: App,
     caller: Caller,
-    changes: watch::Receiver<EntryId>,
+    changes: watch::Receiver<()>,
     /// Entries up to this one have been read from the database.
     after: EntryId,
     more: bool,

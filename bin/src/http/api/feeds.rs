@@ -1,6 +1,6 @@
 //! The caller's subscriptions.
 
-use crate::app::{Added, FeedChange, SubscriptionEdit};
+use crate::app::{Added, FeedChange, SubscriptionEdit, limit};
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
@@ -87,7 +87,7 @@ pub async fn add_feed(
     caller: Caller,
     Body(new): Body<NewFeed>,
 ) -> Result<Response> {
-    caller.take_turn(&app.limits.adds)?;
+    caller.take_turn(&app, limit::ADDS).await?;
     let filing = SubscriptionSettings {
         title: new.title,
         folder: new.folder,
@@ -177,7 +177,7 @@ pub async fn edit_feed(
         full_text: edit.full_text,
     };
     if change.fetches() {
-        caller.take_turn(&app.limits.adds)?;
+        caller.take_turn(&app, limit::ADDS).await?;
     }
     let feed = app
         .service

@@ -89,3 +89,11 @@ pub fn router(app: App) -> Router {
         .route_layer(middleware::map_response(token::keep_private))
         .with_state(app)
 }
+
+/// All that a node which serves no readers offers.
+pub fn operator_router(app: App) -> Router {
+    (Router::new().route("/metrics", get(status::get_metrics)))
+        .route_layer(middleware::from_fn_with_state(app.clone(), token::bearer))
+        .route_layer(middleware::map_response(token::keep_private))
+        .with_state(app)
+}

@@ -11,7 +11,7 @@ use super::opml::Imported;
 use super::problem::Result;
 use super::token::Caller;
 use crate::app::App;
-use crate::app::limit::MAX_UPLOAD_BYTES;
+use crate::app::limit::{self, MAX_UPLOAD_BYTES};
 use crate::http::body;
 
 #[derive(Deserialize, IntoParams)]
@@ -39,7 +39,7 @@ pub async fn import_export(
     Query(query): Query<ImportQuery>,
     request: Request,
 ) -> Result<Json<Imported>> {
-    caller.take_turn(&app.limits.imports)?;
+    caller.take_turn(&app, limit::IMPORTS).await?;
     let _alone = app.service.turn_to_upload(caller.id()).await;
     let file = read_body(request, MAX_UPLOAD_BYTES).await?;
     let export = app
@@ -67,7 +67,7 @@ pub async fn import_miniflux(
     caller: Caller,
     Body(Miniflux { url, token }): Body<Miniflux>,
 ) -> Result<Json<Imported>> {
-    caller.take_turn(&app.limits.imports)?;
+    caller.take_turn(&app, limit::IMPORTS).await?;
     let _alone = app.service.turn_to_upload(caller.id()).await;
     let export = app
         .service

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use super::input::read_body;
 use super::problem::Result;
 use super::token::Caller;
-use crate::app::limit::MAX_OPML_BYTES;
+use crate::app::limit::{self, MAX_OPML_BYTES};
 use crate::app::{App, ImportReport};
 
 /// Export the caller's subscriptions, with any credentials in their addresses
@@ -76,7 +76,7 @@ pub async fn import_opml(
     caller: Caller,
     request: Request,
 ) -> Result<Json<Imported>> {
-    caller.take_turn(&app.limits.imports)?;
+    caller.take_turn(&app, limit::IMPORTS).await?;
     let opml = read_body(request, MAX_OPML_BYTES).await?;
     let report = app.service.import(caller.id(), opml, drop).await?;
     Ok(Json(report.into()))

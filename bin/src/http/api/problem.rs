@@ -11,6 +11,7 @@ use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use serene_core::bot::command::Refusal;
+use serene_core::storage::StoreError;
 use serene_core::time::Wall;
 use utoipa::ToSchema;
 
@@ -80,8 +81,12 @@ impl From<ServiceError> for Problem {
                     StatusCode::UNPROCESSABLE_ENTITY
                 }
                 Refusal::Unknown => StatusCode::NOT_FOUND,
-                Refusal::Stopping => StatusCode::SERVICE_UNAVAILABLE,
+                Refusal::Stopping | Refusal::NoNode => StatusCode::SERVICE_UNAVAILABLE,
             },
+            ServiceError::Store(StoreError::Unavailable(_)) => {
+                let detail = "the server cannot reach its database just now; try again in a moment";
+                return Problem::new(StatusCode::SERVICE_UNAVAILABLE, detail);
+            }
             ServiceError::Store(_) => {
                 tracing::error!(%error, "an API request failed");
                 let detail = "the server could not use its database; its log has the cause";

@@ -12,7 +12,7 @@ use super::input::Query;
 use super::problem::Result;
 use super::token::Caller;
 use super::wire::{Attempt, Time};
-use crate::app::App;
+use crate::app::{App, InstallStatus};
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -129,6 +129,7 @@ pub async fn get_account(caller: Caller) -> Json<Account> {
     (status = OK, content_type = "application/openmetrics-text", body = String),
 ))]
 pub async fn get_metrics(State(app): State<App>) -> Result<Response> {
-    let text = app.metrics.render(&app.service.status().await?);
+    let InstallStatus { status, cluster } = app.service.install_status().await?;
+    let text = app.metrics.render(status.as_ref(), cluster.as_ref());
     Ok(([(CONTENT_TYPE, Metrics::MEDIA_TYPE)], text).into_response())
 }

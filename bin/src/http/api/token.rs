@@ -1,7 +1,5 @@
 //! Who is calling. No route of the API or of the sync protocol answers without a token.
 
-use std::time::Instant;
-
 use crate::app::Account;
 use axum::Extension;
 use axum::extract::rejection::ExtensionRejection;
@@ -16,8 +14,8 @@ use axum::response::{IntoResponse, Response};
 use serene_core::library::AccountId;
 
 use super::problem::{Problem, Result};
-use crate::app::App;
 use crate::app::limit::Limit;
+use crate::app::{App, ServiceError};
 
 /// The holder of a valid token. It has no `Debug`, so that no log can show the secret.
 #[derive(Clone)]
@@ -34,8 +32,9 @@ impl Caller {
     }
 
     /// Counts a request against one of the limits that the web reader shares.
-    pub fn take_turn(&self, limit: &Limit) -> Result<()> {
-        limit.take(self.id(), Instant::now()).map_err(|wait| {
+    pub async fn take_turn(&self, app: &App, limit: Limit) -> Result<()> {
+        let turn = app.service.scratch.take_turn(limit, self.id().0).await;
+        turn.map_err(ServiceError::from)?.map_err(|wait| {
             let detail = "this account is adding feeds too quickly; \
                           wait as Retry-After says, and send many feeds as one OPML file";
             Problem::too_soon(wait, detail)

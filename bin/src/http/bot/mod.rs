@@ -9,6 +9,7 @@ mod words;
 use std::net::IpAddr;
 
 use axum::extract::{RawQuery, State};
+use axum::http::StatusCode;
 use axum::http::header::CACHE_CONTROL;
 use axum::response::{IntoResponse, Redirect};
 use axum::routing::get;
@@ -29,17 +30,12 @@ const CACHING: &str = "max-age=3600";
 const STRAY_ENDINGS: [&str; 8] = ["/", ")", ")/", ").", "),", ");", ")%22", "%29"];
 
 pub fn router(app: App) -> Router {
-    let ips = Json(address_list(
-        app.settings.published_addresses(),
-        app.service.now().wall,
-    ));
-    let ips = async move || ([(CACHE_CONTROL, CACHING)], ips);
     let near_misses = STRAY_ENDINGS.iter().fold(Router::new(), |router, ending| {
         router.route(&format!("/bot{ending}"), get(to_bot_page))
     });
     near_misses
         .route("/bot", get(bot_page).post(tester::submit))
-        .route("/bot/ips.json", get(ips))
+        .route("/bot/ips.json", get(addresses))
         .route(DIRECTORY_PATH, get(directory))
         .with_state(app)
 }
@@ -60,17 +56,29 @@ async fn bot_page(State(app): State<App>, language: Language) -> impl IntoRespon
 async fn settings_in_force(app: &App) -> Settings {
     Settings {
         full_text: app.service.full_text_is_on().await.unwrap_or(true),
+        egress_published: published_addresses(app),
         ..Settings::clone(&app.settings)
     }
 }
 
-async fn directory(State(app): State<App>) -> impl IntoResponse {
-    let directory = app.keyring.directory(app.service.now()).await;
-    (directory.headers, directory.body)
+fn published_addresses(app: &App) -> Vec<IpAddr> {
+    let own = || app.settings.published_addresses().to_vec();
+    app.service.cluster_addresses().unwrap_or_else(own)
 }
 
-/// Our addresses, in the shape of draft-illyes-webbotauth-jafar. Settings change only at start-up, so that
-/// is when the list was `created`.
+/// A copy that might lack another node's new key must not be cached, so none is served in doubt.
+async fn directory(State(app): State<App>) -> Result<impl IntoResponse, StatusCode> {
+    let directory = app.keys.directory().await;
+    let directory = directory.or(Err(StatusCode::SERVICE_UNAVAILABLE))?;
+    Ok((directory.headers, directory.body))
+}
+
+async fn addresses(State(app): State<App>) -> impl IntoResponse {
+    let list = address_list(&published_addresses(&app), app.service.now().wall);
+    ([(CACHE_CONTROL, CACHING)], Json(list))
+}
+
+/// Our addresses, in the shape of draft-illyes-webbotauth-jafar.
 fn address_list(addresses: &[IpAddr], created: Wall) -> Value {
     let prefix = |address: &IpAddr| match IpNet::from(*address) {
         IpNet::V4(network) => json!({ "ipv4Prefix": network.to_string() }),

@@ -20,8 +20,7 @@ const VERDICT_LIFETIME: Duration = Duration::from_secs(1);
 pub fn router(app: App) -> Router {
     let health = Arc::new(Health::default());
     let answer = async move || {
-        // This takes an answer from the bot, and a turn on the threads that read for readers.
-        let probe = async { app.service.status().await.is_ok() };
+        let probe = async { app.service.check_health().await.is_ok() };
         let (status, text) = match health.check(probe).await {
             true => (StatusCode::OK, "ok\n"),
             false => (

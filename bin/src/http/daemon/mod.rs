@@ -28,7 +28,9 @@ pub fn serve(settings: Settings) -> Result<()> {
     block_on(async {
         let daemon = Daemon::start(settings, |_, _| ()).await?;
         websub::warn_if_unreachable(&daemon.app.settings);
-        if let Some(path) = daemon.web.setup_link().await? {
+        if daemon.app.settings.serves_readers()
+            && let Some(path) = daemon.web.setup_link().await?
+        {
             let link = daemon.link(&path);
             // Not in the log, which may be quiet, or be sent where others read it.
             let _ = writeln!(
@@ -83,9 +85,8 @@ impl Daemon {
                 Some(lock.dir().path().join("search")),
             ),
             service: holder.service.clone(),
-            keyring: node.keyring,
+            keys: node.keys,
             metrics: node.metrics,
-            limits: Arc::default(),
             settings,
             shutdown: holder.shutdown.clone(),
         };
@@ -114,24 +115,31 @@ impl Daemon {
     /// Serves until SIGTERM or Ctrl-C, then stops cleanly.
     pub async fn run(self) -> Result<()> {
         let Daemon { app, holder, .. } = self;
-        let router = health::router(app.clone())
-            .merge(bot::router(app.clone()))
-            .merge(api::router(app.clone()))
-            .merge(greader::router(app.clone()))
-            .merge(fever::router(app.clone()))
-            .merge(shared::router(app.clone()))
-            .merge(websub::router(app.clone()))
-            .merge(self.web.router());
+        let router = health::router(app.clone()).merge(bot::router(app.clone()));
+        let router = match app.settings.serves_readers() {
+            true => (router.merge(api::router(app.clone())))
+                .merge(greader::router(app.clone()))
+                .merge(fever::router(app.clone()))
+                .merge(shared::router(app.clone()))
+                .merge(websub::router(app.clone()))
+                .merge(self.web.router()),
+            false => router.merge(api::operator_router(app.clone())),
+        };
         let max_connections = holder.files.web;
         let web = async {
-            // The bot answers once it has restored its schedule, and only then are we healthy.
-            let Ok(status) = app.service.status().await else {
-                return;
+            // A single machine's bot answers once it has restored its schedule, and only then are
+            // we healthy. A cluster's readers need not wait for a leader.
+            let feeds = match app.settings.database_url {
+                Some(_) => None,
+                None => match app.service.status().await {
+                    Ok(status) => Some(status.bot.feeds),
+                    Err(_) => return,
+                },
             };
             tracing::info!(
                 url = %format_args!("http://{}", self.address),
                 data = %self.lock.dir().path().display(),
-                feeds = status.bot.feeds,
+                feeds,
                 version = env!("CARGO_PKG_VERSION"),
                 "serving"
             );
@@ -145,14 +153,12 @@ impl Daemon {
 }
 
 async fn chores(app: App) {
-    let chores = async {
-        tokio::join!(
-            app.service.keep_house(),
-            app.service.follow_rules(),
-            app.service.deliver_webhooks(),
-            app.search.clone().keep_up()
-        )
+    let index = async {
+        if app.settings.serves_readers() {
+            app.search.clone().keep_up().await;
+        }
     };
+    let chores = async { tokio::join!(app.service.do_chores(), index) };
     app.shutdown.run_until_cancelled(chores).await;
     tracing::info!("stopping");
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::app::{Added, Missing, ServiceError, Subscription, SubscriptionEdit};
+use crate::app::{Added, Missing, ServiceError, Subscription, SubscriptionEdit, limit};
 use axum::Json;
 use axum::extract::{Request, State};
 use axum::http::HeaderMap;
@@ -107,7 +107,7 @@ pub async fn unread_counts(State(app): State<App>, caller: Caller) -> Result<Jso
 pub async fn quick_add(State(app): State<App>, caller: Caller, form: Form) -> Result<Json<Value>> {
     let typed = form.require("quickadd")?;
     let address = typed.strip_prefix("feed/").unwrap_or(&typed);
-    caller.take_turn(&app.limits.adds)?;
+    caller.take_turn(&app, limit::ADDS).await?;
     Ok(Json(
         match add(&app, &caller, address, SubscriptionSettings::default()).await {
             Ok(feed) => json!({
@@ -151,7 +151,7 @@ pub async fn edit(State(app): State<App>, caller: Caller, form: Form) -> Result<
                 Typed::parse(address).map_err(ServiceError::from)?;
             }
             for address in &feeds {
-                caller.take_turn(&app.limits.adds)?;
+                caller.take_turn(&app, limit::ADDS).await?;
                 let (title, folder) = (titles.next(), joins.clone());
                 add(
                     &app,

@@ -23,30 +23,21 @@ use axum::middleware::{from_fn, from_fn_with_state, map_response};
 use axum::routing::{get, post};
 use serene_core::library::AccountId;
 
-use self::guard::{Guards, csrf, headers};
-use self::handover::Handover;
+use self::guard::{Links, csrf, headers};
 use self::problem::Problem;
-use self::undo::Undo;
-use crate::app::{App, Issued};
+use crate::app::App;
 
 #[derive(Clone)]
 pub struct Web {
     app: App,
-    guards: Arc<Guards>,
-    undos: Arc<Handover<Undo>>,
-    /// A new token, until its page has shown it.
-    issued: Arc<Handover<Issued>>,
-    imports: Arc<manage::import::Jobs>,
+    links: Arc<Links>,
 }
 
 impl Web {
     pub fn new(app: App) -> Web {
         Web {
             app,
-            guards: Arc::default(),
-            undos: Arc::default(),
-            issued: Arc::default(),
-            imports: Arc::default(),
+            links: Arc::default(),
         }
     }
 
@@ -91,7 +82,7 @@ impl Web {
 
     /// The path of a link that signs `account` in once.
     pub fn sign_in_link(&self, account: AccountId) -> String {
-        format!("/enter/{}", self.guards.links.issue(account))
+        format!("/enter/{}", self.links.issue(account))
     }
 }
 

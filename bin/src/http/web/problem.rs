@@ -10,6 +10,7 @@ use axum::http::StatusCode;
 use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE, RETRY_AFTER};
 use axum::response::{AppendHeaders, IntoResponse, IntoResponseParts, Response};
 use serene_core::bot::command::Refusal;
+use serene_core::storage::StoreError;
 
 use super::language::bot::Words;
 use super::language::{Message, Translate, t};
@@ -134,6 +135,9 @@ impl From<askama::Error> for Problem {
 impl From<ServiceError> for Problem {
     fn from(error: ServiceError) -> Problem {
         match error {
+            ServiceError::Store(StoreError::Unavailable(_)) => {
+                Problem::new(StatusCode::SERVICE_UNAVAILABLE, t("database-away"))
+            }
             ServiceError::Store(_) => Problem::ours(error),
             ServiceError::Refused(refusal) => refusal.into(),
             ServiceError::NotFound(missing) => missing.into(),
@@ -142,6 +146,12 @@ impl From<ServiceError> for Problem {
             ServiceError::WrongPassword => Problem::new(StatusCode::FORBIDDEN, t("wrong-password")),
             ServiceError::OwnerOnly => Problem::new(StatusCode::FORBIDDEN, t("owner-only")),
         }
+    }
+}
+
+impl From<StoreError> for Problem {
+    fn from(error: StoreError) -> Problem {
+        ServiceError::from(error).into()
     }
 }
 
@@ -155,6 +165,7 @@ impl From<Refusal> for Problem {
             }
             Refusal::Busy => unavailable(t("refused-busy")),
             Refusal::Stopping => unavailable(t("refused-stopping")),
+            Refusal::NoNode => unavailable(t("refused-no-node")),
             Refusal::Paused => Problem::invalid(t("refused-paused")),
             Refusal::Blocked => Problem::invalid(t("refused-blocked")),
             refusal => Problem::invalid(technical(refusal)),

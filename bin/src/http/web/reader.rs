@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use crate::app::limit::Limit;
 use crate::app::{
     Account, Entry, EntryQuery, Overview, Page, Scope, Service, ServiceError, Subscription,
 };
@@ -21,7 +22,7 @@ use super::Web;
 use super::guard::{Back, cookies, secret};
 use super::language::{self, Language, Message};
 use super::problem::{self, Problem, Result};
-use super::undo::Undo;
+use super::undo::{self, Undo};
 use super::view::{Preferences, Shell, Spot, query};
 use crate::app::ClientIp;
 
@@ -100,6 +101,12 @@ impl Visit {
         &self.web.app.service
     }
 
+    /// Takes one of the account's turns, or says that there were `too_many`.
+    pub async fn take_turn(&self, limit: Limit, too_many: Message) -> Result<()> {
+        let turn = self.service().scratch.take_turn(limit, self.id().0).await?;
+        turn.map_err(|wait| Problem::wait(too_many, wait))
+    }
+
     pub fn must_be_owner(&self) -> Result<()> {
         match self.account.is_owner() {
             true => Ok(()),
@@ -171,10 +178,18 @@ impl Visit {
     }
 
     /// As [`Visit::done`], with a button that undoes it.
-    pub fn done_for_now(&self, next: impl Into<Back>, notice: Message, undo: Undo) -> Response {
-        let ticket = self.web.undos.leave(self, undo);
-        let cookie = cookies::UNDO.write(&ticket, &self.origin);
-        (cookie, self.done(next, notice)).into_response()
+    pub async fn done_for_now(
+        &self,
+        next: impl Into<Back>,
+        notice: Message,
+        undo: Undo,
+    ) -> Response {
+        let done = self.done(next, notice);
+        // What was done stands, even if its undoing cannot be kept.
+        match undo::LATEST.leave(self, undo).await {
+            Ok(ticket) => (cookies::UNDO.write(&ticket, &self.origin), done).into_response(),
+            Err(_) => done,
+        }
     }
 }
 

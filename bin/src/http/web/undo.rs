@@ -1,15 +1,20 @@
 //! Taking back the last sweeping change.
 
 use axum::extract::Form;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serene_core::library::departure::Departure;
 
 use super::guard::Back;
+use super::handover::Handover;
 use super::language::t;
 use super::problem::Result;
 use super::reader::Reader;
 use crate::app::EntryId;
+use crate::app::scratch::NoteKind;
 
+pub const LATEST: Handover<Undo> = Handover::new(NoteKind::Undo);
+
+#[derive(Serialize, Deserialize)]
 pub enum Undo {
     MarkUnread(Vec<EntryId>),
     ComeBack(Vec<Departure>),
@@ -24,7 +29,7 @@ pub struct Request {
 
 pub async fn submit(reader: Reader, Form(request): Form<Request>) -> Result {
     let (service, account) = (reader.service(), reader.id());
-    let Some(undo) = reader.web.undos.take(&reader, &request.ticket) else {
+    let Some(undo) = LATEST.take(&reader, &request.ticket).await? else {
         return Ok(reader.done(request.back, t("undo-too-late")));
     };
     match undo {

@@ -40,6 +40,9 @@ impl Cx {
 /// Weighs the end of an exchange that began at `sent`.
 pub(super) fn note(cx: &Cx, host: &Host, sent: Time, result: &Result<Head, Failure>) {
     let failure = result.as_ref().err().map(|failure| failure.kind);
+    if failure == Some(FailureKind::Lost) {
+        return;
+    }
     let Some(failure) = failure.filter(|failure| !failure.had_response()) else {
         host.record.edit().reach = Reach::Answered;
         cx.connectivity.borrow_mut().last_answer = cx.time();

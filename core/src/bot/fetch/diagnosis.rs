@@ -8,7 +8,7 @@ impl Fetch {
     /// The cause and the remedy, if `head` shows a better reason than its status for a failure.
     pub fn diagnose(&self, head: &Head) -> Option<String> {
         let url = &self.redirects.url;
-        if let Some(firewall) = head.challenge {
+        if let Some(firewall) = &head.challenge {
             return Some(format!(
                 "the site's firewall ({firewall}) sent a bot challenge, which only a browser can \
                  pass. Its publisher can lift it; you could write to them: \"Your firewall \

@@ -258,7 +258,9 @@ impl Fetch {
             (address.as_ref()).and_then(|feed| feed.authorization_for(&request.url));
         if let Some(form) = &self.form {
             let content_type = "application/x-www-form-urlencoded";
-            request.headers.push(("content-type", content_type.into()));
+            request
+                .headers
+                .push(("content-type".into(), content_type.into()));
             (request.method, request.body) = (Method::Post, form.clone().into());
         }
         if let (Kind::Icon, WaitPolicy::Until(deadline)) = (request.kind, self.spec.wait_policy) {

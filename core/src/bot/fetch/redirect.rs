@@ -24,7 +24,9 @@ impl Redirects {
     pub(crate) fn request(&self, lane: Lane, kind: Kind) -> Request {
         let mut request = Request::plain(self.url.clone(), lane, kind);
         let cookies = self.cookies.header(&self.url);
-        request.headers.extend(cookies.map(|it| ("cookie", it)));
+        request
+            .headers
+            .extend(cookies.map(|it| ("cookie".into(), it)));
         request
     }
 

@@ -4,7 +4,7 @@ use url::Url;
 
 use super::host::Host;
 use super::host_slot::Response;
-use super::pacing::Pace;
+use super::pacing::{Pace, Wait};
 use super::{FetchError, WaitPolicy};
 use crate::bot::http::FailureKind;
 use crate::bot::lane::{Kind, Lane};
@@ -105,6 +105,9 @@ async fn read(
         };
         let response = match slot.send(redirects.request(lane, kind)).await {
             Ok(response) => response,
+            Err(FetchError::Failed(failure)) if failure.kind == FailureKind::Lost => {
+                return Err(read_again(cx));
+            }
             Err(FetchError::Failed(failure))
                 if failure.kind != FailureKind::Refused || !is_first_hop =>
             {
@@ -116,19 +119,27 @@ async fn read(
         match redirects.follow(&response.head, cx.now().wall) {
             Some(Ok(next)) => redirects = next,
             Some(Err(_)) => return Ok(RobotsOutcome::Unreadable),
-            None => return Ok(cx.held_up_by(judge(response)).await),
+            None => return cx.held_up_by(judge(cx, response)).await,
         }
     }
 }
 
-async fn judge(response: Response) -> RobotsOutcome {
-    match (response.head.status, response.body) {
+/// A response that we lost ourselves must not count as an unreadable file, which lifts its rules.
+fn read_again(cx: &Cx) -> FetchError {
+    Wait::breather(cx, Reason::Resources).into()
+}
+
+async fn judge(cx: &Cx, response: Response) -> Result<RobotsOutcome, FetchError> {
+    Ok(match (response.head.status, response.body) {
         (_, Some(body)) => match body.parse(ParseAs::Robots).await {
             Parsed::Robots(rules) => RobotsOutcome::Good(rules),
+            Parsed::Failed(failure) if failure.kind == FailureKind::Lost => {
+                return Err(read_again(cx));
+            }
             _ => RobotsOutcome::Unreadable,
         },
         (429, _) => RobotsOutcome::TooManyRequests,
         (400..=499, _) => RobotsOutcome::Good(Rules::default()),
         _ => RobotsOutcome::Unreadable,
-    }
+    })
 }

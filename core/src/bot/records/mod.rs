@@ -32,7 +32,7 @@ use crate::bot::reason::Attempt;
 use crate::time::Time;
 
 /// Names a [`Row`] of the same variant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Key {
     Feed(FeedId),
     /// By [`Address::key`](crate::address::Address::key).
@@ -124,7 +124,7 @@ pub enum Change {
 }
 
 /// Says who wants a feed, in bytes that only the library reads.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Claim(pub Vec<u8>);
 
 /// Feeds whose last subscriber has left, each with its [`FeedRecord::claims`] at that moment.

@@ -102,6 +102,10 @@ impl Schedule {
         self.now = now;
     }
 
+    pub fn set_capacity(&mut self, jobs: usize) {
+        self.window.max_jobs = jobs;
+    }
+
     /// The id for the next feed that is placed.
     pub fn unused_id(&self) -> FeedId {
         FeedId(self.feeds.len() as u64)

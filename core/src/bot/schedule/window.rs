@@ -15,7 +15,7 @@ const SOUND_RUN: usize = 63;
 /// A backlog drains as fast as we parse it, whatever the latency, and slow hosts can take
 /// only half of the open files.
 pub struct Window {
-    max_jobs: usize,
+    pub max_jobs: usize,
     jobs: usize,
     slow_jobs: usize,
     /// Jobs that have begun at sound hosts since the last at a slow one.

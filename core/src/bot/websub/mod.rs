@@ -40,14 +40,14 @@ impl fmt::Debug for Secret {
 }
 
 /// What the address of a hub's call names.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Callback {
     pub feed: FeedId,
     pub token: Secret,
 }
 
 /// A hub's call. It is refused as unknown if we have no such subscription, or do not agree.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum HubCall {
     /// Did we ask to subscribe?
     Subscribe {

@@ -43,7 +43,7 @@ const TEXT: usize = 3;
 const HEADING: &[usize] = &[LINK, TITLE, DATE];
 
 /// What to do with one entry of a response. `T` is the store's name for a stored entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Match<T> {
     /// Store it and its identity, beside any others under its key.
     New,

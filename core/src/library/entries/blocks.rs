@@ -94,6 +94,7 @@ impl Encoded {
 }
 
 /// A compressed block that has no number yet.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Block {
     pub bytes: Vec<u8>,
     is_small: bool,

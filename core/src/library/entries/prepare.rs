@@ -1,5 +1,6 @@
 //! Getting a response's entries ready, on any core, so that the one writer has little left to do.
 
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::blocks::{Block, BlockWriter, Encoded};
@@ -24,6 +25,7 @@ pub struct Prepared {
 }
 
 /// A response's entries, ready for the writer.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Delivery {
     /// The feed, and the revision of its index, for which the items' verdicts hold.
     pub(super) judged_for: Option<(FeedId, u64)>,
@@ -34,6 +36,7 @@ pub struct Delivery {
     pub(super) complete: bool,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Item {
     pub identity: Identity,
     pub verdict: Match<u32>,

@@ -123,6 +123,10 @@ impl KeySet {
         Ok(KeySet(keys))
     }
 
+    pub fn last_signs_from(&self) -> Option<Time> {
+        self.0.last().map(|key| key.signs_from)
+    }
+
     pub fn signer(&self, time: Time) -> &Key {
         let started = self.0.iter().rfind(|key| key.signs_from <= time);
         started.unwrap_or(&self.0[0])

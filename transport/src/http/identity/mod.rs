@@ -99,27 +99,29 @@ struct Shared {
 }
 
 impl Keyring {
-    /// Opens the keys in `stored`, the value of [`KEYS_BLOB`]. If there is none, this makes the
-    /// first key and waits until `save` has stored that blob durably.
-    pub async fn open<E: Display, Saved: Future<Output = Result<(), E>>>(
-        identity: Identity,
-        stored: Option<Vec<u8>>,
-        now: Now,
-        save: impl FnOnce(Vec<u8>) -> Saved,
-    ) -> Result<Keyring, KeyError> {
-        let keys = match stored {
-            Some(blob) => KeySet::decode(&blob)?,
-            None => {
-                let keys = KeySet::first(now)?;
-                save(keys.encode()).await.map_err(KeyError::unsaved)?;
-                keys
-            }
-        };
+    /// The value of [`KEYS_BLOB`] for a new install.
+    pub fn first_keys(now: Now) -> Result<Vec<u8>, KeyError> {
+        Ok(KeySet::first(now)?.encode())
+    }
+
+    /// Opens the keys in `stored`, the value of [`KEYS_BLOB`].
+    pub fn open(identity: Identity, stored: &[u8]) -> Result<Keyring, KeyError> {
+        let keys = KeySet::decode(stored)?;
         Ok(Keyring(Arc::new(Shared {
             identity,
             keys: RwLock::new(Arc::new(keys)),
             rotating: Mutex::new(()),
         })))
+    }
+
+    /// Takes over the keys that another node may have stored, unless ours are later.
+    pub fn reload(&self, stored: &[u8]) -> Result<(), KeyError> {
+        let stored = KeySet::decode(stored)?;
+        let mut keys = self.0.keys.write().unwrap_or_else(PoisonError::into_inner);
+        if stored.last_signs_from() >= keys.last_signs_from() {
+            *keys = Arc::new(stored);
+        }
+        Ok(())
     }
 
     pub fn identity(&self) -> &Identity {

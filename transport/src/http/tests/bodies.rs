@@ -189,7 +189,11 @@ async fn a_body_is_bulky_by_its_decompressed_size_and_the_same_after_the_questio
             ok("Content-Encoding: zstd\r\n", &zstd(&text)),
         ] {
             let request = request(Kind::Feed, &Server::answering(answer).await.url());
-            let fetched = Rig::new().await.client.measured(&request, Time(0)).await;
+            let fetched = Rig::new()
+                .await
+                .client
+                .measured(&request, Time(0), &|| Ok(()))
+                .await;
             let (mut body, _) = fetched.body.unwrap().into_parts();
             assert_eq!(body.is_bulky(), is_bulky);
             assert!(body.decode().unwrap() == text);

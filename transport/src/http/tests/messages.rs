@@ -49,7 +49,10 @@ async fn a_post_carries_its_headers_and_its_body() {
     let (rig, server) = (Rig::new().await, echo.await);
     let request = Request {
         method: Method::Post,
-        headers: vec![("accept", "text/csv".into()), ("x-token", "abc".into())],
+        headers: vec![
+            ("accept".into(), "text/csv".into()),
+            ("x-token".into(), "abc".into()),
+        ],
         body: b"a=1&b=2".to_vec(),
         ..request(Kind::Feed, &server.url())
     };
@@ -75,7 +78,7 @@ async fn a_redirect_is_reported_byte_for_byte_and_not_followed() {
         status: 301,
         location: Some("/caf%E9?a=%20".into()),
         set_cookies: vec!["a=1".into(), "b=2".into()],
-        challenge: Some("Cloudflare"),
+        challenge: Some("Cloudflare".into()),
         etag: Some(vec![0xff]),
         cache_control: Some("public,max-age=9".into()),
         ..Head::default()

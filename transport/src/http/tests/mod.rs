@@ -130,15 +130,15 @@ impl Rig {
             clock: clock.clone(),
             offload: real.offload,
         };
-        let save = async |_| io::Result::Ok(());
-        let keyring = Keyring::open(config.identity.clone(), None, Now::default(), save);
-        let client = Client::new(&config, env, keyring.await.unwrap(), Metrics::default());
+        let keys = Keyring::first_keys(Now::default()).unwrap();
+        let keyring = Keyring::open(config.identity.clone(), &keys).unwrap();
+        let client = Client::new(&config, env, keyring, Metrics::default());
         Rig { client, clock }
     }
 
     /// The head, and the decoded body if there is one.
     async fn send(&self, request: &Request) -> Result<(Head, Vec<u8>), Failure> {
-        let fetched = self.client.measured(request, Time(0)).await;
+        let fetched = self.client.measured(request, Time(0), &|| Ok(())).await;
         let body = fetched.body.map(|body| body.into_parts().0.decode());
         Ok((fetched.outcome?, body.transpose()?.unwrap_or_default()))
     }

@@ -208,7 +208,8 @@ async fn arrivals_come_once_each_in_the_order_of_their_ids() {
         world.deliver(feed, &items(names)).await;
     }
     assert!(ticks.has_changed().unwrap());
-    assert_eq!(*ticks.borrow_and_update(), EntryId(8));
+    assert_eq!(world.service.last_entry().await, Ok(EntryId(8)));
+    ticks.mark_unchanged();
 
     let (mut after, mut seen) = (EntryId(0), Vec::new());
     loop {

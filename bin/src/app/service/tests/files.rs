@@ -10,6 +10,7 @@ use std::sync::{Arc, mpsc};
 use redb::backends::InMemoryBackend;
 use redb::{BackendError, StorageBackend};
 use serene_core::storage::{FORMAT_TABLE, FORMAT_VERSION};
+use serene_core::storage::{META, Raw};
 use serene_transport::db::{self, BackupReport, FILE_NAME, open_backend};
 use tokio::sync::oneshot;
 
@@ -44,6 +45,18 @@ pub(super) async fn backup_of(world: &World) -> Vec<u8> {
     fs::read(file.path()).unwrap()
 }
 
+async fn get_meta(world: &World, name: &'static str) -> Result<Option<Vec<u8>>, StoreError> {
+    let blob = world.store.read(|tx| tx.get(META, name.to_owned())).await?;
+    Ok(blob.map(|Raw(bytes)| bytes))
+}
+
+async fn put_meta(world: &World, name: &'static str, blob: Vec<u8>) -> Result<(), StoreError> {
+    (world
+        .store
+        .write(|tx| tx.put(META, name.to_owned(), &Raw(blob))))
+    .await
+}
+
 #[tokio::test]
 async fn the_file_is_private_and_has_one_user_until_it_is_closed() {
     let directory = tempfile::tempdir().unwrap();
@@ -59,9 +72,9 @@ async fn the_file_is_private_and_has_one_user_until_it_is_closed() {
     );
 
     world.store.close().await.unwrap();
-    assert_eq!(world.store.get_meta("any").await, Err(StoreError::Closed));
+    assert_eq!(get_meta(&world, "any").await, Err(StoreError::Closed));
     assert_eq!(
-        world.store.put_meta("any", Vec::new()).await,
+        put_meta(&world, "any", Vec::new()).await,
         Err(StoreError::Closed)
     );
     assert!(open_file(directory.path()).is_ok());
@@ -97,7 +110,7 @@ async fn a_newer_format_is_refused_untouched() {
 async fn h5_the_timeline_resumes_after_downtime_and_never_runs_back() {
     let directory = tempfile::tempdir().unwrap();
     let world = open_in(directory.path(), START).await.unwrap();
-    world.store.put_meta("first", Vec::new()).await.unwrap();
+    put_meta(&world, "first", Vec::new()).await.unwrap();
     // The wall clock is set a day ahead while we run, and only the heartbeat stores that.
     world.clock.wall.fetch_add(86_400_000, Ordering::Relaxed);
     world.pass(HOUR);
@@ -165,7 +178,7 @@ async fn a_full_disk_stops_all_writing_and_loses_nothing_that_was_acknowledged()
 
     disk.is_full.store(false, Ordering::Relaxed);
     assert_eq!(
-        world.store.put_meta("late", Vec::new()).await,
+        put_meta(&world, "late", Vec::new()).await,
         Err(failure.clone())
     );
     assert_eq!(world.store.close().await, Err(failure));
@@ -211,13 +224,9 @@ async fn compacting_gives_space_back_and_work_goes_on() {
             .len()
     };
     let world = open_in(directory.path(), START).await.unwrap();
-    world
-        .store
-        .put_meta("large", vec![1; 8 << 20])
-        .await
-        .unwrap();
+    put_meta(&world, "large", vec![1; 8 << 20]).await.unwrap();
     world.subscribe(OWNER, A).await;
-    world.store.put_meta("large", Vec::new()).await.unwrap();
+    put_meta(&world, "large", Vec::new()).await.unwrap();
     world.service.compact(OWNER).await.unwrap();
     assert!(size() < 4 << 20, "{} bytes", size());
 
@@ -233,11 +242,7 @@ async fn a_restored_backup_has_everything_and_starts_the_search_index_anew() {
     world.deliver(A, &items("abc")).await;
     world.read(OWNER, "a").await;
     world.star(OWNER, "b").await;
-    world
-        .store
-        .put_meta("keys", b"secret".to_vec())
-        .await
-        .unwrap();
+    put_meta(&world, "keys", b"secret".to_vec()).await.unwrap();
     let position = world
         .service
         .log(Default::default(), 10)
@@ -252,7 +257,7 @@ async fn a_restored_backup_has_everything_and_starts_the_search_index_anew() {
     let restored = open_in(&directory, START).await.unwrap();
     assert_eq!(restored.shown(OWNER).await, "c b* a+");
     assert_eq!(
-        restored.store.get_meta("keys").await,
+        get_meta(&restored, "keys").await,
         Ok(Some(b"secret".to_vec()))
     );
     assert_eq!(

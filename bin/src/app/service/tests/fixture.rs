@@ -14,6 +14,7 @@ use serene_core::bot::records::{
 };
 use serene_core::bot::robots::Rules;
 use serene_core::bot::store;
+use serene_core::storage::META;
 use serene_transport::db::{FILE_NAME, Store};
 use serene_transport::http::identity::{Identity, KEYS_BLOB, Keyring};
 use serene_transport::metrics::Metrics;
@@ -245,11 +246,8 @@ async fn assert_whole(directory: &Path) {
             Ok(Some(row))
         );
     }
-    let keys = store.get_meta(KEYS_BLOB).await.unwrap();
-    let never_saved = async |_| Err("the stored key was not found");
-    Keyring::open(Identity::default(), keys, store.now(), never_saved)
-        .await
-        .unwrap();
+    let keys = store.read(|tx| tx.need(META, KEYS_BLOB.to_owned())).await;
+    Keyring::open(Identity::default(), &keys.unwrap().0).unwrap();
     store.close().await.unwrap();
 
     let world = open_in(directory, START).await.unwrap();

@@ -192,7 +192,7 @@ async fn f6_a_feed_that_moves_plants_neither_ids_nor_dates() {
         .move_to(A, "https://blog.example/feed", &items("a"))
         .await;
     world.subscribe(ann, A).await;
-    let horizon = *world.service.watch().borrow();
+    let horizon = world.service.last_entry().await.unwrap();
     assert_eq!(world.deliver(A, &items("ab")).await, 1);
 
     let arrived = world

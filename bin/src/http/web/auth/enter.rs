@@ -18,7 +18,7 @@ struct Enter<'a> {
 }
 
 pub async fn form(Extension(guest): Extension<Guest>, Path(token): Path<String>) -> Result {
-    match guest.web.guards.links.peek(&token) {
+    match guest.web.links.peek(&token) {
         Some(_) => guest.show(t("enter"), &Enter { csrf: &guest.csrf }),
         None if guest.is_signed_in().await? => Ok(Back::default().go().into_response()),
         None => Err(spent()),
@@ -26,7 +26,7 @@ pub async fn form(Extension(guest): Extension<Guest>, Path(token): Path<String>)
 }
 
 pub async fn submit(Extension(guest): Extension<Guest>, Path(token): Path<String>) -> Result {
-    let account = guest.web.guards.links.spend(&token).ok_or_else(spent)?;
+    let account = guest.web.links.spend(&token).ok_or_else(spent)?;
     guest.let_in(account, &Back::default()).await
 }
 

@@ -1,7 +1,5 @@
 //! Signing in with a name and password.
 
-use std::time::Instant;
-
 use crate::app::OWNER;
 use askama::Template;
 use axum::Extension;
@@ -10,7 +8,7 @@ use axum::response::IntoResponse;
 use serde::Deserialize;
 
 use super::Guest;
-use crate::http::web::guard::{Back, Onward};
+use crate::http::web::guard::{Back, Guess, Onward};
 use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::{self, Problem, Result};
 
@@ -44,14 +42,12 @@ pub async fn form(Extension(guest): Extension<Guest>, Query(onward): Query<Onwar
 pub async fn submit(Extension(guest): Extension<Guest>, Form(claim): Form<Claim>) -> Result {
     let name = claim.name.trim();
     let verified = async {
-        let guesses = &guest.web.guards.guesses;
-        let guess = guesses.begin(name, guest.client, Instant::now());
-        let guess = guess.map_err(Problem::too_many_guesses)?;
+        let guess = Guess::begin(guest.service(), name, guest.client).await?;
         let account = guest
             .service()
             .verify_password(name, &claim.password)
             .await?;
-        guess.was_right();
+        guess.was_right(guest.service()).await?;
         Ok(account)
     };
     match verified.await {

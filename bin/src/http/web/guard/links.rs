@@ -8,7 +8,7 @@ use serene_core::library::AccountId;
 use super::secret;
 use crate::app::limit::lock;
 
-/// Only the operator's commands make these, so their number needs no limit.
+/// Only the demo makes these, so their number needs no limit.
 #[derive(Default)]
 pub struct Links(Mutex<HashMap<String, AccountId>>);
 

@@ -9,11 +9,5 @@ mod links;
 pub mod secret;
 
 pub use self::back::{Back, Onward};
-use self::guesses::Guesses;
-use self::links::Links;
-
-#[derive(Default)]
-pub struct Guards {
-    pub guesses: Guesses,
-    pub links: Links,
-}
+pub use self::guesses::Guess;
+pub use self::links::Links;

@@ -109,6 +109,7 @@ impl Words for FailureKind {
             FailureKind::TooLarge => t("failure-too-large"),
             FailureKind::Redirect => t("failure-redirect"),
             FailureKind::Local => t("failure-local"),
+            FailureKind::Lost => t("failure-lost"),
         }
     }
 }

@@ -1,8 +1,6 @@
 //! Adding a feed by its address, or its site's.
 
-use std::time::Instant;
-
-use crate::app::{Added, Subscription};
+use crate::app::{Added, Subscription, limit};
 use askama::Template;
 use axum::extract::{Form, Query};
 use serde::Deserialize;
@@ -38,7 +36,7 @@ pub async fn form(reader: Reader, Query(form): Query<AddForm>) -> Result {
 
 pub async fn submit(reader: Reader, Form(form): Form<AddForm>) -> Result {
     let added = async {
-        take_turn(&reader)?;
+        take_turn(&reader).await?;
         let filing = SubscriptionSettings {
             title: None,
             folder: words::filled(&form.folder),
@@ -61,9 +59,8 @@ pub async fn submit(reader: Reader, Form(form): Form<AddForm>) -> Result {
     }
 }
 
-pub(super) fn take_turn(reader: &Reader) -> Result<()> {
-    let turn = reader.web.app.limits.adds.take(reader.id(), Instant::now());
-    turn.map_err(|wait| Problem::wait(t("add-too-many"), wait))
+pub(super) async fn take_turn(reader: &Reader) -> Result<()> {
+    reader.take_turn(limit::ADDS, t("add-too-many")).await
 }
 
 pub(super) fn notice(feed: &Subscription, already: bool) -> Message {

@@ -1,10 +1,11 @@
 //! Why a feed is not well, in a sentence.
 
 use askama::Template;
+use serene_core::bot::command::Refusal;
 use serene_core::bot::reason::{Attempt, Outcome, Reason};
 use serene_core::bot::records::FeedState;
 
-use crate::app::Subscription;
+use crate::app::{ServiceError, Subscription};
 use crate::http::web::language::Translate;
 use crate::http::web::language::bot::Words;
 use crate::http::web::problem::Result;
@@ -33,8 +34,12 @@ impl<'a> Cause<'a> {
             return Ok(None);
         }
         let id = feed.id.to_string();
-        let why = reader.service().why(reader.id(), &id).await?;
-        Ok(Cause::new(feed, &why.history))
+        let history = match reader.service().why(reader.id(), &id).await {
+            // The feed's entries can be read while no node leads.
+            Err(ServiceError::Refused(Refusal::NoNode)) => Vec::new(),
+            why => why?.history,
+        };
+        Ok(Cause::new(feed, &history))
     }
 
     /// What the network or the parser said, in English, if that adds to the outcome.

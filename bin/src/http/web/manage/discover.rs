@@ -80,7 +80,7 @@ pub async fn subscribe(
     Form(onward): Form<Onward>,
 ) -> Result {
     let subscribed = async {
-        add::take_turn(&reader)?;
+        add::take_turn(&reader).await?;
         Ok(reader
             .service()
             .subscribe_listed(reader.id(), id, None)

@@ -65,7 +65,9 @@ pub async fn unsubscribe(reader: Reader, Path(id): Path<FeedId>) -> Result {
     let notice = t("unsubscribed").with("title", feed.title);
     let left = service.leave(account, vec![feed.id]).await?;
     if !left.is_empty() {
-        return Ok(reader.done_for_now("/feeds", notice, Undo::ComeBack(left)));
+        return Ok(reader
+            .done_for_now("/feeds", notice, Undo::ComeBack(left))
+            .await);
     }
     service.remove(account, feed.id).await?;
     Ok(reader.done("/feeds", notice))

@@ -1,13 +1,11 @@
 //! Pausing a feed, keeping it out of Unread, and changing its address or password.
 
-use std::time::Instant;
-
 use askama::Template;
 use axum::extract::{Form, Path};
 use serde::Deserialize;
 use serene_core::bot::records::FeedId;
 
-use crate::app::{FeedChange, Subscription};
+use crate::app::{FeedChange, Subscription, limit};
 use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::{self, Problem, Result};
 use crate::http::web::reader::Reader;
@@ -86,8 +84,9 @@ pub async fn readdress(reader: Reader, Path(id): Path<FeedId>, Form(typed): Form
 
 async fn apply(reader: &Reader, id: FeedId, change: FeedChange) -> Result<Subscription> {
     if change.fetches() {
-        let turn = reader.web.app.limits.adds.take(reader.id(), Instant::now());
-        turn.map_err(|wait| Problem::wait(t("feed-changes-too-many"), wait))?;
+        reader
+            .take_turn(limit::ADDS, t("feed-changes-too-many"))
+            .await?;
     }
     Ok(reader
         .service()

@@ -1,8 +1,6 @@
 //! Moving in from a file or a running Miniflux, and moving out.
 
-use std::collections::HashMap;
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use askama::Template;
 use axum::body::Bytes;
@@ -12,11 +10,13 @@ use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serene_core::library::AccountId;
+use serene_core::storage::{self, StoreError, Transaction};
 use tokio::sync::watch;
 
-use crate::app::limit::{MAX_UPLOAD_BYTES, lock};
+use crate::app::limit::{IMPORTS, MAX_UPLOAD_BYTES};
+use crate::app::scratch::{Note, NoteKind};
 use crate::app::{ImportReport, Progress, ServiceError};
 use crate::http::body;
 use crate::http::web::guard::csrf;
@@ -28,11 +28,16 @@ use crate::http::web::view::Spot;
 /// An import that ends within this time is answered with its outcome.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-/// Each account's latest import, which goes on whether or not its page stays open.
-#[derive(Default)]
-pub struct Jobs(Mutex<HashMap<AccountId, watch::Receiver<Stage>>>);
+/// How often a running import notes how far it is.
+const NOTE_INTERVAL: Duration = Duration::from_millis(500);
+/// An import that has noted nothing for this long has died with its node.
+const RUNNING_FOR: Duration = Duration::from_secs(30);
+const OUTCOME_KEPT_FOR: Duration = Duration::from_hours(24);
 
-#[derive(Clone)]
+/// Each account's latest import, which goes on whether or not its page stays open.
+const LATEST: Note<Stage> = Note::new(NoteKind::Import);
+
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Stage {
     /// From a running reader.
     Reading(Progress),
@@ -42,28 +47,22 @@ pub enum Stage {
 }
 
 impl Stage {
-    pub fn is_over(&self) -> bool {
+    pub async fn latest(reader: &Reader) -> Result<Option<Stage>> {
+        let (scratch, account) = (&reader.service().scratch, reader.id());
+        Ok(scratch.read(move |tx| LATEST.get(tx, account)).await?)
+    }
+
+    fn is_over(&self) -> bool {
         matches!(self, Stage::Done(_) | Stage::Failed(_))
     }
-}
 
-impl Jobs {
-    pub fn stage(&self, account: AccountId) -> Option<Stage> {
-        Some(lock(&self.0).get(&account)?.borrow().clone())
-    }
-
-    /// `None` while the account has another under way.
-    fn begin(&self, account: AccountId) -> Option<watch::Sender<Stage>> {
-        let mut jobs = lock(&self.0);
-        if jobs
-            .get(&account)
-            .is_some_and(|job| job.has_changed().is_ok())
-        {
-            return None;
-        }
-        let (sender, receiver) = watch::channel(Stage::Storing(Progress::default()));
-        jobs.insert(account, receiver);
-        Some(sender)
+    fn note(self, tx: &mut Transaction, account: AccountId) -> storage::Result<()> {
+        let lifetime = if self.is_over() {
+            OUTCOME_KEPT_FOR
+        } else {
+            RUNNING_FOR
+        };
+        LATEST.put(tx, account, self, lifetime)
     }
 }
 
@@ -79,14 +78,13 @@ pub async fn form(reader: Reader) -> Result {
     page(&reader, None).await
 }
 
-fn take_turn(reader: &Reader) -> Result<()> {
-    let turn = (reader.web.app.limits.imports).take(reader.id(), Instant::now());
-    turn.map_err(|wait| Problem::wait(t("import-too-many"), wait))
+async fn take_turn(reader: &Reader) -> Result<()> {
+    reader.take_turn(IMPORTS, t("import-too-many")).await
 }
 
 /// Guards the one form that may be large. The turn comes first, before a byte is held.
 pub async fn admit(reader: Reader, request: Request, next: Next) -> Result {
-    take_turn(&reader)?;
+    take_turn(&reader).await?;
     let _alone = reader.service().turn_to_upload(reader.id()).await;
     let request = csrf::check(request, &reader.csrf, MAX_UPLOAD_BYTES).await?;
     Ok(next.run(request).await)
@@ -114,7 +112,7 @@ pub struct Miniflux {
 }
 
 pub async fn miniflux(reader: Reader, Form(Miniflux { url, key }): Form<Miniflux>) -> Result {
-    take_turn(&reader)?;
+    take_turn(&reader).await?;
     let (service, account) = (reader.service().clone(), reader.id());
     start(&reader, move |stage| async move {
         let reading = |progress| drop(stage.send_replace(Stage::Reading(progress)));
@@ -130,20 +128,35 @@ async fn start<Work>(reader: &Reader, work: impl FnOnce(watch::Sender<Stage>) ->
 where
     Work: Future<Output = std::result::Result<ImportReport, ServiceError>> + Send + 'static,
 {
-    let Some(stage) = reader.web.imports.begin(reader.id()) else {
-        return page(
-            reader,
-            Some(Problem::new(StatusCode::CONFLICT, t("import-under-way"))),
-        )
-        .await;
+    let (scratch, account) = (reader.service().scratch.clone(), reader.id());
+    let first = Stage::Storing(Progress::default());
+    let (stage, so_far) = watch::channel(first.clone());
+    let begin = move |tx: &mut Transaction| match LATEST.get(tx, account)? {
+        Some(stage) if !stage.is_over() => Ok(false),
+        _ => first.note(tx, account).map(|()| true),
     };
-    let (mut watched, work) = (stage.subscribe(), work(stage.clone()));
-    tokio::spawn(async move {
-        stage.send_replace(work.await.map_or_else(Stage::Failed, Stage::Done));
+    if !scratch.write(begin).await? {
+        let problem = Problem::new(StatusCode::CONFLICT, t("import-under-way"));
+        return page(reader, Some(problem)).await;
+    }
+    let mut work = tokio::spawn(work(stage));
+    let noting = tokio::spawn(async move {
+        loop {
+            let stage = match tokio::time::timeout(NOTE_INTERVAL, &mut work).await {
+                Ok(Ok(outcome)) => outcome.map_or_else(Stage::Failed, Stage::Done),
+                Ok(Err(_)) => Stage::Failed(StoreError::Bug.into()),
+                Err(_) => so_far.borrow().clone(),
+            };
+            let noted = stage.clone();
+            // If this fails, the page shows the feeds that arrived without the report.
+            drop(scratch.write(move |tx| noted.note(tx, account)).await);
+            if stage.is_over() {
+                return stage;
+            }
+        }
     });
-    drop(tokio::time::timeout(PATIENCE, watched.wait_for(Stage::is_over)).await);
-    match reader.web.imports.stage(reader.id()) {
-        Some(Stage::Failed(error)) => page(reader, Some(error.into())).await,
+    match tokio::time::timeout(PATIENCE, noting).await {
+        Ok(Ok(Stage::Failed(error))) => page(reader, Some(error.into())).await,
         _ => Ok(Redirect::to("/import/progress").into_response()),
     }
 }
@@ -176,7 +189,7 @@ async fn files(
 }
 
 async fn page(reader: &Reader, error: Option<Problem>) -> Result {
-    let has_imported = reader.web.imports.stage(reader.id()).is_some()
+    let has_imported = Stage::latest(reader).await?.is_some()
         || !reader
             .service()
             .latest_imported(reader.id())

@@ -42,7 +42,7 @@ struct Hold<'a> {
 }
 
 pub async fn show(reader: Reader) -> Result {
-    let stage = reader.web.imports.stage(reader.id());
+    let stage = Stage::latest(&reader).await?;
     let imported = reader.service().latest_imported(reader.id()).await?;
     if stage.is_none() && imported.is_empty() {
         return Ok(Redirect::to("/import").into_response());

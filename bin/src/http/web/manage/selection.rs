@@ -69,7 +69,9 @@ pub async fn submit(reader: Reader, Form(selection): Form<Selection>) -> Result 
                 private => t("selection-left-some").with("private", private),
             };
             let notice = notice.with("count", left.len());
-            reader.done_for_now(back, notice, Undo::ComeBack(left))
+            reader
+                .done_for_now(back, notice, Undo::ComeBack(left))
+                .await
         }
     })
 }

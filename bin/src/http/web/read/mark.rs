@@ -95,7 +95,9 @@ pub async fn all(
     // Past the most that can be marked one by one, an undo would bring back only a part.
     Ok(match unread.next {
         None if marked > 0 => {
-            reader.done_for_now(place.href(), notice, Undo::MarkUnread(unread.items))
+            reader
+                .done_for_now(place.href(), notice, Undo::MarkUnread(unread.items))
+                .await
         }
         _ => reader.done(place.href(), notice),
     })
@@ -117,5 +119,7 @@ pub async fn above(
     let marked = service.set_read(account, ids.clone(), true).await?;
     let notice = t("marked-read").with("count", marked);
     let next = format!("{}#e{id}", place.href());
-    Ok(reader.done_for_now(next, notice, Undo::MarkUnread(ids)))
+    Ok(reader
+        .done_for_now(next, notice, Undo::MarkUnread(ids))
+        .await)
 }

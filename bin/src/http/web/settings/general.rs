@@ -1,13 +1,12 @@
 //! The page of settings, changing one's password and signing out.
 
-use std::time::Instant;
-
 use crate::app::{Credential, ServiceError};
 use askama::Template;
 use axum::extract::Form;
 use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
+use crate::http::web::guard::Guess;
 use crate::http::web::guard::cookies;
 use crate::http::web::language::{Language, Translate, t};
 use crate::http::web::problem::{self, Problem, Result};
@@ -44,16 +43,14 @@ pub async fn show(reader: Reader) -> Result {
 /// It counts as a guess, or a stolen session could find out the password here.
 pub async fn change_password(reader: Reader, Form(form): Form<Passwords>) -> Result {
     let changed = async {
-        let guesses = &reader.web.guards.guesses;
-        let guess = guesses.begin(&reader.account.name, reader.client, Instant::now());
-        let guess = guess.map_err(Problem::too_many_guesses)?;
+        let guess = Guess::begin(reader.service(), &reader.account.name, reader.client).await?;
         let (service, keep) = (reader.service(), Some(reader.session));
         let changed = service.change_password(reader.id(), &form.current, &form.password, keep);
         changed.await.map_err(|error| match error {
             ServiceError::WrongPassword => Problem::invalid(t("password-current-wrong")),
             error => error.into(),
         })?;
-        guess.was_right();
+        guess.was_right(service).await?;
         if form.revoke_tokens {
             service.revoke_tokens(reader.id()).await?;
         }

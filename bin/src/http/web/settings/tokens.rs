@@ -1,15 +1,20 @@
 //! Making, listing and revoking the tokens that apps and programs use.
 
-use crate::app::{Credential, Issued};
 use askama::Template;
 use axum::extract::{Form, Path, Query};
 use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
+use crate::app::scratch::NoteKind;
+use crate::app::{Credential, Issued};
+use crate::http::web::handover::Handover;
 use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::{self, Problem, Result};
 use crate::http::web::reader::Reader;
 use crate::http::web::view::{Spot, When};
+
+/// A new token, until its page has shown it.
+const NEW: Handover<Issued> = Handover::new(NoteKind::NewToken);
 
 #[derive(Template)]
 #[template(path = "settings/tokens.html")]
@@ -32,7 +37,7 @@ pub struct Made {
 }
 
 pub async fn show(reader: Reader, Query(ticket): Query<Made>) -> Result {
-    page(&reader, reader.web.issued.take(&reader, &ticket.made), None).await
+    page(&reader, NEW.take(&reader, &ticket.made).await?, None).await
 }
 
 /// The secret is in no address or cookie, and reloading the page that shows it makes no other.
@@ -43,7 +48,7 @@ pub async fn make(reader: Reader, Form(purpose): Form<Purpose>) -> Result {
         .await
     {
         Ok(issued) => {
-            let ticket = reader.web.issued.leave(&reader, issued);
+            let ticket = NEW.leave(&reader, issued).await?;
             Ok(Redirect::to(&format!("/tokens?made={ticket}")).into_response())
         }
         Err(error) => page(&reader, None, Some(error.into())).await,

@@ -40,10 +40,8 @@ fn identity(agent_form: AgentForm) -> Identity {
     }
 }
 
-async fn keyring(agent_form: AgentForm) -> Keyring {
-    Keyring::open(identity(agent_form), None, hour(0), discard)
-        .await
-        .unwrap()
+fn keyring(agent_form: AgentForm) -> Keyring {
+    Keyring::open(identity(agent_form), &Keyring::first_keys(hour(0)).unwrap()).unwrap()
 }
 
 async fn public_keys(ring: &Keyring, now: Now) -> PublicKeys {

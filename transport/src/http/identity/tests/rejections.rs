@@ -2,7 +2,7 @@ use super::*;
 
 #[tokio::test]
 async fn each_kind_of_tampering_is_named() {
-    let ring = keyring(AgentForm::String).await;
+    let ring = keyring(AgentForm::String);
     let keys = public_keys(&ring, hour(0)).await;
     let genuine = signed(&ring, "https://example.com/", hour(0));
     let input = "signature-input";
@@ -52,7 +52,7 @@ async fn each_kind_of_tampering_is_named() {
 
 #[tokio::test]
 async fn a_signature_holds_for_one_host_and_a_few_minutes() {
-    let ring = keyring(AgentForm::Dictionary).await;
+    let ring = keyring(AgentForm::Dictionary);
     let keys = public_keys(&ring, hour(1)).await;
     let headers = signed(&ring, "https://example.com/", hour(1));
     for other in ["example.org", "example.com:8443"] {

@@ -11,14 +11,13 @@ fn stages(ring: &Keyring, now: Now) -> Vec<Stage> {
     ring.list(now).iter().map(|key| key.stage).collect()
 }
 
-async fn reopen(blob: Vec<u8>) -> Result<Keyring, KeyError> {
-    let never = async |_| -> Result<(), Infallible> { panic!("stored keys were replaced") };
-    Keyring::open(identity(AgentForm::String), Some(blob), hour(0), never).await
+fn reopen(blob: Vec<u8>) -> Result<Keyring, KeyError> {
+    Keyring::open(identity(AgentForm::String), &blob)
 }
 
 #[tokio::test]
 async fn i3_a_new_key_waits_a_day_and_the_old_one_stays_another() {
-    let ring = keyring(AgentForm::String).await;
+    let ring = keyring(AgentForm::String);
     ring.rotate(hour(0), discard).await.unwrap();
     let just_before = |hours| after(Duration::from_hours(hours) - Duration::from_millis(1));
     assert_eq!(
@@ -39,7 +38,7 @@ async fn i3_a_new_key_waits_a_day_and_the_old_one_stays_another() {
 
 #[tokio::test]
 async fn i3_no_cached_directory_lacks_the_key_in_use_however_rotations_overlap() {
-    let ring = keyring(AgentForm::String).await;
+    let ring = keyring(AgentForm::String);
     let mut cached = Vec::new();
     let mut used = Vec::new();
     for hours in 0..100 {
@@ -59,7 +58,7 @@ async fn i3_no_cached_directory_lacks_the_key_in_use_however_rotations_overlap()
 
 #[tokio::test]
 async fn a_wall_clock_that_jumps_ahead_does_not_hurry_a_rotation() {
-    let ring = keyring(AgentForm::String).await;
+    let ring = keyring(AgentForm::String);
     let old = public_keys(&ring, hour(0)).await;
     ring.rotate(hour(0), discard).await.unwrap();
     let jumped = Now {
@@ -73,17 +72,14 @@ async fn a_wall_clock_that_jumps_ahead_does_not_hurry_a_rotation() {
 async fn a_key_that_could_not_be_stored_is_never_published() {
     let full = async |_| Err("the disk is full");
     let unsaved = KeyError::Unsaved("the disk is full".into());
-    let first = Keyring::open(Identity::default(), None, hour(0), full).await;
-    assert_eq!(first.err(), Some(unsaved.clone()));
-
-    let ring = keyring(AgentForm::String).await;
+    let ring = keyring(AgentForm::String);
     assert_eq!(ring.rotate(hour(0), full).await, Err(unsaved));
     assert_eq!(stages(&ring, hour(30)), [Stage::Signing]);
 }
 
 #[tokio::test]
 async fn the_directory_waits_for_a_rotation_that_its_caller_abandoned() {
-    let ring = keyring(AgentForm::String).await;
+    let ring = keyring(AgentForm::String);
     let (saving, is_saving) = oneshot::channel();
     let (finish, may_finish) = oneshot::channel();
     let save = |_| {
@@ -102,14 +98,14 @@ async fn the_directory_waits_for_a_rotation_that_its_caller_abandoned() {
 
 #[tokio::test]
 async fn stored_keys_reopen_whole_and_any_damage_is_an_error() {
-    let ring = keyring(AgentForm::String).await;
+    let ring = keyring(AgentForm::String);
     let (store, stored) = mpsc::channel();
     ring.rotate(hour(5), move |blob| async move { store.send(blob) })
         .await
         .unwrap();
     let blob = stored.recv().unwrap();
     assert_eq!(
-        reopen(blob.clone()).await.unwrap().list(hour(6)),
+        reopen(blob.clone()).unwrap().list(hour(6)),
         ring.list(hour(6))
     );
 
@@ -117,14 +113,14 @@ async fn stored_keys_reopen_whole_and_any_damage_is_an_error() {
         let mut flipped = blob.clone();
         flipped[index] ^= 1;
         for damaged in [flipped, blob[..index].to_vec()] {
-            assert_eq!(reopen(damaged).await.err(), Some(KeyError::Damaged));
+            assert_eq!(reopen(damaged).err(), Some(KeyError::Damaged));
         }
     }
 }
 
 #[tokio::test]
 async fn rotations_stop_while_the_directory_still_fits_a_proxy() {
-    let ring = keyring(AgentForm::String).await;
+    let ring = keyring(AgentForm::String);
     for _ in 1..MAX_KEYS {
         ring.rotate(hour(0), discard).await.unwrap();
     }

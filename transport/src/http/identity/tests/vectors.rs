@@ -96,7 +96,7 @@ fn the_verifier_agrees_with_every_published_verdict() {
 
 #[tokio::test]
 async fn i2_the_signed_authority_is_the_host_as_it_is_sent() {
-    let ring = keyring(AgentForm::String).await;
+    let ring = keyring(AgentForm::String);
     let keys = public_keys(&ring, hour(0)).await;
     for (url, host) in [
         ("https://user:secret@EXAMPLE.com:443/feed", "example.com"),
@@ -116,7 +116,7 @@ async fn i2_each_signature_has_its_own_nonce_and_names_the_install() {
         (AgentForm::String, "\"https://serenereader.com\"".to_owned()),
         (AgentForm::Dictionary, format!("sig1=\"{directory}\"")),
     ] {
-        let ring = keyring(form).await;
+        let ring = keyring(form);
         let [first, second] = [(); 2].map(|()| signed(&ring, "https://example.com/", hour(0)));
         assert_ne!(first["signature-input"], second["signature-input"]);
         assert_eq!(first["signature-agent"], agent);
