@@ -47,7 +47,7 @@ pub struct Feed {
     pub entries: Vec<Entry>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
     /// As the publisher wrote it. Use [`identify`](super::identify) to tell entries apart.
     pub id: Option<String>,

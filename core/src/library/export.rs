@@ -13,6 +13,7 @@ use super::{AccountId, Mark, feeds, labels};
 use crate::address::Address;
 use crate::bot::records::FeedId;
 use crate::bot::store::FEEDS;
+use crate::content::Entry;
 use crate::content::exports::{Item, Origin};
 use crate::storage::{Result, Transaction};
 
@@ -83,20 +84,22 @@ impl Entries {
                     .iter()
                     .filter(|label| view.row.has(Mark::Label(label.id), seq));
                 let item = Item {
-                    id: header.guid,
-                    url: header.url,
-                    title: header.title,
-                    author: header.author,
-                    // An entry without a date keeps its place in the lists.
-                    published: header
-                        .published
-                        .or(header.updated.is_none().then_some(date)),
-                    updated: header.updated,
-                    content,
-                    image: header.image,
-                    enclosures: header.enclosures,
-                    categories: header.categories,
-                    comments: header.comments,
+                    entry: Entry {
+                        id: header.guid,
+                        url: header.url,
+                        title: header.title,
+                        author: header.author,
+                        // An entry without a date keeps its place in the lists.
+                        published: header
+                            .published
+                            .or(header.updated.is_none().then_some(date)),
+                        updated: header.updated,
+                        content,
+                        image: header.image,
+                        enclosures: header.enclosures,
+                        categories: header.categories,
+                        comments: header.comments,
+                    },
                     read: Some(view.row.has(Mark::Read, seq)),
                     starred: view.row.has(Mark::Starred, seq),
                     labels: labels.map(|label| label.name.clone()).collect(),

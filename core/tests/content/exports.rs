@@ -121,10 +121,14 @@ fn every_reader_s_star_becomes_the_same_entry_and_subscribes_to_nothing() {
         let [item] = &items(&export)[..] else {
             panic!("{file}")
         };
-        assert_eq!(item.title.as_deref(), Some("Tides & café"), "{file}");
-        assert_eq!(item.url.as_ref().unwrap().as_str(), LINK, "{file}");
-        assert_eq!(item.published, Some(Wall::from_seconds(WHEN)), "{file}");
-        assert_eq!(item.content.text(), "Words", "{file}");
+        assert_eq!(item.entry.title.as_deref(), Some("Tides & café"), "{file}");
+        assert_eq!(item.entry.url.as_ref().unwrap().as_str(), LINK, "{file}");
+        assert_eq!(
+            item.entry.published,
+            Some(Wall::from_seconds(WHEN)),
+            "{file}"
+        );
+        assert_eq!(item.entry.content.text(), "Words", "{file}");
         assert!(item.starred && item.read != Some(false), "{file}");
         assert_eq!(item.labels, labels, "{file}");
         let feed = export.origins[item.origin]
@@ -310,7 +314,7 @@ fn images_no_longer_point_at_miniflux_s_proxy() {
     entry["content"] = format!("<img src=\"{proxied}\">").into();
     let export = read(&[json!([entry]).to_string().as_bytes()]).unwrap();
     assert_eq!(
-        items(&export)[0].image.as_ref().unwrap().as_str(),
+        items(&export)[0].entry.image.as_ref().unwrap().as_str(),
         "https://a.example/a.png"
     );
 }
@@ -355,12 +359,10 @@ fn what_cannot_be_imported_is_refused_by_its_cause() {
 fn our_archive_reads_back_the_same() {
     let (stars, ..) = samples().remove(0);
     let source = read(&[stars.as_bytes()]).unwrap();
-    let starred = Item {
-        title: Some("<b>&amp;</b> \"so\"".into()),
-        categories: vec!["user/-/state/com.google/starred".into()],
-        id_hash: Some([7; 32]),
-        ..items(&source).remove(0)
-    };
+    let mut starred = items(&source).remove(0);
+    starred.entry.title = Some("<b>&amp;</b> \"so\"".into());
+    starred.entry.categories = vec!["user/-/state/com.google/starred".into()];
+    starred.id_hash = Some([7; 32]);
     let plain = Item {
         starred: false,
         read: Some(false),

@@ -134,6 +134,7 @@ impl<W: Write> Writer<W> {
 
 /// An entry in FreshRSS's form, in which names and ids are escaped once.
 fn record(origin: &Origin, item: &Item) -> Value {
+    let entry = &item.entry;
     let escaped = |text: &str| htmlize::escape_attribute(text).into_owned();
     let state = if item.read == Some(true) {
         "read"
@@ -151,23 +152,25 @@ fn record(origin: &Origin, item: &Item) -> Value {
         )
         // A publisher's category must not pass for a mark.
         .chain(
-            item.categories
+            entry
+                .categories
                 .iter()
                 .map(|name| escaped(name).replace("user/", "user&#47;")),
         );
     let links = Vec::from_iter(
-        item.url
+        entry
+            .url
             .iter()
             .map(|url| json!({"href": url, "type": "text/html"})),
     );
-    let files = item.enclosures.iter();
+    let files = entry.enclosures.iter();
     let files =
         files.map(|file| json!({"href": file.url, "type": file.media_type, "length": file.length}));
     let feed = origin.address.as_ref().map(Address::public);
-    let content = item.content.sanitize();
+    let content = entry.content.sanitize();
     // FreshRSS passes over an item without an id.
-    let id = (item.id.clone().or(item.url.clone().map(String::from))).unwrap_or_else(|| {
-        let parts = format!("{:?} {:?} {content}", item.title, item.published);
+    let id = (entry.id.clone().or(entry.url.clone().map(String::from))).unwrap_or_else(|| {
+        let parts = format!("{:?} {:?} {content}", entry.title, entry.published);
         format!("{:032x}", xxhash_rust::xxh3::xxh3_128(parts.as_bytes()))
     });
     let hash = item
@@ -176,10 +179,10 @@ fn record(origin: &Origin, item: &Item) -> Value {
     let mut record = json!({
         "id": id,
         "guid": escaped(&id),
-        "title": escaped(item.title.as_deref().unwrap_or_default()),
-        "author": item.author.as_deref().map(escaped),
-        "published": item.published.or(item.updated).map(|date| date.seconds()),
-        "updated": item.updated.map(|date| date.seconds()),
+        "title": escaped(entry.title.as_deref().unwrap_or_default()),
+        "author": entry.author.as_deref().map(escaped),
+        "published": entry.published.or(entry.updated).map(|date| date.seconds()),
+        "updated": entry.updated.map(|date| date.seconds()),
         "canonical": links,
         "alternate": links,
         "content": {"content": content},
@@ -191,7 +194,7 @@ fn record(origin: &Origin, item: &Item) -> Value {
             "htmlUrl": origin.site_url,
             "title": origin.title.as_deref().map(escaped),
         },
-        "serene": {"image": item.image, "comments": item.comments, "hash": hash},
+        "serene": {"image": entry.image, "comments": entry.comments, "hash": hash},
     });
     drop_nulls(&mut record);
     record

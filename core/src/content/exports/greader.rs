@@ -7,8 +7,8 @@ use super::file::Fault;
 use super::{Importer, Item, Origin, miniflux};
 use crate::address::Address;
 use crate::content::link::web_url;
-use crate::content::text;
 use crate::content::xml::decode_entities;
+use crate::content::{Entry, text};
 
 /// `head` has the other fields of the file that the item is in.
 pub(super) fn item(importer: &mut Importer, record: &Value, head: &Value) -> Result<(), Fault> {
@@ -34,23 +34,26 @@ pub(super) fn item(importer: &mut Importer, record: &Value, head: &Value) -> Res
     let links = ["alternate/0/href", "canonical/0/href", "canonicalUrl"];
     let mut item = Item {
         origin,
-        id: (record.id("guid").as_deref().map(decode_entities)).or(record.id("originId")),
-        id_hash: record.string("serene/hash").and_then(miniflux::digest),
-        url: links.into_iter().find_map(|path| record.url(path)),
-        title: name("title"),
-        author: match is_freshrss {
-            true => record.string("author").and_then(authors),
-            false => name("author"),
+        entry: Entry {
+            id: (record.id("guid").as_deref().map(decode_entities)).or(record.id("originId")),
+            url: links.into_iter().find_map(|path| record.url(path)),
+            title: name("title"),
+            author: match is_freshrss {
+                true => record.string("author").and_then(authors),
+                false => name("author"),
+            },
+            published: (["published", "crawled", "crawlTimeMsec"].into_iter())
+                .find_map(|path| record.date(path)),
+            updated: record.date("updated"),
+            image: record.url("serene/image").or(record.url("visual/url")),
+            enclosures: files
+                .filter_map(|file| file.enclosure("href", "type", "length"))
+                .collect(),
+            categories: record.lines("keywords"),
+            comments: record.url("serene/comments"),
+            ..Entry::default()
         },
-        published: (["published", "crawled", "crawlTimeMsec"].into_iter())
-            .find_map(|path| record.date(path)),
-        updated: record.date("updated"),
-        image: record.url("serene/image").or(record.url("visual/url")),
-        enclosures: files
-            .filter_map(|file| file.enclosure("href", "type", "length"))
-            .collect(),
-        categories: record.lines("keywords"),
-        comments: record.url("serene/comments"),
+        id_hash: record.string("serene/hash").and_then(miniflux::digest),
         read: record.flag("unread").map(|unread| !unread),
         starred: record.flag("starred") == Some(true),
         ..Item::default()
@@ -98,7 +101,7 @@ fn apply(item: &mut Item, tag: &str, is_escaped: bool) {
         .strip_prefix("user/")
         .and_then(|rest| rest.split_once('/'))
     else {
-        return item.categories.extend(name(tag));
+        return item.entry.categories.extend(name(tag));
     };
     match own.strip_prefix("state/com.google/") {
         Some("starred") => item.starred = true,

@@ -155,11 +155,11 @@ impl Importer {
     /// Keeps an entry whose content is `html`.
     pub(super) fn keep(&mut self, mut item: Item, html: &str) -> Result<(), Fault> {
         self.recognised += 1;
-        let html = html.trim();
-        if item.url.is_none()
-            && item.title.is_none()
+        let (entry, html) = (&mut item.entry, html.trim());
+        if entry.url.is_none()
+            && entry.title.is_none()
             && html.is_empty()
-            && item.enclosures.is_empty()
+            && entry.enclosures.is_empty()
         {
             let what = format!("entry {}", self.export.entries + 1);
             (self.export.omissions).skip(what, "it has no link, title or text");
@@ -170,23 +170,23 @@ impl Importer {
         }
         let site = self.export.origins[item.origin].site_url.as_ref();
         let nowhere = Address::erased();
-        let base = item.url.as_ref().or(site).unwrap_or(nowhere.expose());
-        let picture = item.enclosures.iter().find(|file| file.is("image"));
-        item.image = (item.image.or(picture.map(|file| file.url.clone())))
+        let base = entry.url.as_ref().or(site).unwrap_or(nowhere.expose());
+        let picture = entry.enclosures.iter().find(|file| file.is("image"));
+        entry.image = (entry.image.or(picture.map(|file| file.url.clone())))
             .or_else(|| image::first(html, base, &ParseContext::new(html.as_bytes())));
         if !html.is_empty() {
-            item.content = crate::content::Content::new(html, base);
+            entry.content = crate::content::Content::new(html, base);
         }
         item.labels.truncate(MAX_LIST);
-        item.categories.truncate(MAX_LIST);
-        for file in std::mem::take(&mut item.enclosures) {
-            add_file(&mut item.enclosures, Some(file));
+        entry.categories.truncate(MAX_LIST);
+        for file in std::mem::take(&mut entry.enclosures) {
+            add_file(&mut entry.enclosures, Some(file));
         }
         self.export.entries += 1;
         self.export.starred += u64::from(item.starred);
-        let names = item.labels.iter().chain(&item.categories).map(String::len);
-        let files = item.enclosures.iter().map(|file| file.url.as_str().len());
-        let id = item.id.as_ref().map_or(0, String::len);
+        let names = item.labels.iter().chain(&entry.categories).map(String::len);
+        let files = entry.enclosures.iter().map(|file| file.url.as_str().len());
+        let id = entry.id.as_ref().map_or(0, String::len);
         self.pending_bytes += html.len() + id + names.chain(files).sum::<usize>();
         self.pending.push(item);
         if self.pending.len() == BATCH_ENTRIES || self.pending_bytes > BATCH_BYTES {

@@ -14,6 +14,7 @@ use super::fields::Fields;
 use super::file::{ExportError, Fault};
 use super::{Export, FilterKind, Importer, Item, Origin, Scope, Subscription, outlines};
 use crate::address::Address;
+use crate::content::Entry;
 use crate::content::link::web_url;
 use crate::time::Wall;
 
@@ -125,14 +126,17 @@ pub(super) fn entry(importer: &mut Importer, record: &Value) -> Result<(), Fault
     });
     let item = Item {
         origin,
+        entry: Entry {
+            url: record.url("url"),
+            title: record.line("title"),
+            author: record.line("author"),
+            published: record.date("published_at"),
+            enclosures: enclosures.collect(),
+            categories: record.lines("tags"),
+            comments: record.url("comments_url"),
+            ..Entry::default()
+        },
         id_hash: record.string("hash").and_then(digest),
-        url: record.url("url"),
-        title: record.line("title"),
-        author: record.line("author"),
-        published: record.date("published_at"),
-        enclosures: enclosures.collect(),
-        categories: record.lines("tags"),
-        comments: record.url("comments_url"),
         read: status.map(|status| status != "unread"),
         starred,
         ..Item::default()

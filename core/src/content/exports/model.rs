@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::address::Address;
-use crate::content::{Content, Enclosure, Entry};
+use crate::content::Entry;
 use crate::time::Wall;
 
 /// Everything that the files of one move hold.
@@ -83,43 +83,13 @@ pub struct Origin {
 pub struct Item {
     /// Its index in [`Export::origins`].
     pub origin: usize,
-    /// The publisher's id.
-    pub id: Option<String>,
+    pub entry: Entry,
     /// The SHA-256 of the publisher's id, where only that was kept.
     pub id_hash: Option<[u8; 32]>,
-    pub url: Option<Url>,
-    pub title: Option<String>,
-    pub author: Option<String>,
-    pub published: Option<Wall>,
-    pub updated: Option<Wall>,
-    pub content: Content,
-    pub image: Option<Url>,
-    pub enclosures: Vec<Enclosure>,
-    pub categories: Vec<String>,
-    pub comments: Option<Url>,
     /// `None` if the export does not say.
     pub read: Option<bool>,
     pub starred: bool,
     pub labels: Vec<String>,
-}
-
-impl Item {
-    /// The entry without its marks, as a feed would have delivered it.
-    pub fn into_entry(self) -> Entry {
-        Entry {
-            id: self.id,
-            url: self.url,
-            title: self.title,
-            author: self.author,
-            published: self.published,
-            updated: self.updated,
-            content: self.content,
-            image: self.image,
-            enclosures: self.enclosures,
-            categories: self.categories,
-            comments: self.comments,
-        }
-    }
 }
 
 /// About as many entries as one commit should store. They stay compressed until their turn, so

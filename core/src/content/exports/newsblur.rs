@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::fields::Fields;
 use super::file::Fault;
 use super::{Importer, Item, Origin, Subscription};
-use crate::content::text;
+use crate::content::{Entry, text};
 
 pub(super) fn story(importer: &mut Importer, record: &Value) -> Result<(), Fault> {
     let feed = record.number("story_feed_id").unwrap_or_default();
@@ -16,12 +16,15 @@ pub(super) fn story(importer: &mut Importer, record: &Value) -> Result<(), Fault
         .or(record.get("starred_date"));
     let item = Item {
         origin: importer.origin_named(format!("newsblur {feed}"), Origin::default())?,
-        id: record.id("id").or(record.id("story_guid")),
-        url: record.url("story_permalink"),
-        title: record.loose_line("story_title"),
-        author: record.loose_line("story_authors"),
-        published: record.date("story_timestamp").or(record.date("story_date")),
-        categories: record.lines("story_tags"),
+        entry: Entry {
+            id: record.id("id").or(record.id("story_guid")),
+            url: record.url("story_permalink"),
+            title: record.loose_line("story_title"),
+            author: record.loose_line("story_authors"),
+            published: record.date("story_timestamp").or(record.date("story_date")),
+            categories: record.lines("story_tags"),
+            ..Entry::default()
+        },
         read: record.flag("read_status"),
         starred: record.flag("starred").unwrap_or(was_starred.is_some()),
         labels: record.lines("user_tags"),

@@ -6,8 +6,8 @@ use super::fields::Fields;
 use super::file::Fault;
 use super::{Importer, Item, Origin};
 use crate::content::context::ParseContext;
-use crate::content::text;
 use crate::content::xml::Document;
+use crate::content::{Entry, text};
 
 const MAX_FIELDS: usize = 64;
 
@@ -29,11 +29,14 @@ pub(super) fn article(importer: &mut Importer, record: &Value) -> Result<(), Fau
     let tags = record.string("tag_cache").unwrap_or_default().split(',');
     let item = Item {
         origin,
-        url: record.url("link"),
-        title: record.loose_line("title"),
-        author: record.loose_line("author"),
-        published: record.date("updated"),
-        categories: tags.filter_map(text::line).collect(),
+        entry: Entry {
+            url: record.url("link"),
+            title: record.loose_line("title"),
+            author: record.loose_line("author"),
+            published: record.date("updated"),
+            categories: tags.filter_map(text::line).collect(),
+            ..Entry::default()
+        },
         read: record.flag("unread").map(|unread| !unread),
         starred: record.flag("marked") == Some(true),
         labels: (labels

@@ -47,14 +47,9 @@ impl Clues {
     }
 
     pub fn of_item(item: &Item) -> Clues {
-        let id = item.id_hash.or(item.id.as_deref().map(digest));
-        let title = title_or_opening(item.title.as_deref(), &item.content);
-        Clues::new(
-            id,
-            item.url.as_ref(),
-            title,
-            item.published.or(item.updated),
-        )
+        let mut clues = Clues::of_entry(&item.entry);
+        clues.id = item.id_hash.map(|id| xxh3_64(&id)).or(clues.id);
+        clues
     }
 
     pub fn of_header(header: &EntryHeader) -> Clues {

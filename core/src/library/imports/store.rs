@@ -134,7 +134,7 @@ impl Plan {
                     }
                 }
                 Fate::Store => {
-                    let entry = (item.into_entry(), (wanted.entry, marks));
+                    let entry = (item.entry, (wanted.entry, marks));
                     stored.entry(wanted.source).or_default().push(entry);
                 }
             }
