@@ -72,6 +72,27 @@ fn an_id_is_believed_while_anything_else_stays() {
 }
 
 #[test]
+fn what_two_posts_under_one_id_both_lack_does_not_make_them_one() {
+    let different = [
+        ("a,/1,A,,x", "a,/2,B,,y"),
+        ("a,/1,,2001,x", "a,/2,,2002,y"),
+        ("a,/1,A", "a,/2,B"),
+    ];
+    for (before, after) in different {
+        check(&[(before, "+"), (after, "+"), (after, "=1")]);
+    }
+    let same = [
+        ("a,/1,A,,x", "a,/2,B,,x"),
+        ("a,/1,A,,x", "a,/1,B,,y"),
+        ("a,,A,,x", "a,,B,,y"),
+        ("a,/1", "a,/2"),
+    ];
+    for (before, after) in same {
+        check(&[(before, "+"), (after, "~0")]);
+    }
+}
+
+#[test]
 fn the_scheme_does_not_count() {
     check(&[
         ("http://a.example/1 ,http://a.example/2", "+ +"),

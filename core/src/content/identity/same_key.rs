@@ -20,13 +20,7 @@ const EVIDENCE: [&[usize]; 8] = [
 /// For each offered fingerprint, the index of the stored one that is the same entry.
 pub fn pair(offered: &[Fingerprint], stored: &[Fingerprint]) -> Vec<Option<usize>> {
     if let ([new], [old]) = (offered, stored) {
-        // An id is believed, unless nothing else is left of the entry that it named.
-        let has_anything_left = new
-            .traits
-            .iter()
-            .zip(old.traits)
-            .any(|(new, old)| *new == old);
-        return vec![has_anything_left.then_some(0)];
+        return vec![(!is_replaced(new, old)).then_some(0)];
     }
     let mut partners = vec![None; offered.len()];
     let mut taken = vec![false; stored.len()];
@@ -56,6 +50,15 @@ pub fn pair(offered: &[Fingerprint], stored: &[Fingerprint]) -> Vec<Option<usize
         }
     }
     partners
+}
+
+/// An id is believed, unless nothing else is left of the entry that it named. What both lack is
+/// no evidence, but a new link alone may be only a new token.
+fn is_replaced(new: &Fingerprint, old: &Fingerprint) -> bool {
+    let differs = |name: usize| new.traits[name] != old.traits[name];
+    let is_left = |name: usize| !differs(name) && new.traits[name] != 0;
+    let others = [TITLE, DATE, TEXT];
+    differs(LINK) && others.into_iter().any(differs) && !others.into_iter().any(is_left)
 }
 
 /// The pairs of indexes that share a value which nothing else on either side has.
