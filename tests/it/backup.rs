@@ -134,25 +134,29 @@ fn a_redirected_backup_or_export_is_private() {
 }
 
 #[test]
-fn a_backup_that_nobody_reads_holds_up_neither_commands_nor_a_stop() {
+fn backups_that_nobody_reads_hold_up_neither_commands_nor_a_stop() {
     let (serene, site) = (Serene::new(), Publisher::start());
     serene.run(&["add", &site.serve("/feed", heavy_feed())]);
     let daemon = serene.serve();
     let reader =
         "read magic; echo $magic; while [ -d data ] && [ ! -e go ]; do /bin/sleep 0.1; done";
-    let mut pipeline = serene.shell(&format!(
-        "{{ $0 backup -; echo status $? >&2; }} | {{ {reader}; }}"
-    ));
-    wait_until("the backup has begun", || {
-        pipeline.stdout().contains("backup")
-    });
+    let script = format!("{{ $0 backup -; echo status $? >&2; }} | {{ {reader}; }}");
+    // As many as readers have threads.
+    let count = std::thread::available_parallelism().map_or(4, |cores| cores.get().clamp(4, 16));
+    let mut pipelines = Vec::new();
+    for _ in 0..count {
+        let pipeline = serene.shell(&script);
+        wait_until("the backup has begun", || {
+            pipeline.stdout().contains("backup")
+        });
+        pipelines.push(pipeline);
+    }
     serene.run(&["edit", "1", "--title", "Heavy"]);
     daemon.stop();
     serene.write("go", "");
-    pipeline.succeeds();
-    assert!(
-        pipeline.stderr().ends_with("status 1\n"),
-        "{}",
-        pipeline.stderr()
-    );
+    for mut pipeline in pipelines {
+        pipeline.succeeds();
+        let errors = pipeline.stderr();
+        assert!(errors.ends_with("status 1\n"), "{errors}");
+    }
 }

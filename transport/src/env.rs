@@ -76,6 +76,8 @@ pub enum Pool {
     Cpu,
     /// The same for large bodies, so that few are unpacked at once and no small one queues behind them.
     Bulk,
+    /// Backups, which go at the pace of whoever reads them.
+    Backup,
 }
 
 pub trait Offload: Send + Sync {

@@ -68,7 +68,7 @@ impl Store {
                 None => copy(&shared.with_file(RedbSnapshot::begin)?),
             }
         };
-        self.env().run(Pool::Read, backup).await?
+        self.env().run(Pool::Backup, backup).await?
     }
 }
 

@@ -8,13 +8,13 @@ use tokio::runtime::{Builder, Runtime};
 
 use crate::env::{BoxFuture, Offload, Pool};
 
-/// How long a thread with no work stays.
-const KEEP_ALIVE: Duration = Duration::from_mins(1);
+/// How long a thread with no work stays. Its buffers and its allocator's cache go with it.
+const KEEP_ALIVE: Duration = Duration::from_secs(5);
 
 /// Each pool is the blocking half of a tokio runtime: first in, first out, with threads that
 /// start on demand and sleep without spinning.
 #[derive(Default)]
-pub(super) struct Threads([OnceLock<Runtime>; 5]);
+pub(super) struct Threads([OnceLock<Runtime>; 6]);
 
 impl Offload for Threads {
     fn run(&self, pool: Pool, work: Box<dyn FnOnce() + Send>) -> BoxFuture<()> {
@@ -43,6 +43,8 @@ fn build(pool: Pool) -> Runtime {
         Pool::Read => ("read", cores().max(4)),
         Pool::Cpu => ("parse", cores()),
         Pool::Bulk => ("bulk", cores().div_ceil(4)),
+        // Enough that a few which nobody reads hold up no other.
+        Pool::Backup => ("backup", 32),
     };
     Builder::new_current_thread()
         .thread_name(name)
