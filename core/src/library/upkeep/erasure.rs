@@ -3,11 +3,12 @@
 //! A feed goes at once if it has a password or its last account is removed, and otherwise after
 //! [`GRACE`]. The entries that a mark or another subscription still shows stay, and so do its waits.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Chore, Step, repack, sweep, write_each};
+use super::{Chore, Step, prune, repack, sweep, write_each};
 use crate::address::Address;
 use crate::bot::command::{Command, Erasure};
 use crate::bot::records::{FeedId, FeedRecord, Key, UrlKey};
@@ -140,9 +141,30 @@ pub(super) fn chores(feeds: Option<Vec<FeedId>>) -> Vec<Chore> {
     vec![
         in_parts(feeds.clone(), erase),
         repack::stale_blocks_of(Selection::new(feeds.clone())),
+        links_of(Selection::new(feeds.clone())),
         in_parts(feeds.clone(), forget_addresses),
         in_parts(feeds, forget_feeds),
     ]
+}
+
+/// Deletes the hashes of erased entries' links. That reads every link, so it first looks whether
+/// any feed was erased.
+fn links_of(mut selection: Selection) -> Chore {
+    let (mut erased, mut sweep) = (BTreeSet::new(), None::<Chore>);
+    Box::new(move |tx| {
+        if let Some(sweep) = &mut sweep {
+            return sweep(tx);
+        }
+        match selection.next_erased(tx)? {
+            Some(feeds) => erased.extend(feeds),
+            None if erased.is_empty() => return Ok(None),
+            None => {
+                let erased = std::mem::take(&mut erased);
+                sweep = Some(prune::links(move |feed| erased.contains(&feed)));
+            }
+        }
+        Ok(Some(Step::Continue))
+    })
 }
 
 /// Deletes the notes that other feeds hold of entries that have been erased.
@@ -169,8 +191,17 @@ impl Selection {
         Selection { named, last: None }
     }
 
+    /// Those of the next part that have been erased; `None` at the end.
+    pub fn next_erased(&mut self, tx: &Transaction) -> Result<Option<Vec<FeedId>>> {
+        let erased = |part: Vec<(FeedId, Unneeded)>| {
+            let erased = part.into_iter().filter(|(_, row)| row.due.is_none());
+            erased.map(|(feed, _)| feed).collect()
+        };
+        Ok(self.next(tx)?.map(erased))
+    }
+
     /// `None` at the end.
-    pub fn next(&mut self, tx: &Transaction) -> Result<Option<Vec<(FeedId, Unneeded)>>> {
+    fn next(&mut self, tx: &Transaction) -> Result<Option<Vec<(FeedId, Unneeded)>>> {
         let Some(named) = &mut self.named else {
             let rows = tx.range(UNNEEDED, after(self.last))?.take(FEEDS_PER_STEP);
             let rows = rows.collect::<Result<Vec<_>>>()?;

@@ -35,7 +35,7 @@ pub fn chores() -> Vec<Chore> {
     ];
     chores.extend(pages());
     chores.extend(icons());
-    chores.extend([sessions(), edits(), awaited(), imports(), links()]);
+    chores.extend([sessions(), edits(), awaited(), imports(), links(|_| true)]);
     chores
 }
 
@@ -166,11 +166,11 @@ fn imports() -> Chore {
     )
 }
 
-/// The links of entries that have been removed.
-fn links() -> Chore {
+/// The links of entries that have been removed from some feeds.
+pub(super) fn links(counts: impl Fn(FeedId) -> bool + Send + 'static) -> Chore {
     let mut live = BTreeMap::new();
     let is_stale = move |tx: &Transaction, key, places: Vec<(FeedId, u32)>| {
-        for (feed, seq) in places {
+        for (feed, seq) in places.into_iter().filter(|(feed, _)| counts(*feed)) {
             let stored = match live.entry(feed) {
                 Entry::Occupied(stored) => stored.into_mut(),
                 Entry::Vacant(stored) => stored.insert(FeedIndex::of(tx, feed)?.live),

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::erasure::{Selection, Unneeded};
+use super::erasure::Selection;
 use super::{Chore, ROWS_PER_STEP, Step, write_each};
 use crate::bot::records::FeedId;
 use crate::library::entries::blocks::{self, Block, BlockReader, BlockWriter};
@@ -43,13 +43,7 @@ pub fn chore() -> Chore {
 
 /// Repacks erased feeds, whose other entries would else stay beside the starred ones.
 pub fn stale_blocks_of(mut selection: Selection) -> Chore {
-    for_feeds(move |tx| {
-        let erased = |part: Vec<(FeedId, Unneeded)>| {
-            let erased = part.into_iter().filter(|(_, row)| row.due.is_none());
-            erased.map(|(feed, _)| feed).collect()
-        };
-        Ok(selection.next(tx)?.map(erased))
-    })
+    for_feeds(move |tx| selection.next_erased(tx))
 }
 
 fn for_feeds(

@@ -1,6 +1,7 @@
 //! What goes after a feed's last subscriber, and when.
 
 use serene_core::library::subscriptions;
+use serene_core::storage::Table;
 use serene_transport::db::BACKUP_MAGIC;
 
 use super::files::backup_of;
@@ -71,6 +72,22 @@ async fn s2_a_private_feed_is_gone_from_the_search_index_and_a_backup() {
     assert_eq!((log.stale.len(), log.documents.len()), (3, 0));
     assert_eq!(world.traces().await, (vec![], 0));
     assert_eq!(world.import(ann, PRIVATE, None).await, B);
+}
+
+#[tokio::test]
+async fn s2_the_hashes_of_a_private_feed_s_links_go_with_it() {
+    let (world, ann) = with_private_feed().await;
+    world.subscribe(OWNER, B).await;
+    world.deliver(B, &items("cd")).await;
+    world.service.catch_up(ann).await.unwrap();
+    let links = || {
+        world
+            .store
+            .read(|tx| tx.count(Table::<u64, ()>::new("links")))
+    };
+    assert_eq!(links().await, Ok(4));
+    world.service.remove(ann, A).await.unwrap();
+    assert_eq!(links().await, Ok(2));
 }
 
 #[tokio::test]
