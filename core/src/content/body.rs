@@ -25,6 +25,11 @@ impl Content {
         }
     }
 
+    /// The memory that its text takes.
+    pub fn bytes(&self) -> usize {
+        self.base.len() + self.html.len()
+    }
+
     /// The markup that is shown and searched, and whether that is all of it.
     pub(super) fn shown(&self) -> (&str, bool) {
         let end = self.html.floor_char_boundary(SHOWN_MAX_BYTES);

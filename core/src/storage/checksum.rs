@@ -4,7 +4,7 @@
 //! itself, and the CRC-32 of all that. The key has a checksum of its own because a damaged key
 //! misleads a search for its neighbours, and a damaged value does not.
 
-const CRC_BYTES: usize = 4;
+pub(super) const CRC_BYTES: usize = 4;
 const HEAD_BYTES: usize = CRC_BYTES + 1;
 /// CRC-32 tells one flipped bit from two in anything up to this long.
 const LONGEST_MENDED: usize = 11 << 10;

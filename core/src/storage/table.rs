@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Result, StoreError};
+use super::{Result, StoreError, checksum};
 
 /// Declaring one is all that a new table takes. Backups and checks find it by themselves.
 pub struct Table<K, V> {
@@ -56,6 +56,7 @@ pub struct Raw(pub Vec<u8>);
 
 impl Value for Raw {
     fn encode(&self, out: &mut Vec<u8>) -> Result<()> {
+        out.reserve_exact(self.0.len() + checksum::CRC_BYTES);
         out.extend_from_slice(&self.0);
         Ok(())
     }

@@ -1,15 +1,18 @@
 //! Entries' headers and bodies, compressed together in blocks.
 //!
-//! A block holds some entries of one feed, and never changes. It is the length of its first part,
-//! the headers compressed, and then the bodies compressed, so a list reads only the start of it.
+//! A block holds some entries of one feed, and never changes. It is one zstd frame of the headers
+//! and then the bodies, so the words that an excerpt shares with its body are stored once. The frame
+//! is flushed after the headers, and follows their two lengths, so a list reads only the start of it.
 //! It is stored in pieces of one page, since redb rounds a longer value up to a power of two.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::{Read, Write};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use url::Url;
+use zstd::zstd_safe::{CCtx, CParameter, DCtx, ResetDirective};
 
 use super::index::{FeedIndex, IndexEntry};
 use crate::bot::records::FeedId;
@@ -26,12 +29,23 @@ const BLOCK_ENTRIES: usize = 128;
 /// A page, less the key, the checksums and redb's own bytes.
 const PIECE_BYTES: usize = 4056;
 const COMPRESSION_LEVEL: i32 = 1;
+/// With that level's own, smaller table, the first headers are forgotten before their bodies come.
+const HASH_BITS: u32 = 15;
+/// Shorter matches cost a tenth of the time, and save a hundredth of the space.
+const SHORTEST_MATCH: u32 = 7;
 /// The decompressed blocks that one reader keeps at hand.
 const CACHE_BYTES: usize = 4 << 20;
 /// Reading ahead takes this many pieces of a block at most, which hold any of the usual length.
 const PIECES_AHEAD: usize = BLOCK_BYTES.div_ceil(PIECE_BYTES);
 const EXCERPT_CHARS: usize = 240;
-const LENGTH_BYTES: usize = size_of::<u32>();
+/// The length of the headers, compressed and plain.
+const LENGTHS_BYTES: usize = 2 * size_of::<u32>();
+
+thread_local! {
+    /// Setting one up costs a tenth of what a block does.
+    static COMPRESSOR: RefCell<CCtx<'static>> = RefCell::default();
+    static DECOMPRESSOR: RefCell<DCtx<'static>> = RefCell::default();
+}
 
 /// All of an entry but its content, as its publisher last sent it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -82,7 +96,7 @@ impl Encoded {
             categories: entry.categories,
             comments: entry.comments,
         };
-        let mut parts = [Vec::with_capacity(512), Vec::new()];
+        let mut parts = [512, entry.content.bytes() + 16].map(Vec::with_capacity);
         header.encode(&mut parts[0])?;
         entry.content.encode(&mut parts[1])?;
         Ok(Encoded(parts))
@@ -116,6 +130,10 @@ impl BlockWriter {
             self.close_block()?;
         }
         for (part, bytes) in self.parts.iter_mut().zip(entry.0) {
+            if self.entries == 1 {
+                // Growing by steps would copy it several times.
+                part.reserve(BLOCK_BYTES.saturating_sub(part.len()));
+            }
             part.extend((bytes.len() as u32).to_le_bytes());
             part.extend(bytes);
         }
@@ -137,27 +155,40 @@ impl BlockWriter {
     }
 
     fn close_block(&mut self) -> Result<()> {
-        thread_local! {
-            /// Setting one up costs a tenth of what compressing a block does.
-            static COMPRESSOR: RefCell<zstd::bulk::Compressor<'static>> = RefCell::default();
-        }
         if std::mem::take(&mut self.entries) == 0 {
             return Ok(());
         }
-        let [headers, bodies] = COMPRESSOR.with_borrow_mut(|compressor| {
-            self.parts.each_mut().map(|part| {
-                compressor.set_compression_level(COMPRESSION_LEVEL)?;
-                compressor.compress(part).inspect(|_| part.clear())
-            })
-        });
-        let (headers, bodies) = (headers?, bodies?);
-        let length = (headers.len() as u32).to_le_bytes();
+        let [headers, bodies] = &self.parts;
+        let bytes = COMPRESSOR.with_borrow_mut(|context| compress(context, headers, bodies))?;
+        self.parts.iter_mut().for_each(Vec::clear);
         self.blocks.push(Block {
-            bytes: [&length[..], &headers, &bodies].concat(),
+            bytes,
             is_small: false,
         });
         Ok(())
     }
+}
+
+fn compress(context: &mut CCtx<'static>, headers: &[u8], bodies: &[u8]) -> Result<Vec<u8>> {
+    let reset = context.reset(ResetDirective::SessionOnly);
+    reset.or(Err(StoreError::Bug))?;
+    let plain_bytes = headers.len() + bodies.len();
+    let mut block = Vec::with_capacity(BLOCK_BYTES.min(plain_bytes));
+    block.extend([0; LENGTHS_BYTES]);
+    let mut frame = zstd::Encoder::with_context(block, context);
+    frame.set_parameter(CParameter::CompressionLevel(COMPRESSION_LEVEL))?;
+    frame.set_parameter(CParameter::HashLog(HASH_BITS))?;
+    frame.set_parameter(CParameter::MinMatch(SHORTEST_MATCH))?;
+    frame.set_pledged_src_size(Some(plain_bytes as u64))?;
+    frame.write_all(headers)?;
+    frame.flush()?;
+    let lengths = [frame.get_ref().len() - LENGTHS_BYTES, headers.len()];
+    frame.write_all(bodies)?;
+    let mut block = frame.finish()?;
+    let lengths = lengths.map(|length| (length as u32).to_le_bytes());
+    block[..LENGTHS_BYTES].copy_from_slice(lengths.as_flattened());
+    block.shrink_to_fit();
+    Ok(block)
 }
 
 /// Stores blocks under the feed's next numbers, and gives those numbers.
@@ -257,8 +288,14 @@ pub fn read_ahead(tx: &Transaction, blocks: &BTreeSet<(FeedId, u32)>, part: Part
     tx.read_ahead(BLOCKS, rest)
 }
 
+/// The length of a block's headers, compressed and plain.
+fn lengths(bytes: &[u8]) -> Option<[usize; 2]> {
+    let (lengths, _) = bytes.first_chunk::<LENGTHS_BYTES>()?.as_chunks();
+    Some([lengths[0], lengths[1]].map(|length| u32::from_le_bytes(length) as usize))
+}
+
 fn start_of_bodies(bytes: &[u8]) -> Option<usize> {
-    Some(LENGTH_BYTES + u32::from_le_bytes(*bytes.first_chunk()?) as usize)
+    lengths(bytes).map(|[compressed, _]| LENGTHS_BYTES + compressed)
 }
 
 fn read_part(tx: &Transaction, feed: FeedId, block: u32, part: Part) -> Result<Vec<u8>> {
@@ -279,23 +316,39 @@ fn read_part(tx: &Transaction, feed: FeedId, block: u32, part: Part) -> Result<V
             break;
         }
     }
-    let end = end_of_headers(&bytes).ok_or_else(|| incomplete(feed))?;
-    let frame = match part {
-        Part::Header => &bytes[LENGTH_BYTES..end],
-        Part::Body => &bytes[end..],
+    let headers = end_of_headers(&bytes).zip(lengths(&bytes));
+    let (end, [_, plain_bytes]) = headers.ok_or_else(|| incomplete(feed))?;
+    let plain = match part {
+        Part::Header => decompress_start(&bytes[LENGTHS_BYTES..end], plain_bytes),
+        Part::Body => decompress_from(&bytes[LENGTHS_BYTES..], plain_bytes),
     };
-    let length = zstd::zstd_safe::get_frame_content_size(frame)
-        .ok()
-        .flatten();
-    let plain = length.and_then(|length| decompress(frame, length as usize));
     plain.ok_or_else(|| incomplete(feed))
 }
 
+/// A whole frame, which holds at most `length` bytes.
 pub fn decompress(frame: &[u8], length: usize) -> Option<Vec<u8>> {
-    thread_local! {
-        static DECOMPRESSOR: RefCell<zstd::bulk::Decompressor<'static>> = RefCell::default();
-    }
-    DECOMPRESSOR.with_borrow_mut(|it| it.decompress(frame, length).ok())
+    let mut plain = Vec::with_capacity(length);
+    DECOMPRESSOR.with_borrow_mut(|context| context.decompress(&mut plain, frame).ok())?;
+    Some(plain)
+}
+
+/// The first `length` bytes of a frame, whose end may be missing.
+fn decompress_start(frame: &[u8], length: usize) -> Option<Vec<u8>> {
+    let mut plain = vec![0; length];
+    DECOMPRESSOR.with_borrow_mut(|context| {
+        context.reset(ResetDirective::SessionOnly).ok()?;
+        let mut decoder = zstd::Decoder::with_context(frame, context);
+        decoder.read_exact(&mut plain).ok()
+    })?;
+    Some(plain)
+}
+
+/// All but the first `start` bytes of a frame.
+fn decompress_from(frame: &[u8], start: usize) -> Option<Vec<u8>> {
+    let length = zstd::zstd_safe::get_frame_content_size(frame).ok()??;
+    let mut plain = decompress(frame, length as usize)?;
+    plain.drain(..start.min(plain.len()));
+    Some(plain)
 }
 
 /// Splits bytes into the strings that each follow their length.
