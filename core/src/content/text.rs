@@ -34,6 +34,18 @@ pub(super) fn without_controls(text: &str) -> Cow<'_, str> {
     Cow::Owned(kept.collect())
 }
 
+/// As `text.split(byte)` for an ASCII byte, and much faster on whole articles.
+pub(super) fn split(text: &str, byte: u8) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    let ends = memchr::memchr_iter(byte, text.as_bytes()).chain([text.len()]);
+    ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
+}
+
+/// The same for `text.split_once(byte)`.
+pub(super) fn split_once(text: &str, byte: u8) -> Option<(&str, &str)> {
+    memchr::memchr(byte, text.as_bytes()).map(|at| (&text[..at], &text[at + 1..]))
+}
+
 /// Collects text on one line, with single spaces and no control characters.
 pub(super) struct Line {
     text: String,
@@ -62,6 +74,18 @@ impl Line {
 
     pub fn push(&mut self, text: &str) {
         self.text.reserve(text.len().min(self.room));
+        // Most text is already as a line would have it, but for a space at either end.
+        let (start, rest) = text.split_at(usize::from(text.starts_with(' ')));
+        let (words, rest) = rest.split_at(tidy_length(rest, self.room.saturating_sub(1)));
+        let (first, words) = words.split_at(words.len().min(1));
+        self.push_each(start);
+        self.push_each(first);
+        self.text.push_str(words);
+        self.room -= words.len();
+        self.push_each(rest);
+    }
+
+    fn push_each(&mut self, text: &str) {
         for c in text.chars() {
             if c.is_control() || c == ' ' || (self.text.is_empty() && is_padding(c)) {
                 self.wants_space |= c.is_whitespace() && !self.text.is_empty();
@@ -88,6 +112,23 @@ impl Line {
         }
         self.text
     }
+}
+
+/// How much of the start of `text`, up to `most`, is ASCII words with one space between each two.
+fn tidy_length(text: &str, most: usize) -> usize {
+    let mut last = b' ';
+    let is_tidy = |&&byte: &&u8| {
+        let before = std::mem::replace(&mut last, byte);
+        // One test for each byte, which a space between words does not make the processor miss.
+        matches!(byte, b' '..=b'~') & (byte.max(before) != b' ')
+    };
+    let length = text
+        .as_bytes()
+        .iter()
+        .take(most)
+        .take_while(is_tidy)
+        .count();
+    text[..length].trim_ascii_end().len()
 }
 
 /// A title or name that is known to be plain text; `None` if it is blank.
@@ -195,4 +236,26 @@ pub(super) fn starts_with(text: &str, prefix: &str) -> bool {
 /// Whether `word` is among `words`, in any letter case.
 pub(super) fn is_one_of(word: &str, words: &[&str]) -> bool {
     words.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn a_line_is_the_same_however_its_text_is_taken(
+            parts in prop::collection::vec("[ab  \n\u{1}\u{7f}\u{a0}é]{0,12}", 0..4),
+            max_chars in 0..30_usize,
+        ) {
+            let [mut whole, mut singly] = [(); 2].map(|()| Line::new(max_chars));
+            for part in &parts {
+                whole.push(part);
+                singly.push_each(part);
+            }
+            prop_assert_eq!(whole.finish(), singly.finish());
+        }
+    }
 }

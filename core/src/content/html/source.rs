@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::allowed::is_element;
+use crate::content::text;
 
 /// `source` as HTML that a tokeniser reads the way that its author meant.
 pub fn as_html(source: &str) -> Cow<'_, str> {
@@ -28,7 +29,7 @@ fn without_cdata(source: &str) -> String {
 }
 
 fn escaped(source: &str) -> Cow<'_, str> {
-    let pieces = || source.split('<').skip(1);
+    let pieces = || text::split(source, b'<').skip(1);
     if !pieces().any(is_surely_markup) {
         return plain_text(source).into();
     }
@@ -77,7 +78,7 @@ fn is_surely_markup(piece: &str) -> bool {
 /// Whether the text from one `<` to the next would open a tag that swallows what follows, as in
 /// `i<len`.
 fn is_stray(piece: &str) -> bool {
-    starts_with_letter(piece) && !piece.contains('>') && !has_quoted_value(piece)
+    starts_with_letter(piece) && text::split_once(piece, b'>').is_none() && !has_quoted_value(piece)
 }
 
 fn starts_with_letter(text: &str) -> bool {

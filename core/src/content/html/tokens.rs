@@ -1,7 +1,7 @@
 //! HTML tokens, as a browser without scripts would find them.
 
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
-use html5gum::{Span, State, Tokenizer};
+use html5gum::{Emitter, ForwardingEmitter, Span, State, Tokenizer};
 
 /// A tag's further attributes are ignored.
 const ATTRIBUTES_MAX: usize = 64;
@@ -116,7 +116,7 @@ pub fn tokens(html: &str) -> impl Iterator<Item = Token> {
         }
         None
     });
-    let mut tokenizer = Tokenizer::new_with_emitter(html, emitter);
+    let mut tokenizer = Tokenizer::new_with_emitter(html, WithoutErrors(emitter));
     let (mut in_raw_text, mut in_title) = (false, false);
     std::iter::from_fn(move || {
         loop {
@@ -136,6 +136,21 @@ pub fn tokens(html: &str) -> impl Iterator<Item = Token> {
             return Some(token);
         }
     })
+}
+
+/// Nobody reads the tokeniser's errors, and looking for them is half of its work.
+struct WithoutErrors<E>(E);
+
+impl<E: Emitter> ForwardingEmitter for WithoutErrors<E> {
+    type Token = E::Token;
+
+    fn inner(&mut self) -> &mut impl Emitter<Token = E::Token> {
+        &mut self.0
+    }
+
+    fn should_emit_errors(&mut self) -> bool {
+        false
+    }
 }
 
 fn raw_text_state(tag: &Tag) -> Option<State> {

@@ -97,24 +97,40 @@ fn without_scheme(name: &str) -> &str {
 /// new host and new tracking tokens, and still tell two photographs with one caption apart.
 fn substance(html: &str) -> Vec<u8> {
     let mut kept = Vec::with_capacity(html.len());
-    let mut keep = |text: &str| kept.extend_from_slice(htmlize::unescape(text).as_bytes());
+    let mut keep = |text: &str| match memchr::memchr(b'&', text.as_bytes()) {
+        Some(_) => kept.extend_from_slice(htmlize::unescape(text).as_bytes()),
+        None => kept.extend_from_slice(text.as_bytes()),
+    };
     let mut rest = html;
-    while let Some((before, after)) = rest.split_once('<') {
+    while let Some((before, after)) = text::split_once(rest, b'<') {
         keep(before);
         rest = after;
         if after.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/' || c == '!') {
-            let Some((tag, after)) = after.split_once('>') else {
+            let Some((tag, after)) = text::split_once(after, b'>') else {
                 break;
             };
-            keep(picture_name(tag).unwrap_or_default());
+            if let Some(name) = picture_name(tag) {
+                keep(name);
+            }
             rest = after;
         } else {
             keep("<");
         }
     }
     keep(rest);
-    kept.retain(|byte| !byte.is_ascii_whitespace());
+    drop_spaces(&mut kept);
     kept
+}
+
+/// `retain` would branch on each byte, and guess wrong at the end of every word.
+fn drop_spaces(bytes: &mut Vec<u8>) {
+    let (all, mut kept) = (bytes.as_mut_slice(), 0);
+    for at in 0..all.len() {
+        let byte = all[at];
+        all[kept] = byte;
+        kept += usize::from(byte > b' ');
+    }
+    bytes.truncate(kept);
 }
 
 fn picture_name(tag: &str) -> Option<&str> {
