@@ -3,7 +3,9 @@
 //! A key's stage follows from the time alone, so a rotation needs one write and no timer.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
+use aws_lc_rs::signature::{Ed25519KeyPair, Signature};
 use ed25519_dalek::{SecretKey, SigningKey};
 use serene_core::time::{Now, Time, Wall};
 use sha2::{Digest, Sha256};
@@ -74,6 +76,8 @@ pub struct KeyInfo {
 #[derive(Clone)]
 pub(super) struct Key {
     pub secret: SigningKey,
+    /// The same key for the library that TLS uses, which signs in less than half the time.
+    signer: Arc<Ed25519KeyPair>,
     pub id: String,
     created: Wall,
     signs_from: Time,
@@ -84,13 +88,19 @@ type StoredKey = (SecretKey, Wall, Time);
 
 impl Key {
     pub fn new((secret, created, signs_from): StoredKey) -> Key {
+        let signer = Ed25519KeyPair::from_seed_unchecked(&secret);
         let secret = SigningKey::from_bytes(&secret);
         Key {
             id: thumbprint(&secret.verifying_key()),
             secret,
+            signer: Arc::new(signer.expect("any 32 bytes are a key")),
             created,
             signs_from,
         }
+    }
+
+    pub fn sign(&self, message: &[u8]) -> Signature {
+        self.signer.sign(message)
     }
 
     fn generate(created: Wall, signs_from: Time) -> Result<Key, KeyError> {

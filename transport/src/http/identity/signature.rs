@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use ed25519_dalek::Signer;
 use http::{HeaderName, HeaderValue};
 use serene_core::time::Wall;
 
@@ -51,8 +50,8 @@ pub fn base(components: &[Component], input: &str) -> String {
 pub fn sign(key: &Key, label: &str, covered: &[Component], parameters: &str) -> (String, String) {
     let names: Vec<_> = covered.iter().map(|(name, _)| *name).collect();
     let input = format!("({});{parameters}", names.join(" "));
-    let signature = key.secret.sign(base(covered, &input).as_bytes());
-    let signature = BASE64_STANDARD.encode(signature.to_bytes());
+    let signature = key.sign(base(covered, &input).as_bytes());
+    let signature = BASE64_STANDARD.encode(signature);
     (format!("{label}={input}"), format!("{label}=:{signature}:"))
 }
 
