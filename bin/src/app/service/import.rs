@@ -294,17 +294,19 @@ type Known = Vec<(FeedId, Option<Wall>)>;
 fn sort_out(
     tx: &Transaction,
     account: AccountId,
-    listed: Vec<exports::Subscription>,
+    mut listed: Vec<exports::Subscription>,
 ) -> Result<(Vec<exports::Subscription>, Known)> {
     if !subscriptions::has_any(tx, account, &serene_core::library::Scope::All)? {
         return Ok((listed, Vec::new()));
     }
-    let (mut new, mut known) = (Vec::new(), Vec::new());
-    for feed in listed {
-        match feeds::at(tx, Access::Subscribed(account), &feed.address)?.pop() {
-            Some(id) => known.push((id, feed.read_before)),
-            None => new.push(feed),
-        }
+    let (mut is_new, mut known) = (Vec::new(), Vec::new());
+    for feed in &listed {
+        let id = feeds::at(tx, Access::Subscribed(account), &feed.address)?.pop();
+        is_new.push(id.is_none());
+        known.extend(id.map(|id| (id, feed.read_before)));
     }
-    Ok((new, known))
+    // A long list takes too much memory to copy.
+    let mut is_new = is_new.into_iter();
+    listed.retain(|_| is_new.next() == Some(true));
+    Ok((listed, known))
 }

@@ -172,7 +172,7 @@ impl Importer {
         let nowhere = Address::erased();
         let base = entry.url.as_ref().or(site).unwrap_or(nowhere.expose());
         let picture = entry.enclosures.iter().find(|file| file.is("image"));
-        entry.image = (entry.image.or(picture.map(|file| file.url.clone())))
+        entry.image = (entry.image.take().or(picture.map(|file| file.url.clone())))
             .or_else(|| image::first(html, base, &ParseContext::new(html.as_bytes())));
         if !html.is_empty() {
             entry.content = crate::content::Content::new(html, base);

@@ -17,6 +17,7 @@ pub(super) fn read(importer: &mut Importer, list: List) {
         };
         omissions.skip(what, skipped.reason);
     }
+    importer.export.feeds.reserve_exact(list.feeds.len());
     let indexes = Vec::from_iter(list.feeds.into_iter().map(|outline| {
         importer.subscribe(Subscription {
             title: outline.title,
