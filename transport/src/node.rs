@@ -24,8 +24,8 @@ use crate::http::identity::{Identity, KeyError};
 use crate::keys::Keys;
 use crate::metrics::Metrics;
 
-/// Enough for the requests of a second or so at full speed.
-const MAX_IDLE_CONNECTIONS: usize = 512;
+/// Twice the jobs that may wait for a commit between robots.txt and their feed.
+const MAX_IDLE_CONNECTIONS: usize = 256;
 
 #[derive(Clone, Debug)]
 pub struct NodeConfig {

@@ -117,15 +117,15 @@ fn a_backlog_starts_at_a_steady_pace_and_latency_does_not_slow_it() {
     follow_hosts(
         &mut world,
         "site",
-        1100,
+        300,
         1,
         &status(500).taking(10 * SECOND),
     );
-    let started = [100, 100, 150].map(|millis| {
+    let started = [30, 30, 40].map(|millis| {
         world.run_for(millis);
         world.status().in_flight
     });
-    assert_eq!(started, [512, 1024, 1100]);
+    assert_eq!(started, [128, 256, 300]);
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn a_slow_disk_slows_the_start_of_new_jobs() {
     world.run_for(15);
     world.commit_millis = MINUTE;
     world.run_for(SECOND);
-    assert_eq!(world.log.len(), 2 * 512);
+    assert_eq!(world.log.len(), 2 * 128);
     world.commit_millis = 1;
     world.run_for(2 * MINUTE);
     assert_eq!(world.log.len(), 2 * 600);
@@ -147,7 +147,7 @@ fn waiting_for_the_disk_is_not_taken_for_latency() {
     follow_hosts(&mut world, "site", 600, 1, &status(500));
     world.commit_millis = MINUTE;
     world.run_for(10 * SECOND);
-    assert_eq!(world.log.len(), 512, "only these have read robots.txt");
+    assert_eq!(world.log.len(), 128, "only these have read robots.txt");
     world.commit_millis = 1;
     world.run_for(2 * MINUTE);
     assert_eq!(world.log.len(), 2 * 600);

@@ -19,8 +19,8 @@ use serene_core::storage::{
 };
 use serene_core::time::Now;
 
-/// Enough for the lists of a large account. The system's page cache stands behind it.
-const CACHE_BYTES: usize = 32 << 20;
+/// Enough for the upper pages of every table. The system's page cache stands behind it.
+const CACHE_BYTES: usize = 8 << 20;
 
 type Bytes = &'static [u8];
 type Guard = redb::OwnedAccessGuard<Bytes>;
