@@ -1,7 +1,9 @@
 //! Measures the real `serene` binary against publishers on loopback. See `docs/performance.md`.
 
+mod client;
 mod cluster;
 mod farm;
+mod household;
 mod import;
 mod latency;
 mod million;
@@ -50,6 +52,8 @@ enum Scenario {
     Latency(latency::Options),
     /// Memory and file size while unchanged feeds are refreshed again and again
     Soak(soak::Options),
+    /// Disk and idle memory after a year in which entries arrive one at a time
+    Household(household::Options),
     /// Lists and searches for one account with a million entries
     Reader(reader::Options),
     /// A hundred rules on new entries, and new rules on 100,000 stored ones
@@ -78,6 +82,7 @@ fn main() -> Result<()> {
         Scenario::Million(options) => million::run(&serene, options),
         Scenario::Latency(options) => latency::run(&serene, options),
         Scenario::Soak(options) => soak::run(&serene, options),
+        Scenario::Household(options) => household::run(&serene, options),
         Scenario::Reader(options) => reader::run(&serene, options),
         Scenario::Rules(options) => rules::run(&serene, options),
         Scenario::Neighbours(options) => neighbours::run(&serene, options),

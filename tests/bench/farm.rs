@@ -31,10 +31,14 @@ pub struct Plan {
     pub full_feeds: usize,
     /// Those feeds hold this many short entries instead.
     pub short_entries: Option<usize>,
+    /// Makes each response, in place of all that, from the feed, its site and the edition.
+    pub serial: Option<Serial>,
     pub delay: Duration,
     /// One for each host.
     pub tls: Vec<TlsAcceptor>,
 }
+
+pub type Serial = Box<dyn Fn(usize, &str, usize) -> String + Send + Sync>;
 
 /// What [`Farm::break_hosts`] does to a host.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +61,7 @@ struct State {
     doomed_port: u16,
     /// Compressed, for each full feed: the first edition, and the second if it has one.
     editions: Vec<Vec<Vec<u8>>>,
-    has_news: AtomicBool,
+    edition: AtomicUsize,
     is_broken: AtomicBool,
     full: AtomicUsize,
     not_modified: AtomicUsize,
@@ -90,7 +94,7 @@ impl Farm {
             port: listener.local_addr()?.port(),
             doomed_port: doomed.local_addr()?.port(),
             editions: Vec::new(),
-            has_news: false.into(),
+            edition: 0.into(),
             is_broken: false.into(),
             full: 0.into(),
             not_modified: 0.into(),
@@ -124,7 +128,11 @@ impl Farm {
     }
 
     pub fn publish_news(&self, has_news: bool) {
-        self.state.has_news.store(has_news, Relaxed);
+        self.publish(has_news.into());
+    }
+
+    pub fn publish(&self, edition: usize) {
+        self.state.edition.store(edition, Relaxed);
     }
 
     /// From now on, each host meets its [`fate`]. The socket keeps the dead hosts' port ours.
@@ -223,8 +231,8 @@ impl State {
             };
         };
         let editions = self.editions.get(feed);
-        let has_news = self.has_news.load(Relaxed) && editions.is_some_and(|it| it.len() > 1);
-        let edition = usize::from(has_news);
+        let changes = self.plan.serial.is_some() || editions.is_some_and(|it| it.len() > 1);
+        let edition = usize::from(changes) * self.edition.load(Relaxed);
         let headers = format!("ETag: \"{edition}\"\r\nContent-Type: application/xml\r\n");
         if head.contains(&format!("if-none-match: \"{edition}\"")) {
             self.not_modified.fetch_add(1, Relaxed);
@@ -237,8 +245,11 @@ impl State {
                 response("200 OK", &headers, &editions[edition])
             }
             None => {
-                let notes = prose::notes(feed, &self.site(host));
-                response("200 OK", &headers, notes.as_bytes())
+                let body = match &self.plan.serial {
+                    Some(serial) => serial(feed, &self.site(host), edition),
+                    None => prose::notes(feed, &self.site(host)),
+                };
+                response("200 OK", &headers, body.as_bytes())
             }
         }
     }

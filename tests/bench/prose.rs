@@ -2,6 +2,7 @@
 
 use std::fmt::Write as _;
 use std::io::Write as _;
+use std::ops::Range;
 
 use fastrand::Rng;
 use flate2::Compression;
@@ -10,7 +11,8 @@ use flate2::write::GzEncoder;
 /// The entries of a full-size feed, and of a small one.
 pub const ARTICLES: usize = 20;
 pub const NOTES: usize = 3;
-const ARTICLE_BYTES: std::ops::Range<usize> = 1900..2700;
+const ARTICLE_BYTES: Range<usize> = 1900..2700;
+const CORRECTION: &str = "<p>This post has been corrected.</p>";
 
 /// Made-up words, the commonest first.
 pub struct Vocabulary(Vec<String>);
@@ -88,8 +90,19 @@ impl Vocabulary {
         rss(feed, site, (0..count).rev().map(entry))
     }
 
-    /// A feed of full articles, two in three RSS and the rest Atom. `news` adds that many entries.
+    /// A feed of full articles. `news` adds that many entries.
     pub fn articles(&self, feed: usize, site: &str, news: usize) -> String {
+        self.posts(feed, site, 0..ARTICLES + news, |_| false)
+    }
+
+    /// A feed of the articles with these numbers. Two feeds in three are RSS, and the rest Atom.
+    pub fn posts(
+        &self,
+        feed: usize,
+        site: &str,
+        numbers: Range<usize>,
+        is_edited: impl Fn(usize) -> bool,
+    ) -> String {
         let entry = |number: usize| {
             let mut rng = Rng::with_seed((feed * 1000 + number) as u64);
             let day = 20_000 + number as i64;
@@ -97,10 +110,11 @@ impl Vocabulary {
                 title: self.words(&mut rng, 6),
                 link: format!("{site}/posts/{number}"),
                 published: jiff::Timestamp::constant(day * 86_400 + rng.i64(0..86_400), 0),
-                html: self.article(&mut rng, site),
+                html: self.article(&mut rng, site)
+                    + if is_edited(number) { CORRECTION } else { "" },
             }
         };
-        let entries = (0..ARTICLES + news).rev().map(entry);
+        let entries = numbers.rev().map(entry);
         match feed % 3 {
             0 => atom(feed, site, entries),
             _ => rss(feed, site, entries),

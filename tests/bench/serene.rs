@@ -10,6 +10,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
+use serene_transport::db::FILE_NAME;
 use tempfile::TempDir;
 
 pub const REFRESH: [&str; 3] = ["refresh", "--all", "--feeds-only"];
@@ -142,6 +143,11 @@ impl Serene {
     /// The disk space of the data directory.
     pub fn disk_mb(&self) -> f64 {
         disk_bytes(&self.home.path().join("data")) as f64 / MB
+    }
+
+    /// The part of that which is not the search index.
+    pub fn database_mb(&self) -> f64 {
+        disk_bytes(&self.home.path().join("data").join(FILE_NAME)) as f64 / MB
     }
 
     pub fn spawn(&self, arguments: &[&str]) -> Result<Process> {

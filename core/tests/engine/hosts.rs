@@ -114,13 +114,7 @@ fn hosts_with_a_backlog_take_turns() {
 #[test]
 fn a_backlog_starts_at_a_steady_pace_and_latency_does_not_slow_it() {
     let mut world = World::with(|policy| policy.max_jobs = 5000);
-    follow_hosts(
-        &mut world,
-        "site",
-        300,
-        1,
-        &status(500).taking(10 * SECOND),
-    );
+    follow_hosts(&mut world, "site", 300, 1, &status(500).taking(10 * SECOND));
     let started = [30, 30, 40].map(|millis| {
         world.run_for(millis);
         world.status().in_flight

@@ -1,6 +1,5 @@
 //! How an ordinary account fares while another, and its publishers, do their worst all at once.
 
-mod client;
 mod publishers;
 
 use std::path::Path;
@@ -9,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use self::client::{Client, opml};
 use self::publishers::{ORDINARY_ENTRIES, Publishers};
+use crate::client::{Client, opml};
 use crate::quantile;
 use crate::serene::Serene;
 

@@ -45,11 +45,14 @@ impl Service {
         Ok(self.bot.retry(feed.id).await?)
     }
 
-    /// One pass over what is due, then the housekeeping if there has been none for a day.
-    /// [`Service::status`] shows its progress.
+    /// One pass over what is due. It then repacks what that stored, and does the rest of the
+    /// housekeeping if there has been none for a day. [`Service::status`] shows its progress.
     pub async fn refresh(&self, by: AccountId, pass: Pass) -> Result<PassReport> {
         owner_only(by)?;
         let report = self.bot.refresh(pass).await?;
+        if report.changed > 0 {
+            self.carry_out(Upkeep::repacking()).await?;
+        }
         self.housekeep_after(HOUSEKEEPING_UNDER_CRON).await?;
         Ok(report)
     }

@@ -53,6 +53,11 @@ impl Upkeep {
         Upkeep(chores)
     }
 
+    /// Joins the blocks of entries that arrived a few at a time.
+    pub fn repacking() -> Upkeep {
+        Upkeep([repack::chore()].into())
+    }
+
     /// All of it. Entries that no mark keeps go `retention` after they arrived, if that is given.
     pub fn housekeeping(retention: Option<Duration>) -> Upkeep {
         let Upkeep(mut chores) = Upkeep::erasures();

@@ -59,6 +59,14 @@ impl Client {
         Ok(answer)
     }
 
+    pub fn patch(&self, path: &str, body: &Value) -> Result<()> {
+        let request = self.agent.patch(self.url(path));
+        let request = request.header("Authorization", self.authorization(path));
+        let status = request.send(body.to_string())?.status();
+        ensure!(status.is_success(), "{path} gave {status}");
+        Ok(())
+    }
+
     /// Adds a feed, and gives its id.
     pub fn add(&self, url: &str) -> Result<Value> {
         let feed = json!({ "url": url }).to_string();
