@@ -73,7 +73,15 @@ pub fn run(binary: &Path, options: Options) -> Result<()> {
         feeds * entries
     );
 
+    // A daemon would do this beside the search index, whose figures would then include it.
+    let fetched_mb = serene.disk_mb();
+    let noting = serene.measure(&["entries", "--limit", "1"])?;
     let database_mb = serene.disk_mb();
+    println!(
+        "noted their links, which tell copies, in {:.0} s of CPU and {:.0} MB of disk",
+        noting.cpu_seconds,
+        database_mb - fetched_mb,
+    );
     let started = Instant::now();
     let reader = Reader::start(&serene, samples)?;
     reader.await_index()?;

@@ -34,6 +34,13 @@ fn the_demo_signs_you_in_to_a_stocked_reader_and_leaves_nothing_behind() {
     visitor.get(link);
     visitor.post(link, &[]);
     visitor.get("/").says(200, "Slow Orbit");
+    visitor.get("/hidden").says(200, "Sponsored");
+    let recipes = visitor.get("/?label=1&show=all");
+    for id in recipes.says(200, "A bread").entry_ids() {
+        let entry = format!("/entries/{id}");
+        let full = visitor.post(&format!("{entry}/article"), &[("back", &entry)]);
+        full.says(200, "original=true");
+    }
 
     serene
         .env
@@ -47,6 +54,10 @@ fn the_demo_signs_you_in_to_a_stocked_reader_and_leaves_nothing_behind() {
         };
         assert_eq!(feed["state"], expected, "{feed}");
         assert_eq!(feed["has_icon"], expected != "blocked", "{feed}");
+        if feed["title"] == "Morning Word" {
+            let page = visitor.get(&format!("/feeds/{}", feed["id"]));
+            page.says(200, "usually posts around");
+        }
         let has_moved = feed["url"].as_str().unwrap().contains("/new/");
         assert_eq!(has_moved, feed["title"] == "Footpath", "{feed}");
     }

@@ -1,7 +1,7 @@
 // The article beside its list, or in its place. Which one is open changes at once, before its text
 // has come, so keys always act on what the reader sees.
 
-import { all, one, piece, say } from "./dom.js";
+import { all, one, piece, say, tell } from "./dom.js";
 import { anchor, currentRow, extend, idOf, isInView, list, nextPage, rowInView, rowOf, rows, scrollToAnchor, select } from "./list.js";
 import { isMarked, setMark, showMarks } from "./marks.js";
 import { dock, undock } from "./player.js";
@@ -136,9 +136,43 @@ export function retry() {
   if (row && article()?.dataset.failed) show(row);
 }
 
-export function showImages() {
-  const href = one("[data-show-images]")?.getAttribute("href");
-  if (href) complete(href, true);
+/**
+ * Shows the open article with its images, or in its other version.
+ * @param {HTMLElement} link
+ */
+export function showVersion(link) {
+  complete(link.getAttribute("href") ?? "", true);
+}
+
+/**
+ * Sends one of the open article's forms, and shows what it did without leaving the place.
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} button
+ */
+export async function sendInPlace(form, button) {
+  const shown = article();
+  const fields = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form, button)));
+  const answer = await ask(button?.getAttribute("formaction") ?? form.action, fields);
+  form.ariaBusy = null;
+  if (!answer) return;
+  const page = parse(answer.text);
+  const notice = one("[data-problem], [data-toast] > form", page);
+  if (notice) tell(notice.textContent ?? "");
+  // A label may be new to the sidebar.
+  one("[data-collections]")?.replaceChildren(...(one("[data-collections]", page)?.childNodes ?? []));
+  const story = one("[data-pane] > article", page);
+  if (!story || shown !== article()) return;
+  const filing = form.closest(".filing") && one(".filing", story);
+  if (filing) {
+    // The text, and whatever plays in it, stays as it is.
+    one(".filing")?.replaceWith(filing);
+    if (shown) shown.dataset.counted = story.dataset.counted;
+    shown?.focus({ preventScroll: true });
+  } else {
+    fill(story);
+    polish(story);
+  }
+  document.dispatchEvent(new Event("marked"));
 }
 
 /**

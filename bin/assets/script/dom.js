@@ -24,14 +24,22 @@ export function piece(name) {
 }
 
 /**
- * Shows a piece for a few seconds.
+ * Shows a message for a few seconds.
+ * @param {Node | string} message
+ */
+export function tell(message) {
+  const toast = one("[data-toast]");
+  toast?.replaceChildren(message);
+  for (const animation of toast?.getAnimations() ?? []) animation.currentTime = 0;
+}
+
+/**
+ * The same for a piece.
  * @param {string} name
  */
 export function say(name) {
-  const toast = one("[data-toast]");
   const message = piece(name);
-  toast?.replaceChildren(message);
-  for (const animation of toast?.getAnimations() ?? []) animation.currentTime = 0;
+  tell(message);
   return message;
 }
 

@@ -1,5 +1,6 @@
 // Forms, which all work without this.
 
+import { sendInPlace } from "./article.js";
 import { all, one, onClick, say } from "./dom.js";
 import { unsaved } from "./marks.js";
 import { ask } from "./server.js";
@@ -15,6 +16,10 @@ async function submit(event) {
   // Checking a feed can take seconds: show that, and ignore a second press.
   if (form.ariaBusy) return event.preventDefault();
   form.ariaBusy = "true";
+  if (form.matches("[data-in-place]")) {
+    event.preventDefault();
+    return sendInPlace(form, submitter);
+  }
   one("[data-here]", form)?.setAttribute("value", location.pathname + location.search);
   if (!unsaved().length) return setTimeout(() => (form.ariaBusy = null), BUSY_MS);
   // Marks that were made before this form must reach the server before it.

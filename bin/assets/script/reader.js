@@ -1,6 +1,6 @@
 // Keys, marks without a reload, and articles beside their list. Every page works without it.
 
-import { close, followAddress, open, retry, showImages, step } from "./article.js";
+import { close, followAddress, open, retry, showVersion, step } from "./article.js";
 import { around, onClick } from "./dom.js";
 import { startForms } from "./forms.js";
 import { followProgress, rememberSidebar } from "./frame.js";
@@ -31,7 +31,7 @@ function startReading() {
   onClick("[data-more]", extend);
   onClick("[data-news]", showNews);
   onClick("[data-retry]", retry);
-  onClick("[data-show-images]", showImages);
+  onClick("[data-version]", showVersion);
   addEventListener("online", retry);
   addEventListener("popstate", () => ready.then(followAddress));
 }

@@ -23,10 +23,10 @@ export async function ask(url, fields, keepalive = false) {
   const body = fields && new URLSearchParams({ csrf: document.body.dataset.csrf ?? "", ...fields });
   const signal = AbortSignal.timeout(TIME_LIMIT_MS);
   try {
-    const response = await fetch(url, { method: body ? "POST" : "GET", body, redirect: "manual", keepalive, signal });
+    const response = await fetch(url, { method: body ? "POST" : "GET", body, keepalive, signal });
     const text = await response.text();
-    // A redirect leads to the sign-in page, and a refused token belongs to an earlier session.
-    const isSignedOut = response.type === "opaqueredirect" || response.status === 403;
+    // A refused token belongs to an earlier session.
+    const isSignedOut = new URL(response.url).pathname === "/sign-in" || response.status === 403;
     const isDown = response.status >= 500;
     report(isSignedOut ? "signed-out" : isDown ? "unreachable" : "");
     return isSignedOut || isDown ? null : { ok: response.ok, text };

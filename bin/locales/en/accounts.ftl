@@ -63,7 +63,7 @@ account-first-password = Their first password
 account-submit = Add account
 account-added = { $name } can now sign in.
 account-reset = Set a new password for <bdi>{ $name }</bdi>
-account-reset-lead = This signs them out of every browser, and revokes the tokens of all their apps.
+account-reset-lead = This signs them out of every browser, and ends their apps’ tokens, their webhooks and their shared lists.
 account-reset-submit = Set password
 account-was-reset = { $name } has a new password.
 account-remove = Remove this account
@@ -75,7 +75,7 @@ token-revoke-question = Revoke this token?
 token-revoke-lead = Whatever uses “<bdi>{ $name }</bdi>” will stop working.
 sign-in-elsewhere = Signing in works only over HTTPS. This server’s address is <a href="{ $address }">{ $address }</a>.
 account-name-taken = There is already an account with that name.
-password-revoke = Also revoke my tokens, so that my apps need new ones
+password-revoke = Also end my apps’ tokens, my webhooks and my shared lists
 tokens-theirs = Their tokens
 tokens-revoke = Revoke them all
 tokens-revoked = The tokens are revoked.

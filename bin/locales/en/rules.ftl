@@ -87,7 +87,7 @@ collection-renamed = The new name is saved.
 ## Full articles
 
 full-text = Full article
-full-text-original = The feed’s version
+full-text-original = Show the feed’s version
 full-text-turn-on = Turn on full articles
 full-text-turn-off = Turn off full articles
 full-text-lead = Lets this server’s readers have an entry’s page read for its text. The bot page then tells publishers so.
@@ -102,6 +102,8 @@ full-text-for-feed = Fetch full articles, where this server has them on
 
 outlets = Other tools
 outlet-secret = Copy this now. It is not shown again.
+shared-address = The list’s secret address
+webhook-secret = The webhook’s signing secret
 webhooks = Webhooks
 webhooks-lead = Send entries to another service, in order and signed as Standard Webhooks says. You get the signing secret once.
 webhook-url = Address to post to
@@ -114,11 +116,15 @@ webhook-failing = Failing
 webhook-test = Test
 webhook-tested = The test gave: { $text }
 webhook-log = Latest deliveries
+webhook-remove-question = Remove this webhook?
+webhook-remove-lead = What it has not delivered yet is not sent, and its secret stops working.
 webhook-removed = The webhook is removed.
 shared-lists = Lists as feeds
 shared-lists-lead = Any search can be an Atom feed for a read-later service. Whoever has its secret address can read those entries.
 shared-add = Make an address
 shared-revoke = Revoke
+shared-revoke-question = Revoke this address?
+shared-revoke-lead = Whatever reads this list will stop working.
 shared-revoked = The address no longer works.
 
 ## The search language

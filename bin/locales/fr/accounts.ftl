@@ -63,7 +63,7 @@ account-first-password = Son premier mot de passe
 account-submit = Ajouter le compte
 account-added = { $name } peut maintenant se connecter.
 account-reset = Nouveau mot de passe pour <bdi>{ $name }</bdi>
-account-reset-lead = Cela ferme toutes ses sessions et révoque les jetons de toutes ses applications.
+account-reset-lead = Cela ferme toutes ses sessions, et révoque ses jetons, ses webhooks et ses listes partagées.
 account-reset-submit = Définir le mot de passe
 account-was-reset = { $name } a un nouveau mot de passe.
 account-remove = Supprimer ce compte
@@ -75,7 +75,7 @@ token-revoke-question = Révoquer ce jeton ?
 token-revoke-lead = Tout ce qui utilise « <bdi>{ $name }</bdi> » cessera de fonctionner.
 sign-in-elsewhere = La connexion ne fonctionne qu’en HTTPS. L’adresse de ce serveur est <a href="{ $address }">{ $address }</a>.
 account-name-taken = Un compte porte déjà ce nom.
-password-revoke = Révoquer aussi mes jetons : mes applications en demanderont de nouveaux
+password-revoke = Révoquer aussi les jetons de mes applications, mes webhooks et mes listes partagées
 tokens-theirs = Ses jetons
 tokens-revoke = Tous les révoquer
 tokens-revoked = Les jetons sont révoqués.

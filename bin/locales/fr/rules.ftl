@@ -87,7 +87,7 @@ collection-renamed = Le nouveau nom est enregistré.
 ## Full articles
 
 full-text = Article complet
-full-text-original = La version du flux
+full-text-original = Voir la version du flux
 full-text-turn-on = Activer les articles complets
 full-text-turn-off = Désactiver les articles complets
 full-text-lead = Permet aux lecteurs de ce serveur de faire lire la page d’un article pour son texte. La page du robot en informe alors les éditeurs.
@@ -102,6 +102,8 @@ full-text-for-feed = Récupérer les articles complets, si ce serveur le permet
 
 outlets = Autres outils
 outlet-secret = Copiez ceci maintenant. Il ne sera plus affiché.
+shared-address = L’adresse secrète de la liste
+webhook-secret = Le secret de signature du webhook
 webhooks = Webhooks
 webhooks-lead = Envoyez des articles à un autre service, dans l’ordre et signés selon Standard Webhooks. Le secret de signature n’est donné qu’une fois.
 webhook-url = Adresse de destination
@@ -114,11 +116,15 @@ webhook-failing = En échec
 webhook-test = Tester
 webhook-tested = Le test a donné : { $text }
 webhook-log = Derniers envois
+webhook-remove-question = Retirer ce webhook ?
+webhook-remove-lead = Ce qui n’a pas encore été livré ne sera pas envoyé, et son secret cessera de servir.
 webhook-removed = Le webhook est supprimé.
 shared-lists = Listes en flux
 shared-lists-lead = Toute recherche peut devenir un flux Atom pour un service de lecture différée. Quiconque en a l’adresse secrète peut lire ces articles.
 shared-add = Créer une adresse
 shared-revoke = Révoquer
+shared-revoke-question = Révoquer cette adresse ?
+shared-revoke-lead = Tout ce qui lit cette liste cessera de fonctionner.
 shared-revoked = L’adresse ne fonctionne plus.
 
 ## The search language

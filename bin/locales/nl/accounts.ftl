@@ -63,7 +63,7 @@ account-first-password = Het eerste wachtwoord
 account-submit = Account toevoegen
 account-added = { $name } kan nu inloggen.
 account-reset = Een nieuw wachtwoord voor <bdi>{ $name }</bdi>
-account-reset-lead = Dit logt deze persoon in elke browser uit en trekt de tokens van al hun apps in.
+account-reset-lead = Dit logt deze persoon in elke browser uit en trekt hun tokens, webhooks en gedeelde lijsten in.
 account-reset-submit = Wachtwoord instellen
 account-was-reset = { $name } heeft een nieuw wachtwoord.
 account-remove = Dit account verwijderen
@@ -75,7 +75,7 @@ token-revoke-question = Dit token intrekken?
 token-revoke-lead = Alles wat ‘<bdi>{ $name }</bdi>’ gebruikt, werkt dan niet meer.
 sign-in-elsewhere = Inloggen werkt alleen via HTTPS. Het adres van deze server is <a href="{ $address }">{ $address }</a>.
 account-name-taken = Er bestaat al een account met die naam.
-password-revoke = Trek ook mijn tokens in, zodat mijn apps nieuwe nodig hebben
+password-revoke = Trek ook de tokens van mijn apps, mijn webhooks en mijn gedeelde lijsten in
 tokens-theirs = Hun tokens
 tokens-revoke = Allemaal intrekken
 tokens-revoked = De tokens zijn ingetrokken.

@@ -87,7 +87,7 @@ collection-renamed = De nieuwe naam is opgeslagen.
 ## Full articles
 
 full-text = Volledig artikel
-full-text-original = De versie uit de feed
+full-text-original = Toon de versie uit de feed
 full-text-turn-on = Volledige artikelen aanzetten
 full-text-turn-off = Volledige artikelen uitzetten
 full-text-lead = Lezers op deze server kunnen dan de pagina van een bericht laten lezen voor de tekst. De botpagina meldt dat aan uitgevers.
@@ -102,6 +102,8 @@ full-text-for-feed = Volledige artikelen ophalen, als die op deze server aanstaa
 
 outlets = Andere diensten
 outlet-secret = Kopieer dit nu. Het wordt niet nog eens getoond.
+shared-address = Het geheime adres van de lijst
+webhook-secret = Het ondertekeningsgeheim van de webhook
 webhooks = Webhooks
 webhooks-lead = Stuur berichten naar een andere dienst, op volgorde en ondertekend volgens Standard Webhooks. Je krijgt het geheim één keer.
 webhook-url = Adres om naar te sturen
@@ -114,11 +116,15 @@ webhook-failing = Mislukt
 webhook-test = Testen
 webhook-tested = De test gaf: { $text }
 webhook-log = Laatste verzendingen
+webhook-remove-question = Deze webhook verwijderen?
+webhook-remove-lead = Wat nog niet is afgeleverd, wordt niet verstuurd, en het geheim werkt niet meer.
 webhook-removed = De webhook is verwijderd.
 shared-lists = Lijsten als feeds
 shared-lists-lead = Elke zoekopdracht kan een Atom-feed zijn voor een later-lezendienst. Wie het geheime adres heeft, kan die berichten lezen.
 shared-add = Adres maken
 shared-revoke = Intrekken
+shared-revoke-question = Dit adres intrekken?
+shared-revoke-lead = Alles wat deze lijst leest, werkt dan niet meer.
 shared-revoked = Het adres werkt niet meer.
 
 ## The search language

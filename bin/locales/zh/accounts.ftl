@@ -63,7 +63,7 @@ account-first-password = 初始密码
 account-submit = 添加
 account-added = { $name } 现在可以登录了。
 account-reset = 为 <bdi>{ $name }</bdi> 设置新密码
-account-reset-lead = 这会让对方在所有浏览器中退出登录，并撤销其所有应用的令牌。
+account-reset-lead = 这会让对方在所有浏览器中退出登录，并撤销其令牌、Webhook 和共享列表。
 account-reset-submit = 设置密码
 account-was-reset = 已为 { $name } 设置新密码。
 account-remove = 删除此账户
@@ -75,7 +75,7 @@ token-revoke-question = 撤销此令牌？
 token-revoke-lead = 使用“<bdi>{ $name }</bdi>”的应用将无法继续工作。
 sign-in-elsewhere = 只能通过 HTTPS 登录。此服务器的地址是 <a href="{ $address }">{ $address }</a>。
 account-name-taken = 已有同名账户。
-password-revoke = 同时撤销我的令牌，我的应用将需要新令牌
+password-revoke = 同时撤销我的应用令牌、Webhook 和共享列表
 tokens-theirs = 对方的令牌
 tokens-revoke = 全部撤销
 tokens-revoked = 令牌已撤销。

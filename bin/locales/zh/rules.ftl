@@ -71,7 +71,7 @@ collection-renamed = 新名称已保存。
 ## Full articles
 
 full-text = 全文
-full-text-original = 订阅源中的版本
+full-text-original = 显示订阅源中的版本
 full-text-turn-on = 开启全文
 full-text-turn-off = 关闭全文
 full-text-lead = 允许本服务器的读者抓取文章页面的正文。机器人说明页会就此告知发布者。
@@ -86,6 +86,8 @@ full-text-for-feed = 抓取全文（需本服务器已开启）
 
 outlets = 其他工具
 outlet-secret = 请立即复制，之后不会再显示。
+shared-address = 此列表的秘密地址
+webhook-secret = 此 Webhook 的签名密钥
 webhooks = Webhook
 webhooks-lead = 按顺序把文章发送到其他服务，并按 Standard Webhooks 签名。签名密钥只显示一次。
 webhook-url = 发送到的地址
@@ -98,11 +100,15 @@ webhook-failing = 发送失败
 webhook-test = 测试
 webhook-tested = 测试结果：{ $text }
 webhook-log = 最近的发送记录
+webhook-remove-question = 移除此 Webhook？
+webhook-remove-lead = 尚未送达的内容将不再发送，其密钥也会失效。
 webhook-removed = Webhook 已删除。
 shared-lists = 列表订阅源
 shared-lists-lead = 任何搜索都能成为 Atom 订阅源，供稍后阅读服务使用。持有其秘密地址的人都能阅读这些文章。
 shared-add = 生成地址
 shared-revoke = 撤销
+shared-revoke-question = 撤销此地址？
+shared-revoke-lead = 读取此列表的服务都将无法继续使用。
 shared-revoked = 该地址已失效。
 
 ## The search language

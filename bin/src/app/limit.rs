@@ -23,6 +23,8 @@ pub const MAX_UPLOAD_BYTES: usize = 64 << 20;
 pub const ADDS: Limit = Limit::new("transient_adds", 30, Duration::from_secs(20));
 /// An upload is held in memory.
 pub const IMPORTS: Limit = Limit::new("transient_imports", 10, Duration::from_mins(2));
+/// Whoever has a shared list's address can make us search its account.
+pub const SHARED_LISTS: Limit = Limit::new("transient_shared_lists", 60, Duration::from_secs(10));
 
 /// A turn, or how long it is until the next.
 pub type Turn<T = ()> = std::result::Result<T, Duration>;

@@ -21,7 +21,8 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::service::{
     Added, Changes, FeedChange, HostDetails, ImportReport, InstallStatus, Issued, Missing, NewRule,
-    Opened, Piece, Progress, Question, RuleInfo, Service, ServiceConfig, ServiceError, Then,
+    Objection, Opened, Piece, Progress, Question, RuleInfo, Service, ServiceConfig, ServiceError,
+    Then,
 };
 use crate::app::search::Search;
 use crate::config::Settings;

@@ -30,6 +30,7 @@ pub enum NoteKind {
     NewToken,
     Import,
     FeedChoices,
+    NewOutlet,
 }
 
 pub struct Note<T> {

@@ -1,5 +1,6 @@
 //! The command line: one file per topic, each with its arguments, its help and its work.
 
+mod article;
 mod backup;
 mod catalog;
 mod check;
@@ -111,6 +112,7 @@ pub enum Task {
     Retry(refresh::Retry),
     Feeds(feeds::Feeds),
     Entries(entries::Entries),
+    Article(article::Article),
     Mark(mark::Mark),
     #[command(subcommand)]
     Rule(rule::Rule),
@@ -190,6 +192,7 @@ impl Task {
             || matches!(
                 self,
                 Task::Add(_)
+                    | Task::Article(_)
                     | Task::Refresh(_)
                     | Task::Retry(_)
                     | Task::Webhook(webhook::Webhook::Test { .. })
@@ -218,6 +221,7 @@ impl Task {
             Task::Retry(retry) => retry.run(cx).await,
             Task::Feeds(feeds) => feeds.run(cx).await,
             Task::Entries(entries) => entries.run(cx).await,
+            Task::Article(article) => article.run(cx).await,
             Task::Mark(mark) => mark.run(cx).await,
             Task::Rule(rule) => rule.run(cx).await,
             Task::Label(label) => label.run(cx).await,

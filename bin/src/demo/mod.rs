@@ -31,6 +31,7 @@ pub fn run(sources: &Sources) -> Result<()> {
     let mut settings = Settings {
         allow_networks: vec![LOOPBACK.into()],
         log_level: LevelFilter::WARN,
+        full_text: true,
         ..Settings::defaults(folder.path().join("data"))
     };
     // Where the usual port is taken, as by a real install, any other will do.
@@ -88,6 +89,9 @@ fn welcome(daemon: &Daemon, sites: &Sites) -> String {
     let to_add: Vec<_> = unfiled.map(|site| site.origin()).collect();
     format!(
         "The demo is ready. This link signs you in, once:\n\n  {sign_in}\n\n\
+         Full articles       The Plain Loaf sends only teasers; open one and press f\n\
+         Rules               one hides an advertisement; see Rules and labels\n\
+         The schedule        Morning Word posts daily; see its Rhythm under Manage feeds\n\
          A site to add       {}\n\
          The bot page        {}\n\
          The command line    serene --data-dir {} feeds\n\n\

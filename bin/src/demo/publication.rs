@@ -22,6 +22,9 @@ pub struct Publication {
     /// Whether pictures are left out of the feed, so that the bot must read the pages for them.
     #[serde(default)]
     pub previews: bool,
+    /// Whether the feed has only the first sentence of each article.
+    #[serde(default)]
+    pub teasers: bool,
     #[serde(default, rename = "article")]
     pub articles: Vec<Article>,
 }
@@ -57,6 +60,13 @@ pub struct Article {
     #[serde(default)]
     pub chimes: bool,
     pub body: String,
+}
+
+impl Article {
+    pub fn teaser(&self) -> String {
+        let first = self.body.split_once(". ").map_or("", |(first, _)| first);
+        format!("{first}…</p>")
+    }
 }
 
 pub fn all() -> Vec<Publication> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::app::{EntryQuery, OWNER, Service};
+use crate::app::{EntryQuery, NewRule, OWNER, Scope, Service, Then};
 use anyhow::{Context, Result};
 use futures_util::future::try_join_all;
 use serene_core::address::Typed;
@@ -30,14 +30,24 @@ pub async fn fill(service: &Service, sites: &Sites) -> Result<()> {
     };
     service.refresh(OWNER, pass).await?;
 
+    for (query, then) in [
+        ("title:sponsored", Then::Hide),
+        ("feed:loaf", Then::Label("Recipes".into())),
+        ("moon OR stars", Then::List("Night sky".into())),
+    ] {
+        let (query, scope) = (query.into(), Scope::All);
+        (service.add_rule(OWNER, NewRule { query, scope, then })).await?;
+    }
+
+    let everything = EntryQuery {
+        limit: EntryQuery::MAX_ENTRIES,
+        ..EntryQuery::default()
+    };
     let now = service.now().wall;
-    let mut old = service
-        .entry_refs(OWNER, EntryQuery::default())
-        .await?
-        .items;
+    let mut old = service.entry_refs(OWNER, everything).await?.items;
     old.retain(|entry| now.since(entry.date) > CAUGHT_UP_TO);
     let old: Vec<_> = old.iter().map(|entry| entry.id).collect();
-    let favourites = old.iter().copied().step_by(3).collect();
+    let favourites = old.iter().copied().step_by(3).take(4).collect();
     service.set_starred(OWNER, favourites, true).await?;
     service.set_read(OWNER, old, true).await?;
     Ok(())

@@ -11,9 +11,10 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use quick_xml::Writer;
 
-use super::api::problem::Result;
+use super::api::problem::{Problem, Result};
 use super::greader::atom::{Xml, describe, html, text};
-use crate::app::{App, Article, EntryQuery};
+use crate::app::limit::SHARED_LISTS;
+use crate::app::{App, Article, EntryQuery, ServiceError};
 
 const ENTRIES: usize = 100;
 
@@ -25,6 +26,11 @@ pub fn router(app: App) -> Router {
 
 async fn feed(State(app): State<App>, Path(secret): Path<String>) -> Result<Response> {
     let (account, list) = app.service.shared_list(&secret).await?;
+    let key = format!("{} {}", account.0, list.id);
+    let turn = app.service.scratch.take_turn(SHARED_LISTS, key).await;
+    let turn = turn.map_err(ServiceError::from)?;
+    let detail = "this list is being read too often; wait as Retry-After says";
+    turn.map_err(|wait| Problem::too_soon(wait, detail))?;
     let query = EntryQuery {
         limit: ENTRIES,
         ..EntryQuery::default()

@@ -19,7 +19,7 @@
       {%- if !site.publication.previews %}{% if let Some(picture) = post.picture -%}
       &lt;img src="{{ picture }}" alt="" width="1200" height="675"&gt;
       {%- endif %}{% endif -%}
-      {{ post.article.body -}}
+      {% if site.publication.teasers %}{{ post.article.teaser() }}{% else %}{{ post.article.body }}{% endif -%}
     </content>
   </entry>
   {%- endfor %}

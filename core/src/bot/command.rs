@@ -11,7 +11,7 @@ use crate::address::{Address, Typed};
 use crate::bot::cadence::Forecast;
 use crate::bot::hosts::{HostChange, HostName, HostReport};
 use crate::bot::http::Method;
-use crate::bot::reason::{Attempt, Reason};
+use crate::bot::reason::{Attempt, Outcome, Reason};
 use crate::bot::records::{Claim, FeedId, Key, UrlKey};
 use crate::bot::websub::{Callback, HubCall, HubStatus, Secret};
 use crate::time::Wall;
@@ -175,9 +175,9 @@ pub enum Refusal {
     Blocked,
     #[error("{} (rule {}); `serene host NAME --resume` ends that", Reason::Paused, Reason::Paused.rule())]
     Paused,
-    /// The request was sent, or tried, and gave no feed.
-    #[error("{0}")]
-    Failed(String),
+    /// The request was sent, or tried, and gave no feed. The outcome is what can be translated.
+    #[error("{1}")]
+    Failed(Option<Outcome>, String),
     #[error("SereneReader knows no such feed, page or icon")]
     Unknown,
     #[error("too many feeds are being checked at once; try again in a moment")]

@@ -88,8 +88,7 @@ pub fn remove(tx: &mut Transaction, account: AccountId) -> Result<()> {
         tx.delete(ACCOUNTS, account);
     }
     credentials::delete_all(tx, account)?;
-    super::shared_lists::revoke_all(tx, account)?;
-    tx.delete_under(super::webhooks::WEBHOOKS, account)?;
+    super::outlets::account_removed(tx, account)?;
     tx.put(REMOVED_ACCOUNTS, account, &())
 }
 

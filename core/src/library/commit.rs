@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::entries::index::{FEED_INDEXES, FeedIndex};
 use super::entries::{Delivery, ingest};
 use super::upkeep::erasure;
-use super::{catalogue, full_text, merge, subscriptions};
+use super::{catalogue, full_text, imports, merge, subscriptions};
 use crate::bot::http::FetchId;
 use crate::bot::records::{Change, Key, Row};
 use crate::bot::store::{self, ICON_IMAGES, PAGES, RELEASES};
@@ -55,6 +55,11 @@ fn apply_one(
                 && record.is_erased()
             {
                 full_text::delete(tx, page);
+            }
+            if let (Key::Feed(feed), Row::Feed(record)) = (key, &row)
+                && record.is_placeholder()
+            {
+                imports::on_placeholder(tx, feed)?;
             }
             store::put(tx, key, &row)
         }

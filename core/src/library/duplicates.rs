@@ -4,13 +4,16 @@
 //! Copies have the same link, but for tracking parameters. Since a post about an article may link
 //! to it as well, they must also have the same title, or nearly, and dates that are close.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::entries::blocks::{BlockReader, EntryHeader};
-use super::entries::index::{FeedIndex, IndexReader, Seqs};
+use super::entries::arrivals::Location;
+use super::entries::blocks::{self, BlockReader, EntryHeader, Part};
+use super::entries::index::{FEED_INDEXES, FeedIndex, IndexReader, Seqs};
+use super::subscriptions::SUBSCRIBERS;
 use super::view::{View, ViewRow, Views};
 use super::{AccountId, Effect, EntryId, Mark, RuleId};
 use crate::bot::records::FeedId;
@@ -30,6 +33,10 @@ const FOLDED: Mark = Mark::ByRule(FOLDING, Effect::Read);
 const FEEDS_PER_LINK: usize = 64;
 /// For more entries than this, reading all of an account's copies costs less than asking for each.
 const LOOKED_UP_MAX: u64 = 2_000;
+/// One response's new entries times its subscribers.
+const FOLDED_AT_ONCE: usize = 500;
+/// The new entries whose headers are read at a time.
+const READ_AT_ONCE: usize = 500;
 /// Further apart than this, a page has been used again for another post.
 const DATES_APART_MAX: Duration = Duration::from_hours(14 * 24);
 
@@ -69,10 +76,24 @@ impl LinkReader {
         })
     }
 
-    /// The key of an entry in [`LINKS`], if it has a link.
-    pub fn key(&mut self, tx: &Transaction, place: Place) -> Result<Option<u64>> {
-        let likeness = tx.unless_damaged(self.likeness(tx, place))?;
-        Ok(likeness.and_then(|likeness| likeness.key()))
+    /// The keys in [`LINKS`] of those of these entries that are still stored and have a link.
+    fn keys(&mut self, tx: &Transaction, places: &[Location]) -> Result<Vec<(Location, u64)>> {
+        let feeds = BTreeSet::from_iter(places.iter().map(|at| at.feed));
+        tx.read_ahead(FEED_INDEXES, feeds.iter().copied())?;
+        let mut stored = Vec::new();
+        for run in places.chunk_by(|one, next| one.feed == next.feed) {
+            let index = tx.unless_damaged(FeedIndex::of(tx, run[0].feed))?;
+            let live = index.unwrap_or_default().live;
+            stored.extend(run.iter().filter(|at| live.contains(at.seq)));
+        }
+        let (entries, mut keys) = (self.index.all(tx, stored)?, Vec::new());
+        let blocks = entries.iter().map(|(at, entry)| (at.feed, entry.block));
+        blocks::read_ahead(tx, &blocks.collect(), Part::Header)?;
+        for (at, entry) in entries {
+            let link = tx.unless_damaged(self.blocks.link(tx, at.feed, &entry))?;
+            keys.extend(link.flatten().map(|link| (at, key_of(&permalink(&link)))));
+        }
+        Ok(keys)
     }
 
     /// The entries that the account has elsewhere, and that this one repeats. Only an entry from
@@ -101,9 +122,13 @@ impl LinkReader {
     }
 }
 
+fn key_of(permalink: &str) -> u64 {
+    xxh3_64(permalink.as_bytes())
+}
+
 impl Likeness {
     fn key(&self) -> Option<u64> {
-        self.link.as_ref().map(|link| xxh3_64(link.as_bytes()))
+        self.link.as_deref().map(key_of)
     }
 
     fn is_same_as(&self, other: &Likeness) -> bool {
@@ -140,8 +165,22 @@ fn is_same_title(title: &str, longer: &str) -> bool {
 pub(super) struct NewLinks(BTreeMap<u64, Vec<Place>>);
 
 impl NewLinks {
+    /// The links of these new entries, and the ids of those whose link another feed has too.
+    pub fn of(tx: &Transaction, new: &[Location]) -> Result<(NewLinks, BTreeSet<EntryId>)> {
+        let (mut reader, mut keys) = (LinkReader::default(), Vec::new());
+        for places in new.chunks(READ_AT_ONCE) {
+            keys.extend(reader.keys(tx, places)?);
+        }
+        tx.read_ahead(LINKS, keys.iter().map(|(_, key)| *key))?;
+        let (mut links, mut shared) = (NewLinks::default(), BTreeSet::new());
+        for (at, key) in keys {
+            shared.extend(links.add(tx, key, (at.feed, at.seq))?.then_some(at.id));
+        }
+        Ok((links, shared))
+    }
+
     /// Says whether another feed has the link.
-    pub fn add(&mut self, tx: &Transaction, key: u64, place: Place) -> Result<bool> {
+    fn add(&mut self, tx: &Transaction, key: u64, place: Place) -> Result<bool> {
         let mut places = match self.0.remove(&key) {
             Some(places) => places,
             None => tx
@@ -180,6 +219,34 @@ pub(super) fn forget_removed(tx: &mut Transaction, key: u64) -> Result<()> {
         return Ok(());
     }
     tx.put(LINKS, key, &stored)
+}
+
+/// Whether another feed than `feed` is known to have one of these links.
+pub(super) fn is_any_shared(
+    tx: &Transaction,
+    feed: FeedId,
+    links: impl Iterator<Item = u64>,
+) -> Result<bool> {
+    let rows = tx.unless_damaged(tx.get_many(LINKS, links.take(FOLDED_AT_ONCE)))?;
+    let mut places = rows.into_iter().flatten().flatten().flatten();
+    Ok(places.any(|(other, _)| other != feed))
+}
+
+/// Folds new entries in the commit that stores them, since an account without rules is shown them
+/// at once. The writer does only so much. The rest is folded a moment later, when it is judged.
+pub(super) fn fold_new(tx: &mut Transaction, feed: FeedId, seqs: Range<u32>) -> Result<()> {
+    let (mut reader, most) = (LinkReader::default(), FOLDED_AT_ONCE / seqs.len().max(1));
+    let accounts = tx.under(SUBSCRIBERS, feed)?.take(most);
+    for (account, ()) in accounts.collect::<Result<Vec<_>>>()? {
+        let mut views = Views::new(account);
+        for seq in seqs.clone() {
+            let originals = reader.originals(tx, &mut views, (feed, seq), false)?;
+            if !originals.is_empty() {
+                fold(tx, account, (feed, seq), &originals)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Makes `copy` a copy of the first of `originals` that the account is shown, and that is no copy.

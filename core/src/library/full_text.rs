@@ -38,6 +38,20 @@ pub enum Standing {
     Resting(Reason),
 }
 
+impl Standing {
+    /// Why there will be no article for now, if so.
+    pub fn failure(&self) -> Option<String> {
+        Some(match self {
+            Standing::Stored | Standing::Waiting | Standing::Unread(..) => return None,
+            Standing::NoPage => "no feed that you subscribe to has given this entry a link".into(),
+            Standing::NotFound => {
+                "no article was found in the page; it may need a script or a sign-in".into()
+            }
+            Standing::Resting(reason) => reason.to_string(),
+        })
+    }
+}
+
 pub fn owner_allows(tx: &Transaction) -> Result<bool> {
     tx.has(OWNER_ALLOWS, ())
 }

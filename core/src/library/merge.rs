@@ -271,13 +271,18 @@ fn replace(
     }
     let (mut marks, mut twins) = (BTreeMap::<Mark, Seqs>::new(), Seqs::new());
     let (mut old_index, mut new_index) = (IndexReader::default(), IndexReader::default());
-    let offered = to.subscribed();
+    let (offered, mut passed_over) = (to.subscribed(), Seqs::new());
     // A copy whose original it replaces, or is replaced by, must not leave the article read.
     let shared = pairs.iter().filter(|pair| offered.contains(pair.1));
     from.row.unfold(&shared.map(|pair| pair.0).collect());
     for &(seq, twin) in pairs {
         // What came after a pause or a change of address was never the account's to read.
         let came_too_late = from.row.until.is_some_and(|until| until <= seq);
+        // A pause shows no new entry, so the old one stays, and its twin must not follow it later.
+        let is_held_back = to.row.until.is_some_and(|until| until <= twin);
+        if is_held_back && !came_too_late && !from.row.excluded.contains(seq) {
+            passed_over.insert(twin);
+        }
         if came_too_late && !from.row.reachable.contains(seq)
             || !offered.contains(twin)
             || !from.row.excluded.insert(seq) && !from.row.reachable.contains(seq)
@@ -301,12 +306,13 @@ fn replace(
         );
         tx.put(ALIASES, (account, ids.0), &ids.1)?;
     }
-    if twins.is_empty() {
+    if twins.is_empty() && passed_over.is_empty() {
         return Ok(());
     }
     from.row.save(tx, account, old)?;
     // After a move within one feed, this is the row that has just been saved.
     let mut row = ViewRow::of(tx, account, new)?;
+    row.excluded |= passed_over;
     row.unfold(&twins);
     if is_unseen {
         row.set(Mark::Read, &twins, false);

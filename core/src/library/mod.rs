@@ -28,6 +28,7 @@ mod matching;
 pub(crate) mod merge;
 pub mod model;
 pub mod options;
+pub mod outlets;
 pub mod overview;
 mod periods;
 pub mod query;

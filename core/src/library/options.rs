@@ -75,7 +75,9 @@ fn change(
     change(&mut row.options);
     tx.put(SUBSCRIPTIONS, (account, feed), &row)?;
     if row.options.paused != was_paused {
-        follow(tx, account, feed)?;
+        // What the view showed before has met its imported twins already.
+        let stopped_at = ViewRow::of(tx, account, feed)?.until;
+        follow_from(tx, account, feed, stopped_at.unwrap_or(u32::MAX))?;
     }
     Ok(true)
 }
@@ -99,6 +101,10 @@ impl ViewRow {
 /// Makes a subscription's own view stop or go on, as its pause says, and gives it what was
 /// imported for it.
 pub(super) fn follow(tx: &mut Transaction, account: AccountId, feed: FeedId) -> Result<()> {
+    follow_from(tx, account, feed, 0)
+}
+
+fn follow_from(tx: &mut Transaction, account: AccountId, feed: FeedId, first: u32) -> Result<()> {
     if tx.need(SUBSCRIPTIONS, (account, feed))?.options.paused {
         stop(tx, account, feed)?;
         subscriptions::release_if_unwanted(tx, feed, None, Urgency::Usual)?;
@@ -109,7 +115,7 @@ pub(super) fn follow(tx: &mut Transaction, account: AccountId, feed: FeedId) -> 
             subscriptions::begin_view(tx, account, feed, &index)?;
         }
     }
-    imports::on_showing(tx, account, feed)
+    imports::on_showing(tx, account, feed, first)
 }
 
 fn stop(tx: &mut Transaction, account: AccountId, feed: FeedId) -> Result<()> {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::credentials::SecretHash;
+use super::outlets::{self, Outlet};
 use super::{AccountId, accounts};
 use crate::storage::{Result, Table, Transaction};
 
@@ -34,7 +35,7 @@ pub fn add(
     if ids.len() >= MAX_SHARED_LISTS || !accounts::exists(tx, account)? {
         return Ok(None);
     }
-    let id = ids.last().map_or(1, |last| last + 1);
+    let id = outlets::next_id(tx, account, Outlet::SharedList, &ids)?;
     tx.put(LISTS, (account, id), &SharedList { id, query, hash })?;
     tx.put(SECRETS, hash, &(account, id))?;
     Ok(Some(id))

@@ -114,7 +114,7 @@ impl ViewRow {
 
     /// Where a new subscriber starts: only what the feed still lists is unread.
     pub fn begin(&mut self, index: &FeedIndex, now: Time) {
-        self.excluded = index.foreign.clone();
+        self.excluded |= &index.foreign;
         self.name = None;
         self.set(
             Mark::Read,

@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::loader::EntryLoader;
+use super::outlets::{self, Outlet};
 use super::{AccountId, Article, EntryId, accounts, last_entry, search, stars};
 use crate::address::Address;
 use crate::query::Query;
@@ -109,7 +110,7 @@ pub fn add(
         Trigger::New => last_entry(tx)?.0,
         Trigger::Starred => stars::last(tx, account)?,
     };
-    let id = ids.last().map_or(1, |last| last + 1);
+    let id = outlets::next_id(tx, account, Outlet::Webhook, &ids)?;
     let webhook = Webhook {
         id,
         address,

@@ -61,7 +61,7 @@ fn o1_a_body_is_read_only_on_request_and_a_failure_is_the_callers_to_retry() {
         assert_eq!(response.body, expected.as_bytes());
     }
     world.serve(HOOK, failure(FailureKind::Timeout));
-    assert!(matches!(world.ask(post(1, HOOK)), Err(Refusal::Failed(_))));
+    assert!(matches!(world.ask(post(1, HOOK)), Err(Refusal::Failed(..))));
     world.run_for(DAY);
     assert_eq!(world.count(HOOK), 3);
 }

@@ -95,7 +95,7 @@ fn d1_a_failed_preview_backs_off_and_an_empty_one_waits_a_quarter_hour() {
     for _ in 0..2 {
         assert!(matches!(
             world.ask(Command::Preview(id)),
-            Err(Refusal::Failed(_))
+            Err(Refusal::Failed(..))
         ));
         world.run_for(17 * MINUTE);
     }

@@ -77,7 +77,7 @@ fn a_failure_names_its_cause_where_the_status_would_mislead() {
         let mut world = World::new();
         world.serve(GATE, status(401));
         world.serve(&typed.replace("ann:secret@", ""), script);
-        let Err(Refusal::Failed(message)) = world.add_as(ANN, typed) else {
+        let Err(Refusal::Failed(_, message)) = world.add_as(ANN, typed) else {
             panic!("{says}");
         };
         assert!(message.contains(says), "{message}");

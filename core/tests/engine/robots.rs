@@ -2,6 +2,7 @@
 
 use serene_core::bot::command::{Command, Refusal};
 use serene_core::bot::http::FailureKind;
+use serene_core::bot::reason::Outcome;
 use serene_core::bot::records::FeedState;
 
 use crate::script::*;
@@ -187,7 +188,10 @@ fn s1_a_refused_address_leaves_no_memory_of_its_robots_file() {
     world.serve(ROBOTS, failure(FailureKind::Refused));
     assert_eq!(
         world.add_as(ANN, FEED),
-        Err(Refusal::Failed("it failed".into()))
+        Err(Refusal::Failed(
+            Some(Outcome::Failed(FailureKind::Refused)),
+            "it failed".into()
+        ))
     );
     world.serve(ROBOTS, robots(BLOCK));
     assert_eq!(world.add_as(ANN, FEED), Err(Refusal::Blocked));

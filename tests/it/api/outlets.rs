@@ -109,3 +109,19 @@ fn a_star_reaches_a_stream_that_asks_and_a_shared_list_until_that_is_revoked() {
     );
     assert_eq!(read().status, 404);
 }
+
+#[test]
+fn a_shared_list_that_is_read_too_often_must_wait_and_another_need_not() {
+    let (serene, daemon) = crate::reader::install();
+    let [busy, quiet] = [(); 2].map(|()| {
+        let address = serene.run(&["share", "add", "is:starred"]);
+        address[address.find("/shared/").unwrap()..]
+            .trim()
+            .to_owned()
+    });
+    let mut answers = (0..200).map(|_| daemon.get(&busy, &[]));
+    let refusal = answers.find(|answer| answer.status != 200).unwrap();
+    assert_eq!(refusal.status, 429);
+    assert!(refusal.headers.contains_key("retry-after"));
+    assert_eq!(daemon.get(&quiet, &[]).status, 200);
+}

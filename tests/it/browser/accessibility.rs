@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::driver::Browser;
 use super::{Scene, three_posts};
-use crate::harness::Reply;
-use crate::reader::PASSWORD;
+use crate::harness::{Reply, Serene};
+use crate::reader::{PASSWORD, Visitor, routes, setup_link};
 
 /// Where `.ci/run` installs it.
 const AXE: &str = "target/node_modules/axe-core/axe.min.js";
@@ -18,6 +18,7 @@ const SCREENS: &[&str] = &[
     "/?show=recent",
     "/?feed=1",
     "/entries/1",
+    "/entries/2",
     "/search?q=words",
     "/add",
     "/feeds",
@@ -28,6 +29,14 @@ const SCREENS: &[&str] = &[
     "/import/progress",
     "/feeds/1/address",
     "/rules",
+    "/rules?q=words&then=label&label=Later",
+    "/rules?q=(",
+    "/outlets",
+    "/?label=1&show=all",
+    "/?saved=3",
+    "/search?q=nothing",
+    "/feeds/2",
+    "/bot",
     "/labels",
     "/hidden",
     "/hosts",
@@ -41,6 +50,27 @@ const SCREENS: &[&str] = &[
     "/status",
     "/nowhere",
 ];
+
+/// Parts of pages, and files.
+const NO_SCREENS: [&str; 5] = [
+    "/entries/1/pane",
+    "/rows",
+    "/icons/1",
+    "/export",
+    "/export/all",
+];
+
+#[test]
+fn every_screen_is_audited() {
+    for (method, path) in routes("1") {
+        let path = (path.replace("/hosts/1", "/hosts/127.0.0.1")).replace("/people/1", "/people/2");
+        let is_audited = SCREENS.iter().any(|it| it.split('?').next() == Some(&path));
+        assert!(
+            method != "GET" || is_audited || NO_SCREENS.contains(&&*path),
+            "{path}"
+        );
+    }
+}
 
 #[test]
 #[ignore = "needs chromedriver"]
@@ -56,6 +86,18 @@ fn no_screen_has_a_serious_fault() {
     serene.run_with_input(&["import", "-"], &opml);
     serene.run(&["catalog", "add", &site.url("/feed")]);
 
+    serene.run(&["rule", "add", "title:B", "--then", "hide"]);
+    serene.run(&["rule", "add", "words", "--then", "label:Later"]);
+    serene.run(&["search", "save", "Wordy", "words"]);
+    serene.run(&["token", "create"]);
+    let hook = site.serve("/hook", Reply::status(500));
+    serene.run(&["webhook", "add", &hook, "--on", "starred"]);
+    let mut owner = Visitor::signed_in(&scene.daemon, "owner");
+    owner.post("/outlets/webhooks/1/test", &[]);
+    owner.post("/outlets/shared", &[("q", "words")]);
+    let new_install = Serene::new();
+    let new_daemon = new_install.serve();
+
     let mut faults = Vec::new();
     for (start, theme) in [
         (Browser::start as fn(&str) -> Browser, "light"),
@@ -66,7 +108,7 @@ fn no_screen_has_a_serious_fault() {
             let found = browser.run(&format!(
                 "document.documentElement.dataset.theme = '{theme}';
                  document.getAnimations().forEach((it) => it.finish());
-                 {axe};
+                 if (!window.axe) {{ {axe}; }}
                  return axe.run({{ resultTypes: ['violations'] }}).then(({{ violations }}) => violations
                    .filter(({{ impact }}) => ['serious', 'critical'].includes(impact))
                    .map(({{ id, nodes }}) => `${{id}}: ${{nodes[0].html}}`))"
@@ -76,12 +118,29 @@ fn no_screen_has_a_serious_fault() {
             }
         };
         browser.visit("/sign-in");
+        let welcome = format!("{}{}", new_daemon.origin, setup_link(&new_daemon));
+        browser.run(&format!("location.assign({welcome:?})"));
+        browser.has("[name=name][readonly]");
+        audit("/welcome");
+        browser.visit("/sign-in");
         audit("/sign-in");
         browser.sign_in("owner");
         for screen in SCREENS {
             browser.visit(screen);
             audit(screen);
+            let own = "[...document.querySelectorAll('main [popover]')].map((it) => it.id)";
+            let dialogs = browser.value(own);
+            let dialogs = dialogs.as_array().unwrap().iter();
+            // Every list has this one, which is seen below.
+            for dialog in dialogs.filter(|id| *id != "sweep") {
+                browser.run(&format!("document.getElementById({dialog}).showPopover()"));
+                audit(&format!("{dialog} of {screen}"));
+            }
         }
+        browser.visit("/outlets");
+        browser.click("[action$=shared] button");
+        browser.has(".secret");
+        audit("a new secret");
         browser.visit("/?show=all");
         for dialog in ["keys", "sweep", "appearance", "sidebar"] {
             browser.run(&format!(

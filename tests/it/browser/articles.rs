@@ -107,3 +107,22 @@ fn nothing_loads_from_youtube_before_a_click() {
     browser.has("iframe[src^='https://www.youtube-nocookie.com/embed/abc?']");
     assert_eq!(browser.errors().first(), None);
 }
+
+#[test]
+#[ignore = "needs chromedriver"]
+fn a_plain_address_and_the_comments_are_links_and_the_text_can_grow() {
+    let scene = Scene::with(|site| {
+        let comments = format!("<comments>{}</comments>", site.url("/talk"));
+        vec![post("Note", 1, "See https://sea.example/t.", &comments)]
+    });
+    let browser = Browser::start(&scene.daemon.origin);
+    browser.sign_in("owner");
+    browser.press("o");
+    browser.shows(".prose a", &["https://sea.example/t"]);
+    browser.has("article [href$='/talk']");
+    let size = "parseFloat(getComputedStyle(document.querySelector('.prose')).fontSize)";
+    let before = browser.value(size);
+    browser.click("article [popovertarget=appearance]");
+    browser.click("[name=text]:last-child");
+    browser.until(&format!("{size} > {before}"));
+}

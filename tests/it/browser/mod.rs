@@ -7,6 +7,7 @@ mod link;
 mod managing;
 mod place;
 mod remote;
+mod rules;
 mod truth;
 
 use self::driver::{Browser, ENTER};

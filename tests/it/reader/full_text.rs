@@ -1,6 +1,6 @@
 //! Full articles.
 
-use super::{Visitor, install};
+use super::{PASSWORD, Visitor, install};
 use crate::harness::{Publisher, Reply, feed, wait_until};
 
 /// Subscribes to a feed whose one entry links to `/post`, and gives that entry's path.
@@ -70,4 +70,33 @@ fn a1_robots_txt_refuses_an_article() {
         .post(&format!("{entry}/article"), &[("back", &entry)])
         .says(200, "robots.txt");
     assert_eq!(site.count("/post"), 0);
+}
+
+#[test]
+fn an_article_is_searched_only_for_those_who_asked_for_it() {
+    let ((serene, daemon), site) = (install(), Publisher::start());
+    serene.run_with_input(&["user", "add", "ann"], PASSWORD);
+    let [mut owner, mut ann] = ["owner", "ann"].map(|name| Visitor::signed_in(&daemon, name));
+    let entry = subscribe(&mut owner, &site);
+    subscribe(&mut ann, &site);
+    owner.post("/full-text", &[("on", "true")]);
+    let id = entry.trim_start_matches("/entries/");
+    assert!(serene.run(&["article", id]).contains("island 11"));
+    wait_until("the article is searched", || {
+        owner.get("/search?q=island").titles() == ["Ferry"]
+    });
+    assert!(owner.get("/search?q=teaser+-island").titles().is_empty());
+    assert!(ann.get("/search?q=island").titles().is_empty());
+    assert_eq!(ann.get("/search?q=teaser+-island").titles(), ["Ferry"]);
+}
+
+#[test]
+fn the_command_line_reads_an_article_without_a_daemon() {
+    let ((mut serene, daemon), site) = (install(), Publisher::start());
+    let entry = subscribe(&mut Visitor::signed_in(&daemon, "owner"), &site);
+    drop(daemon);
+    serene.env.insert("SERENE_FULL_TEXT", "on".into());
+    let article = serene.json(&["article", entry.trim_start_matches("/entries/")]);
+    assert_eq!(article["title"], "Ferry");
+    assert!(article["content"].as_str().unwrap().contains("island 11"));
 }

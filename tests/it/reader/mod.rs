@@ -11,6 +11,7 @@ mod signing_in;
 mod visitor;
 
 use crate::harness::{Daemon, Serene, wait_until};
+pub use safety::routes;
 pub use visitor::{PASSWORD, Visitor, between};
 
 /// A running install whose owner has a password.

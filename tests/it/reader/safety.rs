@@ -3,16 +3,16 @@ use crate::harness::{Publisher, Reply, feed, png, wait_until};
 
 /// The methods and paths of the routes that need a session. They are read from the router's
 /// source, so that a new one cannot escape these tests.
-fn routes(id: &str) -> Vec<(&'static str, String)> {
-    let source = include_str!("../../../bin/src/http/web/mod.rs");
+pub fn routes(id: &str) -> Vec<(&'static str, String)> {
+    let sources = [
+        include_str!("../../../bin/src/http/web/mod.rs"),
+        include_str!("../../../bin/src/http/web/rules/mod.rs"),
+    ];
+    let lists = sources.map(|source| source.split_once("fn pages()").unwrap().1);
+    let merged = lists.concat().matches(".merge(").count();
+    assert_eq!(merged + 1, lists.len(), "a router's source is missing");
     let mut routes = vec![("GET", "/import".into()), ("POST", "/import".into())];
-    for route in source
-        .split_once("fn pages()")
-        .unwrap()
-        .1
-        .split(".route(")
-        .skip(1)
-    {
+    for route in lists.iter().flat_map(|list| list.split(".route(").skip(1)) {
         let path = route.split('"').nth(1).unwrap();
         for (call, method) in [("get(", "GET"), ("post(", "POST")] {
             if route.contains(call) {
@@ -20,12 +20,13 @@ fn routes(id: &str) -> Vec<(&'static str, String)> {
             }
         }
     }
-    assert!(routes.len() > 40, "{routes:?}");
+    assert!(routes.len() > 70, "{routes:?}");
     routes
 }
 
 /// Enough for any form.
-const FIELDS: [(&str, &str); 7] = [
+const FIELDS: [(&str, &str); 8] = [
+    ("on", "true"),
     ("up_to", "99"),
     ("read", "true"),
     ("starred", "true"),
@@ -85,6 +86,14 @@ fn no_address_or_id_reaches_another_readers_things() {
     let revoke = owner
         .post("/tokens", &[("name", "Confidential")])
         .link("/tokens/");
+    let label = [("name", "Confidential"), ("on", "true")];
+    owner.post("/entries/1/labels", &label);
+    owner.post("/rules", &[("q", "Confidential"), ("then", "star")]);
+    let webhook = site.url("/Confidential");
+    let webhook = [("url", webhook.as_str()), ("on", "new"), ("q", "")];
+    owner.post("/outlets/webhooks", &webhook);
+    owner.post("/outlets/shared", &[("q", "Confidential")]);
+    owner.post("/searches", &[("name", "Confidential"), ("q", "plans")]);
     wait_until("it is indexed", || {
         owner.get("/search?q=plans").entry_ids() == ["1"]
     });
@@ -101,6 +110,11 @@ fn no_address_or_id_reaches_another_readers_things() {
         ("POST", "/discover"),
         ("POST", "/settings/sessions/end"),
         ("POST", &revoke),
+        ("POST", "/full-text"),
+        ("GET", "/?label=1"),
+        ("GET", "/?saved=2"),
+        ("POST", "/searches/2"),
+        ("POST", "/searches/2/remove"),
     ];
     let by_id = routes("1")
         .into_iter()
@@ -125,6 +139,9 @@ fn no_address_or_id_reaches_another_readers_things() {
         "/feeds",
         "/export",
         "/tokens",
+        "/rules",
+        "/labels",
+        "/outlets",
     ] {
         let body = ann.get(path).body;
         assert!(
@@ -133,7 +150,16 @@ fn no_address_or_id_reaches_another_readers_things() {
         );
     }
     assert_eq!(owner.get("/?folder=Private").titles(), ["Confidential"]);
-    owner.get("/tokens").says(200, "Confidential");
+    for (path, route) in [
+        ("/tokens", "/revoke"),
+        ("/rules", "/rules/1/remove"),
+        ("/labels", "/labels/1/delete"),
+        ("/labels", "/searches/2/remove"),
+        ("/outlets", "/outlets/webhooks/1/remove"),
+        ("/outlets", "/outlets/shared/1/revoke"),
+    ] {
+        owner.get(path).says(200, "Confidential").says(200, route);
+    }
 }
 
 #[test]
@@ -175,7 +201,7 @@ fn malformed_requests_get_a_page_that_names_the_cause() {
         .says(400, "That did not work");
     owner
         .get("/search?q=a&after=junk")
-        .says(422, "not a cursor");
+        .says(422, "not one of ours");
     owner.get("/sign-out").says(405, "not one of ours");
     owner
         .get(&format!("/feeds?page={}", usize::MAX))

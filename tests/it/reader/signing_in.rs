@@ -212,3 +212,34 @@ fn a_reset_ends_tokens_and_a_change_of_ones_own_does_if_asked() {
     owner.post(&person, &[("password", PASSWORD)]);
     assert!(!works(&token));
 }
+
+#[test]
+fn a_reset_closes_shared_lists_and_webhooks_and_their_ids_stay_spent() {
+    let (serene, daemon) = install();
+    let site = crate::harness::Publisher::start();
+    let open = || {
+        serene.run(&["webhook", "add", &site.url("/hook"), "--on", "new"]);
+        let address = serene.run(&["share", "add", "is:starred"]);
+        address[address.find("/shared/").unwrap()..]
+            .trim()
+            .to_owned()
+    };
+    let ids = || ["webhook", "share"].map(|kind| serene.column(&[kind, "list"], "id"));
+    let shared = open();
+    assert_eq!(daemon.get(&shared, &[]).status, 200);
+    serene.run_with_input(&["user", "passwd", "owner"], PASSWORD);
+    assert_eq!(daemon.get(&shared, &[]).status, 404);
+
+    let shared = open();
+    assert_eq!(ids(), [[2], [2]]);
+    let mut owner = Visitor::signed_in(&daemon, "owner");
+    owner.get("/settings").says(200, "revoke_tokens");
+    let change = [
+        ("current", PASSWORD),
+        ("password", PASSWORD),
+        ("revoke_tokens", "true"),
+    ];
+    owner.post("/settings/password", &change);
+    assert_eq!(daemon.get(&shared, &[]).status, 404);
+    assert!(ids().iter().all(Vec::is_empty));
+}

@@ -5,10 +5,10 @@ use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
 use serene_core::library::credentials::{self, CredentialKind};
 use serene_core::library::upkeep::Upkeep;
-use serene_core::library::{Account, AccountId, accounts};
+use serene_core::library::{Account, AccountId, accounts, outlets};
 use serene_core::storage::StoreError;
 
-use super::{Missing, Result, Service, ServiceError, owner_only, secret};
+use super::{Missing, Objection, Result, Service, ServiceError, owner_only, secret};
 
 const MAX_NAME: usize = 64;
 
@@ -31,9 +31,7 @@ impl Service {
     pub async fn add_account(&self, by: AccountId, name: &str, password: &str) -> Result<Account> {
         owner_only(by)?;
         let name = account_name(name)?;
-        let taken = ServiceError::Conflict(format!(
-            "there is already an account named {name}; choose another name"
-        ));
+        let taken = ServiceError::Conflict(Objection::AccountTaken(name.clone()));
         let password = self.hash_password(password).await?;
         let added = self
             .store
@@ -61,7 +59,7 @@ impl Service {
     }
 
     /// Sets any account's password, and ends all its sessions. If it had a password, which may have
-    /// been stolen, its tokens end too.
+    /// been stolen, its tokens, webhooks and shared lists end too.
     pub async fn set_password(
         &self,
         by: AccountId,
@@ -74,17 +72,19 @@ impl Service {
             .await
     }
 
-    /// Changes one's own password, and ends every session but `keep`.
+    /// Changes one's own password, and ends every session but `keep`. With `revokes`, the account's
+    /// tokens, webhooks and shared lists end too.
     pub async fn change_password(
         &self,
         account: AccountId,
         old: &str,
         new: &str,
         keep: Option<u64>,
+        revokes: bool,
     ) -> Result<()> {
         self.verify_password(&self.account(account).await?.name, old)
             .await?;
-        self.replace_password(account, new, keep, false).await
+        self.replace_password(account, new, keep, revokes).await
     }
 
     /// The account, if this is its password. An unknown name takes just as long to refuse.
@@ -143,11 +143,14 @@ impl Service {
         account: AccountId,
         password: &str,
         keep: Option<u64>,
-        ends_tokens: bool,
+        revokes: bool,
     ) -> Result<()> {
         let password = self.hash_password(password).await?;
         let changed = self.store.write(move |tx| {
-            credentials::revoke(tx, account, CredentialKind::Token, |_| ends_tokens)?;
+            if revokes {
+                credentials::revoke(tx, account, CredentialKind::Token, |_| true)?;
+                outlets::close_all(tx, account)?;
+            }
             accounts::set_password(tx, account, password, keep)
         });
         Ok(changed.await?.map(drop).ok_or(Missing::Account)?)
@@ -174,7 +177,5 @@ fn account_name(name: &str) -> Result<String> {
     if is_plain && (1..=MAX_NAME).contains(&name.chars().count()) {
         return Ok(name);
     }
-    Err(ServiceError::Invalid(format!(
-        "an account's name is 1 to {MAX_NAME} letters, digits and . _ - @ +; choose another"
-    )))
+    Err(ServiceError::Invalid(Objection::AccountName(MAX_NAME)))
 }

@@ -6,7 +6,7 @@ use serene_core::library::credentials::SecretHash;
 use serene_core::library::{AccountId, Caller, Credential, accounts, credentials};
 use serene_core::storage::Transaction;
 
-use super::{Issued, Missing, Result, Service, ServiceError, one_line, secret};
+use super::{Issued, Missing, Objection, Result, Service, ServiceError, one_line, secret};
 
 const MAX_LABEL: usize = 200;
 /// Of each kind, per account. A further session ends the one that was used longest ago.
@@ -88,10 +88,9 @@ impl Service {
             let existing = credentials::all(tx, account, kind)?;
             if existing.len() >= MAX_CREDENTIALS {
                 if kind == Token {
-                    let why = format!(
-                        "an account has at most {MAX_CREDENTIALS} tokens; revoke one first"
-                    );
-                    return Err(ServiceError::Conflict(why));
+                    return Err(ServiceError::Conflict(Objection::TooManyTokens(
+                        MAX_CREDENTIALS,
+                    )));
                 }
                 let stalest = existing.iter().min_by_key(|session| session.last_used);
                 credentials::revoke(tx, account, kind, |id| {

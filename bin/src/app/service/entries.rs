@@ -185,9 +185,9 @@ pub(super) fn missing(filter: &Filter) -> Missing {
 
 pub(super) fn at_most(ids: &[EntryId], most: usize) -> Result<()> {
     let too_many = || {
-        ServiceError::Invalid(format!(
-            "that is more than {most} entries; send them in parts"
-        ))
+        ServiceError::Invalid(
+            format!("that is more than {most} entries; send them in parts").into(),
+        )
     };
     (ids.len() <= most).then_some(()).ok_or_else(too_many)
 }

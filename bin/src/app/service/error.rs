@@ -1,23 +1,24 @@
 //! Why the service said no.
 
-use serde::{Deserialize, Serialize};
 use serene_core::address::BadAddress;
 use serene_core::bot::command::Refusal;
 use serene_core::bot::hosts::BadHostName;
 use serene_core::library::BadCursor;
 use serene_core::storage::StoreError;
 
+use super::Objection;
+
 /// One line that names the cause and the remedy. It never holds a password.
 ///
 /// What belongs to someone else gets the same error as what does not exist.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ServiceError {
     /// A bad address, name, password, cursor or file. Nothing changed.
     #[error("{0}")]
-    Invalid(String),
+    Invalid(Objection),
     /// The request contradicts what is stored, as a name that is taken does.
     #[error("{0}")]
-    Conflict(String),
+    Conflict(Objection),
     #[error(transparent)]
     NotFound(#[from] Missing),
     #[error("the name or password is wrong; try again, or ask the owner to set a new password")]
@@ -32,7 +33,7 @@ pub enum ServiceError {
     Store(#[from] StoreError),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Missing {
     #[error("there is no such account; check the name in the list of accounts")]
     Account,
@@ -79,18 +80,18 @@ pub enum Missing {
 
 impl From<BadAddress> for ServiceError {
     fn from(error: BadAddress) -> ServiceError {
-        ServiceError::Invalid(error.to_string())
+        ServiceError::Invalid(Objection::Address(error))
     }
 }
 
 impl From<BadHostName> for ServiceError {
-    fn from(error: BadHostName) -> ServiceError {
-        ServiceError::Invalid(error.to_string())
+    fn from(_: BadHostName) -> ServiceError {
+        ServiceError::Invalid(Objection::HostName)
     }
 }
 
 impl From<BadCursor> for ServiceError {
-    fn from(error: BadCursor) -> ServiceError {
-        ServiceError::Invalid(error.to_string())
+    fn from(_: BadCursor) -> ServiceError {
+        ServiceError::Invalid(Objection::Cursor)
     }
 }

@@ -11,7 +11,7 @@ use serene_core::storage::Transaction;
 use serene_transport::driver::Added;
 
 use super::subscriptions::tidy;
-use super::{Missing, Result, Service, ServiceError};
+use super::{Missing, Objection, Result, Service, ServiceError};
 
 /// A field that is `None` stays. It has no `Debug`, so that no log can show the password.
 #[derive(Default)]
@@ -53,8 +53,7 @@ impl FeedChange {
                 address.with_credentials(self.username.as_deref(), self.password.as_deref())?;
         }
         if self.password.is_some() && self.username.is_none() && address.username().is_empty() {
-            let why = "a password needs a name to go with it; give that too";
-            return Err(ServiceError::Invalid(why.into()));
+            return Err(ServiceError::Invalid(Objection::PasswordWithoutName));
         }
         // A password is sent in the clear only if the reader wrote `http` themselves.
         typed.fallback.take_if(|_| address.has_credentials());

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use serene_core::library::AccountId;
 use serene_core::library::rules::{self, Judge, follow};
 use serene_core::library::upkeep::Step;
+use serene_core::library::{AccountId, last_entry};
 use serene_core::storage::{StoreError, Transaction};
 use tokio::task::JoinSet;
 
@@ -13,6 +13,8 @@ use super::{Result, Service, ServiceError};
 
 /// Each has a task of its own, so that one account's slow rules hold up no other's entries.
 const ACCOUNTS_AT_ONCE: usize = 3;
+/// So many entries are dispatched in a small part of a second.
+const SHORT_BACKLOG: u64 = 2_000;
 /// Between rounds, so that a stream of arrivals shares its commits.
 const REST: Duration = Duration::from_millis(50);
 /// Without any arrival, only the rules that depend on age have work.
@@ -30,12 +32,14 @@ impl Service {
         Ok(())
     }
 
-    /// The same, if the account has rules. Otherwise its lists withhold nothing meanwhile.
+    /// The same, before a new subscription is shown. An account without rules would only see its
+    /// copies as unread for a moment, so it waits for no long backlog.
     pub(super) async fn catch_up_with_rules(&self, account: AccountId) -> Result<()> {
-        match self
-            .read(account, move |tx| rules::has_any(tx, account))
-            .await?
-        {
+        let is_worthwhile = move |tx: &Transaction| -> Result<_> {
+            let backlog = last_entry(tx)?.0.saturating_sub(follow::dispatched(tx)?.0);
+            Ok(backlog <= SHORT_BACKLOG || rules::has_any(tx, account)?)
+        };
+        match self.read(account, is_worthwhile).await? {
             true => self.catch_up(account).await,
             false => Ok(()),
         }

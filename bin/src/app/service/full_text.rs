@@ -6,7 +6,7 @@ use serene_core::bot::command::{Command, Refusal};
 use serene_core::library::full_text::{self, Standing};
 use serene_core::library::{AccountId, EntryId, Mark};
 
-use super::{Missing, Result, Service, ServiceError, owner_only};
+use super::{Missing, Objection, Result, Service, ServiceError, owner_only};
 use crate::app::limit::Limit;
 
 /// How often an account may have a page read for its article.
@@ -33,13 +33,18 @@ impl Service {
         Ok(standing.await?.ok_or(Missing::Entry)?)
     }
 
-    /// Has the entry's page read if need be, and waits a while for that. From then on the account
-    /// is shown the article in place of the feed's content.
+    /// Has the entry's page read if need be, and waits a while for that.
     pub async fn fetch_article(&self, account: AccountId, id: EntryId) -> Result<Standing> {
+        self.ask_for_article(account, id).await?;
+        self.await_article(account, id).await
+    }
+
+    /// Queues the entry's page if need be. From then on the account is shown the article in place
+    /// of the feed's content.
+    pub async fn ask_for_article(&self, account: AccountId, id: EntryId) -> Result<Standing> {
         let mut standing = self.article_standing(account, id).await?;
         if !self.full_text_is_on().await? {
-            let why = "full articles are off on this server; its owner can turn them on";
-            return Err(ServiceError::Conflict(why.into()));
+            return Err(ServiceError::Conflict(Objection::FullTextOff));
         }
         if let Standing::Unread(url, feed) = standing {
             (self.scratch.take_turn(ASKS, account.0).await?).or(Err(Refusal::Busy))?;
@@ -48,6 +53,11 @@ impl Service {
         }
         self.set_mark(account, vec![id], Mark::FullText, true)
             .await?;
+        Ok(standing)
+    }
+
+    pub async fn await_article(&self, account: AccountId, id: EntryId) -> Result<Standing> {
+        let mut standing = self.article_standing(account, id).await?;
         let clock = &self.store.env().clock;
         let end = clock.elapsed() + PATIENCE;
         while standing == Standing::Waiting && clock.elapsed() < end {

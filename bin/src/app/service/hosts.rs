@@ -7,7 +7,7 @@ use serene_core::library::AccountId;
 use serene_core::library::hosts::{self, HostFeed, HostLists};
 use serene_core::storage::StoreError;
 
-use super::{Result, Service, ServiceError, owner_only};
+use super::{Objection, Result, Service, ServiceError, owner_only};
 
 /// A host may have tens of thousands.
 const FEEDS_LISTED: usize = 200;
@@ -27,9 +27,7 @@ impl Service {
         let delay = Duration::try_from_secs_f64(seconds).ok();
         (delay.filter(|delay| *delay <= Service::MAX_HOST_DELAY)).ok_or_else(|| {
             let most = Service::MAX_HOST_DELAY.as_secs();
-            ServiceError::Invalid(format!(
-                "the delay must be from 0 to {most} seconds; for longer, pause the host"
-            ))
+            ServiceError::Invalid(Objection::Delay(most))
         })
     }
 

@@ -11,12 +11,14 @@ use serene_core::library::feeds::{self, Access};
 use serene_core::library::folders::Spellings;
 use serene_core::library::imports::{self, Plan, Tally};
 use serene_core::library::options::{FeedOptions, Terms};
-use serene_core::library::{AccountId, LabelId, SubscriptionSettings, labels, subscriptions};
+use serene_core::library::{
+    AccountId, LabelId, SubscriptionSettings, labels, rules, subscriptions,
+};
 use serene_core::storage::{StoreError, Transaction};
 use serene_core::time::Wall;
 use serene_transport::env::Pool;
 
-use super::{ImportReport, Progress, Result, Service, ServiceError};
+use super::{ImportReport, Objection, Progress, Result, Service, ServiceError};
 
 /// Large enough to be quick, and small enough to keep no refresh waiting long.
 const FEEDS_PER_COMMIT: usize = 5_000;
@@ -25,7 +27,7 @@ const QUICK_UPLOAD_BYTES: usize = 256 << 10;
 
 impl From<ExportError> for ServiceError {
     fn from(error: ExportError) -> ServiceError {
-        ServiceError::Invalid(error.to_string())
+        ServiceError::Invalid(Objection::File(error))
     }
 }
 
@@ -131,6 +133,12 @@ impl Service {
         ))
         .await?;
         self.carry_rules(account, own, &mut report).await?;
+        if self
+            .read(account, move |tx| rules::has_any(tx, account))
+            .await?
+        {
+            self.catch_up(account).await?;
+        }
         Ok(report)
     }
 

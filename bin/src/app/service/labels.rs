@@ -1,11 +1,11 @@
 //! Labels on entries.
 
-use serene_core::library::labels::{self, LabelCount, MAX_LABELS};
+use serene_core::library::labels::{self, LabelCount};
 use serene_core::library::{AccountId, EntryId, EntryQuery, Label, LabelId, Mark, marks};
 use serene_core::storage::Transaction;
 
 use super::entries::at_most;
-use super::{Missing, Result, Service, ServiceError, one_line};
+use super::{Missing, Objection, Result, Service, ServiceError, one_line};
 
 /// Of the name of a label or a saved search, in characters.
 const MAX_NAME: usize = 200;
@@ -59,11 +59,10 @@ impl Service {
             if !labels::exists(tx, account, id)? {
                 return Err(Missing::Label.into());
             }
-            let taken =
-                || ServiceError::Conflict("another label has that name; choose another".into());
+            let taken = ServiceError::Conflict(Objection::LabelTaken);
             labels::rename(tx, account, id, &name)?
                 .then_some(())
-                .ok_or_else(taken)
+                .ok_or(taken)
         };
         self.write(account, rename).await
     }
@@ -77,13 +76,10 @@ impl Service {
 
 pub(super) fn label_name(text: &str) -> Result<String> {
     let name = Some(one_line(text, "name", MAX_NAME)?).filter(|name| !name.is_empty());
-    name.ok_or_else(|| ServiceError::Invalid("the name is empty; give one".into()))
+    name.ok_or(ServiceError::Invalid(Objection::EmptyName))
 }
 
 pub(super) fn make_label(tx: &mut Transaction, account: AccountId, name: &str) -> Result<Label> {
-    labels::find_or_create(tx, account, &label_name(name)?)?.ok_or_else(|| {
-        ServiceError::Conflict(format!(
-            "an account has at most {MAX_LABELS} labels; delete some"
-        ))
-    })
+    labels::find_or_create(tx, account, &label_name(name)?)?
+        .ok_or(ServiceError::Conflict(Objection::TooManyLabels))
 }

@@ -5,10 +5,11 @@ use std::time::Duration;
 use serene_core::address::{Address, Typed};
 use serene_core::bot::command::{Call, Refusal};
 use serene_core::bot::http::Method;
+use serene_core::bot::reason::Outcome;
 use serene_core::content::exports::{Export, Importer, MinifluxPage};
 use serene_core::library::AccountId;
 
-use super::{Progress, Result, Service, ServiceError};
+use super::{Objection, Progress, Result, Service, ServiceError};
 
 /// So that a page of full articles stays within the limit on a response.
 const PAGE_ENTRIES: usize = 250;
@@ -37,9 +38,7 @@ impl Service {
     ) -> Result<Export> {
         let token = token.trim();
         if token.is_empty() || !token.bytes().all(|byte| byte.is_ascii_graphic()) {
-            let why =
-                "that is no API token; make one in Miniflux, under Settings and then API Keys";
-            return Err(ServiceError::Invalid(why.into()));
+            return Err(ServiceError::Invalid(Objection::MinifluxToken));
         }
         let mut miniflux = Miniflux {
             service: self,
@@ -143,6 +142,10 @@ impl Miniflux<'_> {
             404 => "give the address of Miniflux's first page, without /unread or the like",
             _ => "try again later",
         };
-        Err(Refusal::Failed(format!("{} answered {status}: {remedy}", self.server)).into())
+        Err(Refusal::Failed(
+            Some(Outcome::Status(status)),
+            format!("{} answered {status}: {remedy}", self.server),
+        )
+        .into())
     }
 }

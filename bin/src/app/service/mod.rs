@@ -21,6 +21,7 @@ mod import;
 mod labels;
 mod miniflux;
 mod model;
+mod objection;
 mod operator;
 mod outlets;
 mod reading;
@@ -50,6 +51,7 @@ pub use self::error::{Missing, ServiceError};
 pub use self::feed_settings::FeedChange;
 pub use self::hosts::HostDetails;
 pub use self::model::*;
+pub use self::objection::Objection;
 pub use self::reading::{Changes, Opened};
 pub use self::rules::{NewRule, RuleInfo, Then};
 pub use self::search::Question;
@@ -105,15 +107,15 @@ fn owner_only(by: AccountId) -> Result<()> {
 }
 
 /// A name that a reader typed, with single spaces and no control characters.
-fn one_line(text: &str, what: &str, max_chars: usize) -> Result<String> {
+fn one_line(text: &str, what: &'static str, max_chars: usize) -> Result<String> {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
     let line = words
         .filter(|word| !word.is_empty())
         .collect::<Vec<_>>()
         .join(" ");
     if line.chars().count() > max_chars {
-        let why = format!("the {what} is longer than {max_chars} characters; shorten it");
-        return Err(ServiceError::Invalid(why));
+        let most = max_chars;
+        return Err(ServiceError::Invalid(Objection::TooLong { what, most }));
     }
     Ok(line)
 }

@@ -15,7 +15,7 @@ use serene_core::storage::StoreError;
 use serene_transport::db::{BackupReport, CheckReport};
 
 use super::upkeep::HOUSEKEEPING_UNDER_CRON;
-use super::{InstallStatus, Missing, Result, Service, ServiceError, owner_only};
+use super::{InstallStatus, Missing, Objection, Result, Service, ServiceError, owner_only};
 
 impl Service {
     /// Explains one of the account's feeds or the catalogue's, by id or address, or a page or
@@ -38,9 +38,7 @@ impl Service {
     ) -> Result<(Attempt, Option<String>)> {
         let feed = self.subscription(account, feed).await?;
         if feed.options.paused {
-            return Err(ServiceError::Conflict(
-                "that feed is paused; resume it first".into(),
-            ));
+            return Err(ServiceError::Conflict(Objection::FeedPaused));
         }
         Ok(self.bot.retry(feed.id).await?)
     }

@@ -2,14 +2,14 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serene_core::address::Typed;
-use serene_core::library::AccountId;
-use serene_core::library::shared_lists::{self, MAX_SHARED_LISTS, SharedList};
+use serene_core::library::shared_lists::{self, SharedList};
 use serene_core::library::stars::{self, StarEvent};
-use serene_core::library::webhooks::{self, MAX_WEBHOOKS, Trigger, Webhook};
+use serene_core::library::webhooks::{self, Trigger, Webhook};
+use serene_core::library::{AccountId, outlets};
 use serene_core::query::Query;
 use serene_core::storage::Transaction;
 
-use super::{Missing, Result, Service, ServiceError, secret};
+use super::{Missing, Objection, Result, Service, ServiceError, secret};
 
 impl Service {
     /// Gives its id and its signing secret.
@@ -29,11 +29,9 @@ impl Service {
         let added = self.write(account, move |tx| {
             webhooks::add(tx, account, address, key, on, query)
         });
-        let id = added.await?.ok_or_else(|| {
-            ServiceError::Conflict(format!(
-                "an account has at most {MAX_WEBHOOKS} webhooks; remove one"
-            ))
-        })?;
+        let id = added
+            .await?
+            .ok_or(ServiceError::Conflict(Objection::TooManyWebhooks))?;
         Ok((id, format!("whsec_{}", BASE64_STANDARD.encode(key))))
     }
 
@@ -59,11 +57,9 @@ impl Service {
         let added = self.write(account, move |tx| {
             shared_lists::add(tx, account, query, hash)
         });
-        let id = added.await?.ok_or_else(|| {
-            ServiceError::Conflict(format!(
-                "an account shares at most {MAX_SHARED_LISTS} lists; revoke one"
-            ))
-        })?;
+        let id = added
+            .await?
+            .ok_or(ServiceError::Conflict(Objection::TooManySharedLists))?;
         Ok((id, format!("/shared/{secret}")))
     }
 
@@ -82,6 +78,11 @@ impl Service {
         let hash = secret::hash(secret);
         let found = self.store.read(move |tx| shared_lists::find(tx, hash));
         Ok(found.await?.ok_or(Missing::SharedList)?)
+    }
+
+    pub async fn has_outlets(&self, account: AccountId) -> Result<bool> {
+        self.read(account, move |tx| outlets::has_any(tx, account))
+            .await
     }
 
     /// The serial number of the account's latest star event.
@@ -103,7 +104,7 @@ impl Service {
         let text = text.trim().to_owned();
         let check = move |_: &Transaction| match Query::strict(&text) {
             Ok(_) => Ok(text),
-            Err(problem) => Err(ServiceError::Invalid(problem.to_string())),
+            Err(problem) => Err(ServiceError::Invalid(Objection::Query(problem))),
         };
         self.read(account, check).await
     }

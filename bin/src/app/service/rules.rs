@@ -6,13 +6,13 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serene_core::library::feeds::{self, Access};
 use serene_core::library::rules::saved::{self, SavedSearch};
-use serene_core::library::rules::{self, Action, MAX_RULES, Preview, Sweep};
+use serene_core::library::rules::{self, Action, Preview, Sweep};
 use serene_core::library::{AccountId, EntryId, Label, LabelId, RuleId, Scope, labels};
 use serene_core::query::Query;
 use serene_core::storage::Transaction;
 
 use super::labels::{label_name, make_label};
-use super::{Missing, Result, Service, ServiceError};
+use super::{Missing, Objection, Result, Service, ServiceError};
 
 /// Stands for a label that is not made until its rule is saved. No label has this id.
 const UNMADE_LABEL: LabelId = LabelId(0);
@@ -87,12 +87,9 @@ impl Service {
             if let Then::Label(name) = &then {
                 sweep.set_action(Action::Label(make_label(tx, account, name)?.id));
             }
-            let rule = sweep.save(tx)?.ok_or_else(|| {
-                ServiceError::Conflict(format!(
-                    "an account has at most {MAX_RULES} rules and saved searches; \
-                     remove some, or join them with OR"
-                ))
-            })?;
+            let rule = sweep
+                .save(tx)?
+                .ok_or(ServiceError::Conflict(Objection::TooManyRules))?;
             if let Action::List(name) = &rule.action {
                 ensure_unique(tx, account, rule.id, name)?;
             }
@@ -227,7 +224,7 @@ impl Service {
 
 fn begin(tx: &Transaction, account: AccountId, rule: NewRule) -> Result<Sweep> {
     let query = rule.query.trim().to_owned();
-    Query::strict(&query).map_err(|problem| ServiceError::Invalid(problem.to_string()))?;
+    Query::strict(&query).map_err(|problem| ServiceError::Invalid(Objection::Query(problem)))?;
     let scope = match rule.scope {
         Scope::All => Scope::All,
         Scope::Feed(feed) => {
@@ -267,8 +264,6 @@ fn then_of(action: &Action, labels: &[Label]) -> Option<Then> {
 fn ensure_unique(tx: &Transaction, account: AccountId, id: RuleId, name: &str) -> Result<()> {
     match saved::named(tx, account, name)? == [id] {
         true => Ok(()),
-        false => Err(ServiceError::Conflict(
-            "another saved search has that name; choose another".into(),
-        )),
+        false => Err(ServiceError::Conflict(Objection::SearchTaken)),
     }
 }

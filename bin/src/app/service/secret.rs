@@ -8,7 +8,7 @@ use serene_core::storage::StoreError;
 use serene_transport::env::Pool;
 use sha2::{Digest, Sha256};
 
-use super::{Result, Service, ServiceError};
+use super::{Objection, Result, Service, ServiceError};
 
 /// A hash takes a thread and 19 MiB, and anyone can ask for one by trying to sign in.
 pub const HASHES_AT_ONCE: usize = 1;
@@ -61,9 +61,10 @@ impl Service {
     pub(super) async fn hash_password(&self, password: &str) -> Result<String> {
         let least = Service::MIN_PASSWORD;
         if !(least..=MAX_PASSWORD).contains(&password.chars().count()) {
-            let why =
-                format!("a password has {least} to {MAX_PASSWORD} characters; choose another");
-            return Err(ServiceError::Invalid(why));
+            return Err(ServiceError::Invalid(Objection::PasswordLength {
+                least,
+                most: MAX_PASSWORD,
+            }));
         }
         let hash = self.with_argon2(password, None).await?;
         Ok(hash.ok_or(StoreError::Bug)?.to_string())

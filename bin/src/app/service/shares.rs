@@ -8,7 +8,7 @@ use serene_core::library::{AccountId, OWNER, subscriptions};
 use serene_core::storage::Transaction;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::{Result, Service, ServiceError};
+use super::{Objection, Result, Service, ServiceError};
 use crate::app::limit::lock;
 
 /// Of the readers' threads, of which there are at least twice as many.
@@ -98,11 +98,11 @@ impl Service {
         if has + adding + more <= most {
             return Ok(());
         }
-        Err(ServiceError::Conflict(format!(
-            "an account has at most {most} feeds, and that would make {}; \
-             remove some, or ask the operator to raise max_feeds",
-            has + adding + more
-        )))
+        let wanted = has + adding + more;
+        Err(ServiceError::Conflict(Objection::TooManyFeeds {
+            most,
+            wanted,
+        }))
     }
 
     pub(super) fn share(&self, account: AccountId) -> Share {

@@ -192,19 +192,11 @@ pub async fn fetch_article(
     caller: Caller,
     Path(id): Path<u64>,
 ) -> Result<(StatusCode, Json<Entry>)> {
-    let failed = |why: String| Err(Problem::new(StatusCode::UNPROCESSABLE_ENTITY, why));
-    let status = match app.service.fetch_article(caller.id(), EntryId(id)).await? {
-        Standing::Stored => StatusCode::OK,
-        Standing::Waiting | Standing::Unread(..) => StatusCode::ACCEPTED,
-        Standing::NoPage => {
-            return failed("no feed that you subscribe to has given this entry a link".into());
-        }
-        Standing::NotFound => {
-            return failed(
-                "no article was found in the page; it may need a script or a sign-in".into(),
-            );
-        }
-        Standing::Resting(reason) => return failed(reason.to_string()),
+    let standing = app.service.fetch_article(caller.id(), EntryId(id)).await?;
+    let status = match standing.failure() {
+        Some(why) => return Err(Problem::new(StatusCode::UNPROCESSABLE_ENTITY, why)),
+        None if standing == Standing::Stored => StatusCode::OK,
+        None => StatusCode::ACCEPTED,
     };
     Ok((
         status,

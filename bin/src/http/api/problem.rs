@@ -77,7 +77,7 @@ impl From<ServiceError> for Problem {
                     return Problem::too_soon(until.since(now), error);
                 }
                 Refusal::Busy => return Problem::too_soon(Duration::ZERO, error),
-                Refusal::Blocked | Refusal::Paused | Refusal::Failed(_) => {
+                Refusal::Blocked | Refusal::Paused | Refusal::Failed(..) => {
                     StatusCode::UNPROCESSABLE_ENTITY
                 }
                 Refusal::Unknown => StatusCode::NOT_FOUND,

@@ -9,20 +9,22 @@ use axum::Extension;
 use axum::http::StatusCode;
 use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE, RETRY_AFTER};
 use axum::response::{AppendHeaders, IntoResponse, IntoResponseParts, Response};
+use serde::{Deserialize, Serialize};
 use serene_core::bot::command::Refusal;
 use serene_core::storage::StoreError;
 
 use super::language::bot::Words;
+use super::language::objections::failure;
 use super::language::{Message, Translate, t};
 use super::view::words;
 
 pub type Result<T = Response> = std::result::Result<T, Problem>;
 
 /// As a response it is plain text, which the guard around the handler turns into a page.
-#[derive(Clone, Debug, Template)]
+#[derive(Clone, Debug, Template, Serialize, Deserialize)]
 #[template(path = "problem.html")]
 pub struct Problem {
-    status: StatusCode,
+    status: u16,
     pub detail: String,
     wait: Option<Duration>,
 }
@@ -30,7 +32,7 @@ pub struct Problem {
 impl Problem {
     pub fn new(status: StatusCode, detail: impl Display) -> Problem {
         Problem {
-            status,
+            status: status.as_u16(),
             detail: detail.to_string(),
             wait: None,
         }
@@ -50,7 +52,7 @@ impl Problem {
         let wait = wait + Duration::from_secs(1);
         let detail = t("try-again-in").with("cause", cause);
         Problem {
-            status: StatusCode::TOO_MANY_REQUESTS,
+            status: StatusCode::TOO_MANY_REQUESTS.as_u16(),
             detail: detail.with("span", words::span(wait)).to_string(),
             wait: Some(wait),
         }
@@ -79,7 +81,7 @@ impl Problem {
     }
 
     pub fn title(&self) -> Message {
-        match self.status {
+        match self.status() {
             StatusCode::NOT_FOUND => t("problem-not-found"),
             StatusCode::FORBIDDEN => t("problem-forbidden"),
             StatusCode::TOO_MANY_REQUESTS => t("problem-wait"),
@@ -89,13 +91,17 @@ impl Problem {
         }
     }
 
+    fn status(&self) -> StatusCode {
+        StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
+    }
+
     fn headers(&self) -> impl IntoResponseParts + use<> {
         AppendHeaders(self.wait.map(|wait| (RETRY_AFTER, wait.as_secs())))
     }
 
     /// Gives this problem's status to a page that tells of it.
     fn with(&self, page: Response) -> Response {
-        (self.status, self.headers(), page).into_response()
+        (self.status(), self.headers(), page).into_response()
     }
 }
 
@@ -121,11 +127,6 @@ impl IntoResponse for Problem {
     }
 }
 
-/// A cause that comes as English text, with a word of introduction for readers of other languages.
-fn technical(cause: impl Display) -> Message {
-    t("technical").with("detail", words::sentence(cause))
-}
-
 impl From<askama::Error> for Problem {
     fn from(error: askama::Error) -> Problem {
         Problem::ours(error)
@@ -141,8 +142,8 @@ impl From<ServiceError> for Problem {
             ServiceError::Store(_) => Problem::ours(error),
             ServiceError::Refused(refusal) => refusal.into(),
             ServiceError::NotFound(missing) => missing.into(),
-            ServiceError::Invalid(why) => Problem::invalid(technical(why)),
-            ServiceError::Conflict(why) => Problem::new(StatusCode::CONFLICT, technical(why)),
+            ServiceError::Invalid(why) => Problem::invalid(why.words()),
+            ServiceError::Conflict(why) => Problem::new(StatusCode::CONFLICT, why.words()),
             ServiceError::WrongPassword => Problem::new(StatusCode::FORBIDDEN, t("wrong-password")),
             ServiceError::OwnerOnly => Problem::new(StatusCode::FORBIDDEN, t("owner-only")),
         }
@@ -168,7 +169,8 @@ impl From<Refusal> for Problem {
             Refusal::NoNode => unavailable(t("refused-no-node")),
             Refusal::Paused => Problem::invalid(t("refused-paused")),
             Refusal::Blocked => Problem::invalid(t("refused-blocked")),
-            refusal => Problem::invalid(technical(refusal)),
+            Refusal::Failed(outcome, detail) => Problem::invalid(failure(outcome, &detail)),
+            Refusal::Unknown => Problem::invalid(t("missing-feed")),
         }
     }
 }
@@ -183,6 +185,9 @@ impl From<Missing> for Problem {
             Missing::Entry => t("missing-entry"),
             Missing::Credential => t("missing-credential"),
             Missing::SetupLink => t("missing-setup-link"),
+            Missing::Rule | Missing::Webhook | Missing::SharedList => t("missing-already-gone"),
+            Missing::Label => t("missing-label"),
+            Missing::Search => t("missing-search"),
             _ => t("no-page"),
         };
         Problem::new(StatusCode::NOT_FOUND, detail)

@@ -47,7 +47,10 @@ async fn add_first(cx: &Cx, feeds: &[Address], claim: &Claim) -> Option<Result<F
             Ok(id) => return Some(Ok(id)),
             Err(Rejection::Fault(fault) | Rejection::Unreachable(fault)) => {
                 let message = format!("the page leads to {feed}, which failed: {}", fault.message);
-                (Refusal::Failed(message), !fault.asks_to_wait())
+                (
+                    Refusal::Failed(Some(fault.outcome), message),
+                    !fault.asks_to_wait(),
+                )
             }
             Err(Rejection::Refused(Refusal::Blocked)) => (Refusal::Blocked, true),
             Err(Rejection::Refused(refusal)) => (refusal, false),

@@ -80,6 +80,7 @@ pub async fn preview(cx: &Cx, id: FeedId) -> Answer {
         Outcome::Disallowed => Err(Refusal::Blocked),
         outcome if outcome.is_success() => Ok(Reply::Done),
         outcome => Err(Refusal::Failed(
+            Some(outcome),
             error.unwrap_or_else(|| outcome.to_string()),
         )),
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::bot::command::{Answer, Call, Refusal, Reply};
 use crate::bot::fetch::{self, FetchError};
-use crate::bot::reason::Reason;
+use crate::bot::reason::{Outcome, Reason};
 use crate::bot::runtime::Cx;
 
 /// How soon a caller should look whether a paused host has been resumed.
@@ -19,7 +19,10 @@ pub async fn call(cx: &Cx, call: Call) -> Answer {
             reason: wait.reason,
         }),
         Err(FetchError::Deferred(wait)) => Err(cx.refusal(wait)),
-        Err(FetchError::Failed(failure)) => Err(Refusal::Failed(failure.message)),
+        Err(FetchError::Failed(failure)) => Err(Refusal::Failed(
+            Some(Outcome::Failed(failure.kind)),
+            failure.message,
+        )),
         Err(FetchError::Disallowed(_)) => Err(Refusal::Blocked),
     }
 }

@@ -55,7 +55,7 @@ impl From<Rejection> for Refusal {
         match rejection {
             Rejection::Refused(refusal) => refusal,
             Rejection::Fault(fault) | Rejection::Unreachable(fault) => {
-                Refusal::Failed(fault.message)
+                Refusal::Failed(Some(fault.outcome), fault.message)
             }
         }
     }

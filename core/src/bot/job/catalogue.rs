@@ -12,7 +12,7 @@ use crate::bot::runtime::Cx;
 pub async fn vet(cx: &Cx, typed: Typed, category: String) -> Answer {
     if typed.address.has_credentials() {
         let why = "every reader sees the catalogue, so an address with a password cannot be listed";
-        return Err(Refusal::Failed(why.into()));
+        return Err(Refusal::Failed(None, why.into()));
     }
     let _quota = Quota::take(cx)?;
     let Typed { address, fallback } = candidate::prefer_known(cx, typed).await;

@@ -17,7 +17,7 @@ use zstd::zstd_safe::{CCtx, CParameter, DCtx, ResetDirective};
 use super::index::{FeedIndex, IndexEntry};
 use crate::bot::records::FeedId;
 use crate::content::{self, Content, Direction, Enclosure};
-use crate::storage::{Raw, Result, StoreError, Table, Transaction, Value};
+use crate::storage::{FirstField, Raw, Result, StoreError, Table, Transaction, Value};
 use crate::time::Wall;
 
 /// By feed, block and piece.
@@ -50,6 +50,7 @@ thread_local! {
 /// All of an entry but its content, as its publisher last sent it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct EntryHeader {
+    /// First, so that it can be decoded alone.
     pub url: Option<Url>,
     pub title: Option<String>,
     pub author: Option<String>,
@@ -234,6 +235,17 @@ impl BlockReader {
         entry: &IndexEntry,
     ) -> Result<EntryHeader> {
         EntryHeader::decode(self.slot(tx, feed, entry, Part::Header)?)
+    }
+
+    /// The header's link, without the cost of the rest.
+    pub fn link(
+        &mut self,
+        tx: &Transaction,
+        feed: FeedId,
+        entry: &IndexEntry,
+    ) -> Result<Option<Url>> {
+        let FirstField(link) = Value::decode(self.slot(tx, feed, entry, Part::Header)?)?;
+        Ok(link)
     }
 
     pub fn body(&mut self, tx: &Transaction, feed: FeedId, entry: &IndexEntry) -> Result<Content> {

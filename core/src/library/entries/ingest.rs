@@ -10,7 +10,7 @@ use super::{blocks, log};
 use crate::bot::records::FeedId;
 use crate::content::{Identity, Match};
 use crate::library::state::State;
-use crate::library::{EntryId, imports, merge};
+use crate::library::{EntryId, duplicates, imports, merge};
 use crate::storage::{Result, Transaction};
 
 /// What a response does to its feed.
@@ -67,6 +67,11 @@ pub fn ingest(
     index.save(tx, feed)?;
     if index.has_inherited {
         merge::replace_inherited(tx, feed, &added)?;
+    }
+    if delivery.may_repeat && !moved {
+        let new = index.len - added.len() as u32..index.len;
+        let folded = tx.attempt(|tx| duplicates::fold_new(tx, feed, new));
+        tx.unless_damaged(folded)?;
     }
     imports::on_delivery(tx, feed, &clues)
 }

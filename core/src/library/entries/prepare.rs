@@ -8,8 +8,8 @@ use super::identities::Known;
 use super::index::{FeedIndex, IndexReader, tag};
 use crate::bot::records::{FeedId, UrlKey};
 use crate::content::{Entry, Feed, Identity, Match, identify};
-use crate::library::full_text;
 use crate::library::imports::clues::Clues;
+use crate::library::{duplicates, full_text};
 use crate::storage::{Result, Transaction};
 use crate::time::Wall;
 
@@ -34,6 +34,8 @@ pub struct Delivery {
     pub(super) blocks: Vec<Block>,
     /// False if the response was cut short, so that it does not show what the feed has dropped.
     pub(super) complete: bool,
+    /// Whether another feed has the link of one of its entries.
+    pub(super) may_repeat: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -116,6 +118,13 @@ pub fn prepare(
         items[at].slot = Some(blocks.push(encoded)?);
     }
     let new_entries = items.iter().filter(|item| item.verdict == Match::New);
+    let links = new_entries
+        .clone()
+        .filter_map(|item| Some(item.clues?.link()));
+    let may_repeat = match known.filter(|_| index.len > 0) {
+        Some(feed) => duplicates::is_any_shared(tx, feed, links)?,
+        None => false,
+    };
     Ok(Prepared {
         new_entries: new_entries.count() as u32,
         delivery: Delivery {
@@ -123,6 +132,7 @@ pub fn prepare(
             items,
             blocks: blocks.finish()?,
             complete: feed.complete,
+            may_repeat,
         },
         pages,
         articles,

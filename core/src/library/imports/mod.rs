@@ -10,6 +10,8 @@ pub(crate) mod clues;
 mod plan;
 mod store;
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -17,11 +19,11 @@ pub(crate) use self::adopt::AWAITED;
 use self::clues::Clues;
 pub use self::plan::{Latecomers, Plan, Tally};
 pub use self::store::Parcel;
-use super::entries::index::{FeedIndex, IndexReader, Seqs};
+use super::entries::index::{FEED_INDEXES, FeedIndex, IndexReader, Seqs};
 use super::subscriptions::{self, SUBSCRIPTIONS};
-use super::upkeep::erasure::{self, Urgency};
+use super::upkeep::erasure::{self, UNNEEDED, Unneeded, Urgency};
 use super::view::{View, ViewRow};
-use super::{AccountId, EntryId, Mark};
+use super::{AccountId, EntryId, Mark, rules};
 use crate::bot::records::FeedId;
 use crate::bot::store::FEEDS;
 use crate::content::exports::Origin;
@@ -36,6 +38,9 @@ pub(crate) const IMPORTS: Table<(AccountId, (u64, FeedId)), ImportRow> = Table::
 const SEEN: Table<(AccountId, u64), Vec<u64>> = Table::new("imported_entries");
 /// The serials after and through which an account's latest import made its subscriptions.
 const LATEST: Table<AccountId, (u64, u64)> = Table::new("latest_imports");
+
+/// By then an import has stored its entries, or never will.
+const LONGEST_IMPORT: Duration = Duration::from_hours(24);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ImportRow {
@@ -74,10 +79,16 @@ pub(super) fn on_delivery(
     adopt::replace(tx, None, feed, added)
 }
 
-/// After a subscription has begun to show entries that its feed had already.
-pub(super) fn on_showing(tx: &mut Transaction, account: AccountId, feed: FeedId) -> Result<()> {
+/// After a subscription has begun to show the entries that its feed had already, from `first` on.
+pub(super) fn on_showing(
+    tx: &mut Transaction,
+    account: AccountId,
+    feed: FeedId,
+    first: u32,
+) -> Result<()> {
     if settle(tx, account, feed)? {
-        let seqs = View::of(tx, account, feed)?.subscribed();
+        let mut seqs = View::of(tx, account, feed)?.subscribed();
+        seqs.remove_range(..first);
         let shown = adopt::clues_of(tx, feed, &seqs)?;
         adopt::replace(tx, Some(account), feed, &shown)?;
     }
@@ -116,6 +127,9 @@ fn inherit(tx: &mut Transaction, account: AccountId, imported: FeedId, feed: Fee
         view.save(tx, account, imported)?;
         row.inherited.push(imported);
         tx.put(SUBSCRIPTIONS, (account, feed), &row)?;
+        if rules::has_any(tx, account)? {
+            rules::follow::revealed(tx, account, imported, 0)?;
+        }
     }
     Ok(())
 }
@@ -141,6 +155,19 @@ fn read_older(
     }
     view.row.set(Mark::Read, &older, true);
     view.row.save(tx, account, feed)
+}
+
+/// The bot has made a feed for an import to store entries under. If the import is cut short
+/// before it does, the feed's name is erased.
+pub(super) fn on_placeholder(tx: &mut Transaction, feed: FeedId) -> Result<()> {
+    if tx.has(FEED_INDEXES, feed)? {
+        return Ok(());
+    }
+    let unneeded = Unneeded {
+        due: Some(tx.now().time + LONGEST_IMPORT),
+        ..Unneeded::default()
+    };
+    tx.put(UNNEEDED, feed, &unneeded)
 }
 
 /// Forgets a feed of imported entries that has none left.

@@ -11,6 +11,7 @@ use crate::bot::records::FeedId;
 use crate::content::exports::Item;
 use crate::library::entries::imported::{self, Packed};
 use crate::library::entries::index::{Seqs, successor};
+use crate::library::upkeep::erasure;
 use crate::library::view::ViewRow;
 use crate::library::{AccountId, EntryId, LabelId, Mark, accounts, marks};
 use crate::storage::{Result, Transaction};
@@ -201,6 +202,9 @@ impl Parcel {
 impl Group {
     fn store(self, tx: &mut Transaction, account: AccountId) -> Result<()> {
         let feed = self.feed;
+        if !tx.has(IMPORTS, (account, (self.key, feed)))? {
+            erasure::call_off(tx, feed)?;
+        }
         tx.put(IMPORTS, (account, (self.key, feed)), &self.row)?;
         let mut marked = BTreeMap::<Mark, Seqs>::new();
         for (seq, (entry, marks)) in imported::store(tx, feed, self.packed)?.zip(self.entries) {

@@ -5,8 +5,7 @@
 //! read a snapshot and give a [`Write`] that does nothing if it has been overtaken, so any number
 //! of callers may run them at once, and stop at any point.
 
-use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -14,9 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{AGING, PROGRESS};
 use crate::bot::records::FeedId;
-use crate::library::duplicates::{LinkReader, NewLinks};
+use crate::library::duplicates::NewLinks;
 use crate::library::entries::arrivals::Location;
-use crate::library::entries::index::{FeedIndex, Seqs};
+use crate::library::entries::index::FeedIndex;
 use crate::library::upkeep::Write;
 use crate::library::view::{VIEWERS, ViewRow};
 use crate::library::{AccountId, EntryId, last_entry, subscriptions};
@@ -111,27 +110,15 @@ pub fn dispatch(tx: &Transaction) -> Result<Option<Write>> {
     if start >= end {
         return Ok(None);
     }
-    let (mut reader, mut links) = (LinkReader::default(), NewLinks::default());
-    let mut live = BTreeMap::<FeedId, Seqs>::new();
+    let arrived = Location::after(tx, start)?.filter_map(|at| tx.unless_damaged(at).transpose());
+    let arrived = arrived.take(DISPATCH_ENTRIES).collect::<Result<Vec<_>>>()?;
+    if let Some(last) = arrived.get(DISPATCH_ENTRIES - 1) {
+        end = last.id;
+    }
+    let (links, shared) = NewLinks::of(tx, &arrived)?;
     // Each run has the id of its last entry, and whether another feed has one of its links.
     let mut runs: Vec<(Pending, EntryId, bool)> = Vec::new();
-    for (count, at) in (1..).zip(Location::after(tx, start)?) {
-        let Some(Location { id, feed, seq }) = tx.unless_damaged(at)? else {
-            continue;
-        };
-        let stored = match live.entry(feed) {
-            Entry::Occupied(seqs) => seqs.into_mut(),
-            Entry::Vacant(seqs) => {
-                let index = tx.unless_damaged(FeedIndex::of(tx, feed))?;
-                seqs.insert(index.unwrap_or_default().live)
-            }
-        };
-        // An entry that was removed before its turn has no block to read any more.
-        let key = match stored.contains(seq) {
-            true => reader.key(tx, (feed, seq))?,
-            false => None,
-        };
-        let is_shared = key.map_or(Ok(false), |key| links.add(tx, key, (feed, seq)))?;
+    for Location { id, feed, seq } in arrived {
         let earlier = runs.pop_if(|(run, ..)| run.feed == feed && run.seqs.end == seq);
         let (first, was_shared) =
             earlier.map_or((seq, false), |(run, _, shared)| (run.seqs.start, shared));
@@ -142,20 +129,20 @@ pub fn dispatch(tx: &Transaction) -> Result<Option<Write>> {
                 is_backlog: false,
             },
             id,
-            is_shared || was_shared,
+            was_shared || shared.contains(&id),
         ));
-        if count >= DISPATCH_ENTRIES {
-            end = id;
-            break;
-        }
     }
+    let with_rules = tx.range(PROGRESS.read_as::<Unread>(), ..)?;
+    let with_rules = with_rules.filter_map(|row| tx.unless_damaged(row).transpose());
+    let with_rules = (with_rules.map(|row| Ok(row?.0))).collect::<Result<BTreeSet<_>>>()?;
+    runs.retain(|(.., is_shared)| *is_shared || !with_rules.is_empty());
     let mut rows = Vec::new();
     for (run, id, is_shared) in runs {
         for account in tx
             .unless_damaged(readers(tx, run.feed))?
             .unwrap_or_default()
         {
-            if is_shared || tx.has(PROGRESS, account)? {
+            if is_shared || with_rules.contains(&account) {
                 rows.push(((account, id), run.clone()));
             }
         }

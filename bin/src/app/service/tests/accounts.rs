@@ -58,11 +58,11 @@ async fn a_new_password_ends_other_sessions_and_leaves_tokens() {
 
     let keep = Some(here.credential.id);
     let refused = service
-        .change_password(ann, "a guess", "new password", keep)
+        .change_password(ann, "a guess", "new password", keep, false)
         .await;
     assert_eq!(refused, Err(ServiceError::WrongPassword));
     service
-        .change_password(ann, PASSWORD, "new password", keep)
+        .change_password(ann, PASSWORD, "new password", keep, false)
         .await
         .unwrap();
 

@@ -234,3 +234,25 @@ async fn a_catalogue_feed_is_not_erased_until_it_has_left_the_catalogue() {
     world.pass(30 * DAY);
     assert_eq!(world.traces().await.1, 0);
 }
+
+#[tokio::test]
+async fn an_import_that_is_cut_short_leaves_no_name_behind() {
+    let world = World::new().await;
+    let placeholder = serene_core::bot::command::Placeholder {
+        title: "Secret".into(),
+        site_url: Some(url("https://secret.example/")),
+    };
+    let feed = world.service.bot.reserve(vec![placeholder]).await.unwrap()[0];
+    for (wait, is_named) in [(HOUR, true), (DAY, false)] {
+        world.pass(wait);
+        world.housekeep(None).await;
+        let Some(Row::Feed(row)) = world.load(Key::Feed(feed)).await else {
+            panic!("a feed's row is never deleted");
+        };
+        assert_eq!(
+            (row.title.is_some(), row.site_url.is_some()),
+            (is_named, is_named)
+        );
+    }
+    world.assert_sound().await;
+}

@@ -240,3 +240,24 @@ async fn f6_a_feed_that_merges_into_a_paused_one_goes_on() {
     world.deliver(B, &items("ab")).await;
     assert_eq!(world.shown(OWNER).await, "b a");
 }
+
+#[tokio::test]
+async fn f6_an_entry_that_the_new_feed_delivers_during_a_pause_is_not_doubled() {
+    let (world, _) = two_feeds("ab", "c").await;
+    world.star(OWNER, "b").await;
+    world.merge(A, B).await;
+    world
+        .service
+        .set_paused(OWNER, vec![B], true)
+        .await
+        .unwrap();
+    world.deliver(B, &items("bcd")).await;
+    assert_eq!(world.shown(OWNER).await, "c b* a");
+    world
+        .service
+        .set_paused(OWNER, vec![B], false)
+        .await
+        .unwrap();
+    assert_eq!(world.shown(OWNER).await, "d c b* a");
+    world.assert_sound().await;
+}

@@ -12,7 +12,7 @@ use serene_core::library::entries::prepare;
 use serene_core::library::lists::{self, Sorting};
 use serene_core::library::loader::EntryLoader;
 use serene_core::library::overview::Overview;
-use serene_core::library::rules::{Action, Sweep};
+use serene_core::library::rules::{self, Action, Sweep};
 use serene_core::library::search::Candidates;
 use serene_core::library::sequence::{self, Listing};
 use serene_core::library::{self, feeds, history, labels, marks, subscriptions};
@@ -233,6 +233,31 @@ fn a_search_takes_few_requests() {
         let proposed = candidates.page(tx, &list(200, |_| {}))?;
         Ok(candidates.judge(tx, &query, &proposed, 200)?.items.len())
     });
+}
+
+#[test]
+fn noting_the_links_of_new_entries_takes_few_requests() {
+    let mut memory = account().unwrap();
+    let removed = memory.write(now(), |tx| {
+        rules::remove(tx, OWNER, library::RuleId(1), false)
+    });
+    assert!(removed.unwrap().is_some());
+    assert_takes(&memory, 20, 3 * FEEDS as usize, |tx| {
+        rules::follow::dispatch(tx)?.unwrap()(tx)?;
+        Ok(rules::follow::dispatched(tx)?.0 as usize)
+    });
+}
+
+#[test]
+fn pausing_reads_no_entry_even_in_an_account_that_has_imported_some() {
+    let mut memory = account().unwrap();
+    let imports = storage::Table::<(AccountId, (u64, FeedId)), (Option<Url>,)>::new("imports");
+    (memory.write(now(), |tx| tx.put(imports, (OWNER, (0, B)), &(None,)))).unwrap();
+    let counting = Counting(&memory, RefCell::default());
+    let paused = library::options::pause(&mut Transaction::new(&counting, now()), OWNER, A);
+    assert_eq!(paused, Ok(true));
+    let tables = counting.1.take();
+    assert!(tables.contains(&"imports".into()) && !tables.contains(&"blocks".into()));
 }
 
 #[test]

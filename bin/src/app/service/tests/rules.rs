@@ -332,3 +332,53 @@ async fn copies_are_read_together_and_stay_unread_through_a_merge() {
     world.merge(A, B).await;
     assert_eq!(world.shown(OWNER).await, "b a+");
 }
+
+#[tokio::test]
+async fn a_copy_is_never_unread_even_without_rules() {
+    let world = World::with_feed("a").await;
+    world.subscribe(OWNER, B).await;
+    world.arrive(B, &items("x")).await;
+    world.deliver(B, &items("axy")).await;
+    assert_eq!(world.shown(OWNER).await, "y x a+ a");
+    world.service.catch_up(OWNER).await.unwrap();
+    assert_eq!(world.shown(OWNER).await, "y x a+ a");
+}
+
+/// An export of Miniflux's, with an unread entry of feed `A` for each letter.
+fn export(names: &str) -> Vec<u8> {
+    let entry = |name: char| {
+        serde_json::json!({
+            "id": u32::from(name),
+            "hash": name,
+            "status": "unread",
+            "starred": false,
+            "title": name,
+            "url": format!("https://blog.example/{name}"),
+            "content": "Old",
+            "published_at": minute(u32::from(name).into()).to_string(),
+            "feed": {"feed_url": feed_url(A), "title": "Secret"},
+        })
+    };
+    let entries = Vec::from_iter(names.chars().map(entry));
+    let page = serde_json::json!({"total": entries.len(), "entries": entries});
+    page.to_string().into_bytes()
+}
+
+#[tokio::test]
+async fn rules_judge_imported_entries_whenever_those_come_to_show() {
+    for subscribes_first in [true, false] {
+        let world = World::new().await;
+        world.rule("title:q", Then::Hide).await;
+        if subscribes_first {
+            world.import(OWNER, &feed_url(A), None).await;
+        }
+        let imported = world.service.import(OWNER, export("pqr"), drop);
+        assert_eq!(imported.await.unwrap().entries.entries, 3);
+        world.import(OWNER, &feed_url(A), None).await;
+        assert_eq!(world.shown(OWNER).await, "r p");
+        world.pass(2 * DAY);
+        world.housekeep(None).await;
+        assert_eq!(world.listed(|filter| filter.hidden = true).await, "q");
+        world.assert_sound().await;
+    }
+}

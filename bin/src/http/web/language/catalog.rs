@@ -33,6 +33,7 @@ const AREAS: &[[&str; 4]] = areas![
     "moving",
     "problems",
     "reading",
+    "refusals",
     "repairs",
     "rhythm",
     "rules",

@@ -6,6 +6,7 @@
 pub mod bot;
 mod catalog;
 mod message;
+pub mod objections;
 mod warnings;
 
 use axum::extract::Request;
@@ -25,6 +26,11 @@ tokio::task_local! {
 /// The language of the request that is being answered.
 pub fn current() -> Language {
     LANGUAGE.try_get().unwrap_or_default()
+}
+
+/// Lets work that outlives its request go on in that request's language.
+pub fn keep<Work: Future>(work: Work) -> impl Future<Output = Work::Output> {
+    LANGUAGE.scope(current(), work)
 }
 
 /// The language that was chosen in this browser's settings, if one was.

@@ -11,16 +11,18 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect};
 use serde::{Deserialize, Serialize};
+use serene_core::bot::command::Refusal;
+use serene_core::bot::reason::Outcome;
 use serene_core::library::AccountId;
 use serene_core::storage::{self, StoreError, Transaction};
 use tokio::sync::watch;
 
 use crate::app::limit::{IMPORTS, MAX_UPLOAD_BYTES};
 use crate::app::scratch::{Note, NoteKind};
-use crate::app::{ImportReport, Progress, ServiceError};
+use crate::app::{ImportReport, Objection, Progress, ServiceError};
 use crate::http::body;
 use crate::http::web::guard::csrf;
-use crate::http::web::language::{Translate, t};
+use crate::http::web::language::{self, Translate, t};
 use crate::http::web::problem::{self, Problem, Result};
 use crate::http::web::reader::Reader;
 use crate::http::web::view::Spot;
@@ -43,7 +45,7 @@ pub enum Stage {
     Reading(Progress),
     Storing(Progress),
     Done(ImportReport),
-    Failed(ServiceError),
+    Failed(Problem),
 }
 
 impl Stage {
@@ -117,7 +119,14 @@ pub async fn miniflux(reader: Reader, Form(Miniflux { url, key }): Form<Miniflux
     start(&reader, move |stage| async move {
         let reading = |progress| drop(stage.send_replace(Stage::Reading(progress)));
         reading(Progress::default());
-        let export = service.read_miniflux(account, &url, &key, reading).await?;
+        let export = service.read_miniflux(account, &url, &key, reading).await;
+        // What a status means for a feed would mislead here.
+        let export = export.map_err(|error| match error {
+            ServiceError::Refused(Refusal::Failed(Some(Outcome::Status(401 | 403)), _)) => {
+                ServiceError::Invalid(Objection::MinifluxToken)
+            }
+            error => error,
+        })?;
         let storing = |progress| drop(stage.send_replace(Stage::Storing(progress)));
         service.move_in(account, export, false, storing).await
     })
@@ -140,10 +149,10 @@ where
         return page(reader, Some(problem)).await;
     }
     let mut work = tokio::spawn(work(stage));
-    let noting = tokio::spawn(async move {
+    let noting = tokio::spawn(language::keep(async move {
         loop {
             let stage = match tokio::time::timeout(NOTE_INTERVAL, &mut work).await {
-                Ok(Ok(outcome)) => outcome.map_or_else(Stage::Failed, Stage::Done),
+                Ok(Ok(outcome)) => outcome.map_or_else(|it| Stage::Failed(it.into()), Stage::Done),
                 Ok(Err(_)) => Stage::Failed(StoreError::Bug.into()),
                 Err(_) => so_far.borrow().clone(),
             };
@@ -154,9 +163,9 @@ where
                 return stage;
             }
         }
-    });
+    }));
     match tokio::time::timeout(PATIENCE, noting).await {
-        Ok(Ok(Stage::Failed(error))) => page(reader, Some(error.into())).await,
+        Ok(Ok(Stage::Failed(problem))) => page(reader, Some(problem)).await,
         _ => Ok(Redirect::to("/import/progress").into_response()),
     }
 }

@@ -69,7 +69,7 @@ pub async fn show(reader: Reader) -> Result {
         Some(Stage::Reading(at)) => page.work = Some((t("progress-reading"), at.done, at.total)),
         Some(Stage::Storing(at)) => page.work = Some((t("progress-storing"), at.done, at.total)),
         Some(Stage::Done(report)) => page.report = Some(report),
-        Some(Stage::Failed(error)) => page.error = Some(error.into()),
+        Some(Stage::Failed(problem)) => page.error = Some(problem),
         None => {}
     }
     reader.show(t("progress-title"), Spot::Feeds, &page).await

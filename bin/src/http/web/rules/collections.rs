@@ -4,12 +4,11 @@ use askama::Template;
 use axum::extract::{Form, Path};
 use serde::Deserialize;
 
-use super::words;
 use crate::app::{LabelId, Overview, RuleId, Scope, ServiceError};
 use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::{self, Problem, Result};
 use crate::http::web::reader::Reader;
-use crate::http::web::view::Spot;
+use crate::http::web::view::{Spot, query};
 
 #[derive(Template)]
 #[template(path = "rules/collections.html")]
@@ -74,16 +73,13 @@ pub async fn delete_label(reader: Reader, Path(id): Path<LabelId>) -> Result {
 }
 
 pub async fn save_search(reader: Reader, Form(new): Form<NewSearch>) -> Result {
-    let saved = async {
-        words::check(&new.q).await?;
-        Ok(reader
-            .service()
-            .save_search(reader.id(), &new.name, &new.q)
-            .await?)
-    };
-    match saved.await {
+    match (reader.service().save_search(reader.id(), &new.name, &new.q)).await {
         Ok(search) => Ok(reader.done(format!("/?saved={}&show=all", search.id), t("search-saved"))),
-        Err(error) => page(&reader, Some(error)).await,
+        // The reader goes back to their search, which an error on another page would lose.
+        Err(error) => {
+            let search = format!("/search{}", query([("q", Some(new.q))]));
+            Ok(reader.done(search, Problem::from(error).detail))
+        }
     }
 }
 

@@ -80,7 +80,7 @@ pub async fn add(reader: Reader, Form(draft): Form<Draft>) -> Result {
     let added = async {
         Ok(reader
             .service()
-            .add_rule(reader.id(), draft.rule().await?)
+            .add_rule(reader.id(), draft.rule()?)
             .await?)
     };
     match added.await {
@@ -132,8 +132,7 @@ impl Draft {
         }
     }
 
-    async fn rule(&self) -> Result<NewRule> {
-        words::check(&self.q).await?;
+    fn rule(&self) -> Result<NewRule> {
         let then = match self.then {
             Choice::Hide => Then::Hide,
             Choice::Read => Then::Read,
@@ -152,7 +151,7 @@ impl Draft {
 
     async fn try_out(&self, reader: &Reader) -> Result<Trial> {
         let (service, account) = (reader.service(), reader.id());
-        let preview = service.preview_rule(account, self.rule().await?).await?;
+        let preview = service.preview_rule(account, self.rule()?).await?;
         let why_empty = match preview.matches {
             0 => service.why_empty(account, &self.q).await?,
             _ => None,

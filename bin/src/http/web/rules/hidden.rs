@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::{Form, Path, Query};
 use serde::Deserialize;
 
-use crate::app::{Cursor, Entry, EntryId, EntryQuery, RuleInfo, ServiceError};
+use crate::app::{Cursor, Entry, EntryId, EntryQuery, Missing, RuleInfo, ServiceError};
 use crate::http::web::guard::Onward;
 use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::Result;
@@ -56,6 +56,10 @@ pub async fn show(reader: Reader, Query(position): Query<Position>) -> Result {
 }
 
 pub async fn unhide(reader: Reader, Path(id): Path<EntryId>, Form(onward): Form<Onward>) -> Result {
+    let unknown = reader.service().first_unknown(reader.id(), vec![id]);
+    if unknown.await?.is_some() {
+        return Err(Missing::Entry.into());
+    }
     reader.service().unhide(reader.id(), vec![id]).await?;
     Ok(reader.done(onward.back, t("hidden-shown")))
 }

@@ -1,10 +1,9 @@
 //! Rules and the problems of queries, in the reader's language.
 
-use serene_core::query::{Problem, Query};
+use serene_core::query::Problem;
 
 use crate::app::{Scope, Subscription, Then};
 use crate::http::web::language::{Message, t};
-use crate::http::web::problem::{self as page, Result};
 
 pub fn problem(problem: &Problem) -> Message {
     match problem {
@@ -26,16 +25,6 @@ pub fn problem(problem: &Problem) -> Message {
         Problem::NoSuchFolder(text) => t("query-no-folder").with("text", text),
         Problem::NoSuchLabel(text) => t("query-no-label").with("text", text),
         Problem::Contradiction => t("query-contradiction"),
-    }
-}
-
-/// Refuses a query as the service would, but in the reader's language.
-pub async fn check(query: &str) -> Result<()> {
-    let query = query.to_owned();
-    // Compiling its regular expressions can take a while.
-    match tokio::task::spawn_blocking(move || Query::strict(&query).map(drop)).await {
-        Ok(Err(wrong)) => Err(page::Problem::invalid(problem(&wrong))),
-        _ => Ok(()),
     }
 }
 

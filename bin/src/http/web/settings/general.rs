@@ -18,6 +18,7 @@ use crate::http::web::view::{Spot, When};
 struct General<'a> {
     reader: &'a Reader,
     sessions: Vec<Credential>,
+    /// Whether it has tokens, webhooks or shared lists.
     has_tokens: bool,
     error: Option<Problem>,
 }
@@ -45,15 +46,18 @@ pub async fn change_password(reader: Reader, Form(form): Form<Passwords>) -> Res
     let changed = async {
         let guess = Guess::begin(reader.service(), &reader.account.name, reader.client).await?;
         let (service, keep) = (reader.service(), Some(reader.session));
-        let changed = service.change_password(reader.id(), &form.current, &form.password, keep);
+        let changed = service.change_password(
+            reader.id(),
+            &form.current,
+            &form.password,
+            keep,
+            form.revoke_tokens,
+        );
         changed.await.map_err(|error| match error {
             ServiceError::WrongPassword => Problem::invalid(t("password-current-wrong")),
             error => error.into(),
         })?;
         guess.was_right(service).await?;
-        if form.revoke_tokens {
-            service.revoke_tokens(reader.id()).await?;
-        }
         Ok(())
     };
     match changed.await {
@@ -89,7 +93,8 @@ async fn page(reader: &Reader, error: Option<Problem>) -> Result {
     let general = General {
         reader,
         sessions,
-        has_tokens: !reader.service().tokens(reader.id()).await?.is_empty(),
+        has_tokens: !reader.service().tokens(reader.id()).await?.is_empty()
+            || reader.service().has_outlets(reader.id()).await?,
         error,
     };
     let page = reader.show(t("settings"), Spot::Settings, &general).await?;

@@ -1,9 +1,8 @@
 //! The owner adds and removes accounts, and resets their passwords.
 
-use crate::app::{Account, Credential, ServiceError};
+use crate::app::{Account, Credential};
 use askama::Template;
 use axum::extract::{Form, Path};
-use axum::http::StatusCode;
 use serde::Deserialize;
 use serene_core::library::AccountId;
 
@@ -49,10 +48,6 @@ pub async fn add(reader: Reader, Form(details): Form<Details>) -> Result {
         .await
     {
         Ok(account) => Ok(reader.done("/people", t("account-added").with("name", account.name))),
-        Err(ServiceError::Conflict(_)) => {
-            let taken = Problem::new(StatusCode::CONFLICT, t("account-name-taken"));
-            page(&reader, name, Some(taken)).await
-        }
         Err(error) => page(&reader, name, Some(error.into())).await,
     }
 }
