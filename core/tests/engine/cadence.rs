@@ -120,7 +120,8 @@ impl Blog {
 
 #[test]
 fn f3_a_regular_time_is_met_within_half_an_hour() {
-    for gap in [3.0 * HOUR, 6.0 * HOUR, DAY, 2.0 * DAY, WEEK, 30.0 * DAY] {
+    let hours = [1.0, 1.5, 2.0, 3.0, 6.0, 7.0].map(|hours| hours * HOUR);
+    for gap in hours.into_iter().chain([DAY, 2.0 * DAY, WEEK, 30.0 * DAY]) {
         for seed in 0..8 {
             let end = (4.0 * gap).max(WEEK);
             let posts = every(gap, NINE + 173.0 * seed as f64 - 40.0 * gap, end);
@@ -199,6 +200,15 @@ fn f3_a_busy_feed_is_met_before_entries_drop_out() {
     let quiet_until_now = [every(WEEK, -9.0 * WEEK, 0.0), every(20.0, HOUR, WEEK)].concat();
     for posts in [all_day, office_hours, quiet_until_now] {
         assert_eq!(Blog::new(posts, 0).follow(WEEK).missed(), 0);
+    }
+    for seed in 0..8 {
+        let posts = [every(25.0, -DAY, 0.0), every(25.0, 2.0 * DAY, 3.0 * DAY)].concat();
+        let mut resumed = Blog::new(posts, seed);
+        resumed.capacity = 3;
+        let worst = resumed
+            .follow(3.0 * DAY)
+            .worst_delay(2.0 * DAY + 8.0 * HOUR);
+        assert!(worst < 75.0, "{seed}: {worst}");
     }
     for is_dated in [true, false] {
         let mut short = Blog::new(every(7.0, -DAY, WEEK), 0);

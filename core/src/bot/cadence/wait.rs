@@ -30,6 +30,8 @@ const BLUR: [f32; 4] = [0.5, 0.15, 0.06, 0.04];
 const LAG: Minute = 20;
 /// Posts this close to the same time of day keep a regular time.
 const PUNCTUALITY: Minute = 5;
+/// A feed keeps a steady pace if this many of its latest gaps are alike, and each is about an hour or more.
+const STEADY_GAPS: usize = 4;
 /// How much less the rest of the day matters to a feed that posts only at regular times, with
 /// validators and without.
 const REGULAR_RELIEF: (f32, f32) = (0.6, 0.85);
@@ -112,17 +114,29 @@ impl Cadence {
         let fresh = (terms.fresh_for.as_secs_f32() / 60.0).min(HOUR as f32);
         let reach = (usual * STRETCH).max(usual.max(fresh) + fresh) as Minute;
         let daily = regular.iter().map(|&at| until(at, now, DAY));
-        let daily = daily.min().filter(|&wait| wait <= reach);
+        let steady = self.next_steady_post(now);
+        let soonest = daily.chain(steady).min().filter(|&wait| wait <= reach);
         if !terms.has_validators {
-            return daily;
+            return soonest;
         }
         // Requests that cost the publisher next to nothing also go between two regular times.
-        let between = |wait| match has_just_posted && wait > 2 * HOUR {
+        let far = if steady.is_some() { 40 } else { 2 * HOUR };
+        let between = |wait| match has_just_posted && wait > far {
             true => wait / 2,
             false => wait,
         };
         let hourly = self.usual_minute(now, (usual * STRETCH) as Minute);
-        daily.into_iter().chain(hourly).min().map(between)
+        soonest.into_iter().chain(hourly).min().map(between)
+    }
+
+    /// The minutes until just after the next post of a feed that keeps a steady pace. The latest
+    /// posts of an hourly feed do not reach back to the same time yesterday, so only this finds it.
+    fn next_steady_post(&self, now: Minute) -> Option<Minute> {
+        let posts = self.recent.get(..=STEADY_GAPS)?;
+        let gap = posts[0].checked_sub(posts[STEADY_GAPS])? / STEADY_GAPS as Minute;
+        let is_alike = |pair: &[Minute]| pair[0].abs_diff(pair[1]).abs_diff(gap) <= PUNCTUALITY;
+        let is_steady = gap + PUNCTUALITY >= HOUR && posts.windows(2).all(is_alike);
+        (is_steady && now <= posts[0] + 2 * gap).then(|| until(posts[0], now, gap))
     }
 
     /// The minutes until the square root of the intensity adds up to one request, or sooner if
@@ -130,7 +144,12 @@ impl Cadence {
     fn usual_wait(&self, now: Minute, importance: f32) -> f32 {
         let intensity = self.intensity();
         // The latest posts show a sudden flood long before the rate does.
-        let lately = self.recent.len() as f32 / (self.recent_span(now) + HOUR) as f32;
+        let pace = |posts: &[Minute]| {
+            let span = posts.last().map_or(0, |&first| now.abs_diff(first));
+            posts.len() as f32 / (span + HOUR) as f32
+        };
+        // The very latest show that it has resumed after a pause, or after our own outage.
+        let lately = pace(&self.recent).max(self.recent.get(..=STEADY_GAPS).map_or(0.0, pace));
         let rate = self.rate() / DAY as f32;
         let room = f32::from(self.capacity.max(1)) * SAFE_TURNOVER;
         let requests = |at| (intensity.at(at) * importance).sqrt() / BASE_WAIT;
