@@ -14,8 +14,8 @@ use crate::bot::policy;
 use crate::bot::protocol::{ParseAs, Parsed};
 use crate::bot::reason::{Outcome, Reason};
 use crate::bot::records::{
-    ArticleState, Change, FeedId, History, HostKey, HostRecord, Key, PageQueue, PageRecord,
-    PageState, Redirects, Subject, Throttle, UrlKey, Validators,
+    ArticleState, Change, FeedId, HostKey, HostRecord, Key, PageQueue, PageRecord, PageState,
+    Redirects, Subject, Throttle, UrlKey, Validators,
 };
 use crate::bot::runtime::{Cx, Held, Stored};
 use crate::bot::schedule::Turn;
@@ -63,17 +63,15 @@ impl Pages {
             {
                 page.edit().want(feed);
             }
-            let (rests, history) = match stored.get().as_deref() {
-                None => (0, History::default()),
-                Some(page) if page.may_be_queued(now) => (page.rests, page.history.clone()),
+            // A wish for the article outlasts the rest, and holds any image from an earlier read.
+            let (rests, history, article) = match stored.get().as_deref() {
+                None => Default::default(),
+                Some(page) if page.may_be_queued(now) => {
+                    (page.rests, page.history.clone(), page.article.clone())
+                }
                 Some(_) => continue,
             };
-            let state = PageState::Queued {
-                due: now,
-                failures: 0,
-                throttle: None,
-                redirects: None,
-            };
+            let state = PageState::queued(now);
             offer(
                 cx,
                 &stored.put(PageRecord {
@@ -82,7 +80,7 @@ impl Pages {
                     rests,
                     history,
                     wanted_by: vec![feed],
-                    article: ArticleState::Unwanted,
+                    article,
                 }),
             );
         }
@@ -233,7 +231,8 @@ async fn settle(
             body: Some(body), ..
         }) => {
             let url = fetch.redirects.url.clone();
-            let (parse_as, without_article) = match page.get().wants_article() {
+            let was_wanted = page.get().wants_article();
+            let (parse_as, without_article) = match was_wanted {
                 true => (ParseAs::Article { url }, ArticleState::NotFound),
                 false => (ParseAs::Page { url }, ArticleState::Unwanted),
             };
@@ -247,6 +246,13 @@ async fn settle(
                         fetch: body.keep(),
                     });
                     page.edit().finish(image, ArticleState::Stored)
+                }
+                // A reader has asked for the article while the page was being parsed without it.
+                Parsed::Page(image) if !was_wanted && page.get().wants_article() => {
+                    let mut page = page.edit();
+                    let outcome = page.finish(image.clone(), ArticleState::Wanted { image });
+                    page.state = PageState::queued(cx.time());
+                    outcome
                 }
                 Parsed::Page(image) => page.edit().finish(image, without_article),
                 _ => page.edit().finish(None, without_article),
@@ -272,6 +278,18 @@ async fn settle(
     page.history.push(fetch.attempt(outcome));
     if !outcome.is_success() {
         page.fail(cx.time(), outcome, throttle, cx.jitter());
+    }
+}
+
+impl PageState {
+    /// At the start of a round.
+    fn queued(due: Time) -> PageState {
+        PageState::Queued {
+            due,
+            failures: 0,
+            throttle: None,
+            redirects: None,
+        }
     }
 }
 
