@@ -337,7 +337,7 @@ impl ViewRow {
     pub(super) fn unfold(&mut self, seqs: &Seqs) {
         let folded = self.marked(FOLDED) & seqs;
         self.set(FOLDED, &folded, false);
-        self.set(Mark::Read, &folded, false);
+        self.set(Mark::Read, &(folded - self.by_rules(Effect::Read)), false);
     }
 }
 

@@ -317,8 +317,6 @@ fn replace(
     if is_unseen {
         row.set(Mark::Read, &twins, false);
     }
-    marks
-        .iter()
-        .for_each(|(mark, seqs)| row.set(*mark, seqs, true));
+    row.join(marks, &twins);
     row.save(tx, account, new)
 }

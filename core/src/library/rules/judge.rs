@@ -178,6 +178,8 @@ impl Judge {
                     }
                 }
             }
+            // A run that was dispatched late takes in the backlog before it.
+            let is_backlog = is_backlog || seq < seqs.start;
             let originals =
                 tx.unless_damaged(links.originals(tx, views, (feed, seq), is_backlog))?;
             verdict.copies.extend(

@@ -1,5 +1,7 @@
 //! Telling a rule's marks from the reader's own, which always win.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::{Effect, Rule, RuleId};
 use crate::library::Mark;
 use crate::library::entries::index::Seqs;
@@ -10,7 +12,7 @@ impl ViewRow {
         self.by_rules(Effect::Hidden)
     }
 
-    fn by_rules(&self, effect: Effect) -> Seqs {
+    pub(in crate::library) fn by_rules(&self, effect: Effect) -> Seqs {
         let marks = self
             .marks
             .iter()
@@ -34,6 +36,29 @@ impl ViewRow {
         if on == mark.keeps() {
             self.unhide(seqs);
         }
+    }
+
+    /// Adds to `twins` the marks of the entries that they replace. What the reader chose for either
+    /// wins over what a rule did to the other.
+    pub(in crate::library) fn join(&mut self, marks: BTreeMap<Mark, Seqs>, twins: &Seqs) {
+        let other = ViewRow {
+            marks,
+            ..ViewRow::default()
+        };
+        let all = self.marks.keys().chain(other.marks.keys());
+        let effects = BTreeSet::from_iter(all.filter_map(|&mark| Some((mark, Effect::of(mark)?))));
+        let own = |(mark, effect)| (mark, effect, (self.own(mark) | other.own(mark)) & twins);
+        let own = Vec::from_iter(effects.into_iter().map(own));
+        for (mark, seqs) in &other.marks {
+            self.set(*mark, seqs, true);
+        }
+        for (mark, effect, own) in own {
+            let refused = (self.marked(Mark::Refused(effect)) & twins) - &own;
+            self.set(mark, &refused, false);
+            self.set(Mark::Refused(effect), &own, false);
+            self.take_from_rules(effect, &(own | refused));
+        }
+        self.unhide(&(self.exempt(Effect::Hidden) & twins));
     }
 
     /// Says how many of `seqs` were hidden.
