@@ -133,7 +133,10 @@ impl Standing {
             Event::Joined | Event::Left => {
                 self.has_reader = *event == Event::Joined;
                 (self.hub_backoff, self.fruitless_requests, self.lease_ends) = (0, 0, 0);
+                // A request that is still in flight serves a reader who has come back.
+                let is_subscribing = self.is_known_to_hub && at <= self.last_asked + LATENCY;
                 self.hub_deadline = match self.has_reader {
+                    true if is_subscribing => None,
                     true => (may_ask && self.knows_hub).then_some((Check::Subscribed, soonest)),
                     false => self
                         .is_known_to_hub

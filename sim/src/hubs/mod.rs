@@ -39,6 +39,16 @@ const READER_URL: &str = "https://reader.example";
 pub fn run(seed: u64) -> Vec<FeedLog> {
     let mut rng = Rng::with_seed(seed);
     let is_on = rng.u8(..12) > 0;
+    let blogs = (0..FEEDS).map(|number| Blog::generate(number, is_on, &mut rng));
+    let mut web = Web::new(blogs.collect(), rng);
+    for _ in 0..web.rng.u8(..4) {
+        let at = web.rng.u64(START..END);
+        web.plan(at, 0, Step::Kill);
+    }
+    play(web, is_on, seed)
+}
+
+fn play(mut web: Web, is_on: bool, seed: u64) -> Vec<FeedLog> {
     let websub = is_on.then(|| WebSub {
         reader_url: READER_URL.parse().expect("this is an address"),
         key: Secret(seed.to_string()),
@@ -48,12 +58,6 @@ pub fn run(seed: u64) -> Vec<FeedLog> {
         ..Policy::default()
     };
     let mut rig = Rig::start(START, policy, seed);
-    let blogs = (0..FEEDS).map(|number| Blog::generate(number, is_on, &mut rng));
-    let mut web = Web::new(blogs.collect(), rng);
-    for _ in 0..web.rng.u8(..4) {
-        let at = web.rng.u64(START..END);
-        web.plan(at, 0, Step::Kill);
-    }
     let mut ids = BTreeMap::new();
     while rig.now < END {
         while let Some((feed, step)) = web.take_due(rig.now) {

@@ -12,6 +12,29 @@ fn w1_w2_no_hub_makes_the_bot_break_a_rule() {
     );
 }
 
+#[test]
+fn w1_a_reader_who_leaves_and_returns_during_the_request_needs_no_second_one() {
+    let mut rng = Rng::with_seed(0);
+    let mut blog = Blog::generate(0, true, &mut rng);
+    blog.log.conduct = Conduct::Honest;
+    let mut web = Web::new(vec![blog], rng);
+    web.plan(START + 700, 0, Step::Leave);
+    web.plan(START + 780, 0, Step::Join);
+    let mut log = play(web, true, 0).remove(0);
+    log.events.retain(|(at, _)| *at < START + 12 * HOUR);
+    let asked =
+        |(at, event): &(Millis, Event)| matches!(event, Event::Asked { .. }).then_some(at - START);
+    let early = log
+        .events
+        .iter()
+        .filter_map(asked)
+        .take_while(|at| *at < HOUR);
+    assert_eq!(Vec::from_iter(early), [600], "{log}");
+    let mut findings = Findings::default();
+    audit(&log, &mut findings);
+    assert_eq!(findings.violations, []);
+}
+
 /// A reader follows a feed whose hub announces one entry and misses the next.
 fn faultless() -> Vec<(Millis, Event)> {
     let asked = |mode| Event::Asked {
