@@ -72,7 +72,7 @@ pub fn run(scenario: &Scenario) -> Log {
 impl Surroundings {
     /// One life of the bot. If a stop ends it before the run is over, gives the moment last stored.
     fn live(&mut self, stored: Now, end: Millis) -> Option<Now> {
-        self.look(stored);
+        self.look(stored.resumed_at(self.wall_at(self.now)));
         let mut process = Process::start(self, stored);
         let retention = self.log.retention;
         let housekeeping_interval = retention.map_or(DAY, |retention| DAY.min(retention / 2));

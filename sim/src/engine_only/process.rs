@@ -34,7 +34,7 @@ pub struct Process {
     /// When it started, on the true clock and on its own.
     started: (Millis, Time),
     last_commit: Millis,
-    events: BTreeMap<(Millis, u64), Event>,
+    events: BTreeMap<(Millis, u64), Box<Event>>,
     events_made: u64,
     bodies: BTreeMap<FetchId, Body>,
     payloads: BTreeMap<FetchId, Payload>,
@@ -76,6 +76,7 @@ impl Process {
             has_stopped: false,
         };
         let (now, mut scan) = (process.clock(world, world.now), Some(Scan::default()));
+        world.rows.restart(now);
         while let Some(from) = scan {
             let (restored, next) = world.rows.read(now, |tx| store::scan(tx, from));
             scan = (!matches!(restored, Restored::Done)).then_some(next);
@@ -154,6 +155,17 @@ impl Process {
         done
     }
 
+    fn apply(&mut self, world: &mut Surroundings, changes: Vec<Change>) {
+        let payloads = changes.iter().filter_map(|change| match change {
+            Change::Entries { fetch, .. }
+            | Change::IconImage { fetch, .. }
+            | Change::Article { fetch, .. } => self.payloads.remove_entry(fetch),
+            _ => None,
+        });
+        let payloads = payloads.collect();
+        self.commit(world, |tx| commit::apply(tx, changes, payloads));
+    }
+
     pub fn stop(&mut self, world: &Surroundings) {
         self.plan(world.now, Event::Tell(Input::Asked(STOP, Command::Stop)));
     }
@@ -161,7 +173,7 @@ impl Process {
     /// Cuts off what is in flight, and gives the moment last stored, which is `saved` or later.
     pub fn end(self, world: &mut Surroundings, saved: Millis) -> Now {
         for event in self.events.values() {
-            if let Event::Finish(number, ..) = event {
+            if let Event::Finish(number, ..) = &**event {
                 world.log.exchanges[*number].end = world.now;
             }
         }
@@ -186,7 +198,7 @@ impl Process {
         {
             let event = event.remove();
             self.beats += 1;
-            self.happen(world, event);
+            self.happen(world, *event);
         }
         let now = self.clock(world, world.now);
         loop {
@@ -225,7 +237,7 @@ impl Process {
 
     fn plan(&mut self, at: Millis, event: Event) {
         self.events_made += 1;
-        self.events.insert((at, self.events_made), event);
+        self.events.insert((at, self.events_made), Box::new(event));
     }
 
     fn soon(&mut self, world: &mut Surroundings, event: Event) {
@@ -257,20 +269,15 @@ impl Process {
             }
             Event::Visit(visit) => return self.carry_out(world, &visit),
             Event::Upkeep => return self.continue_upkeep(world),
-            Event::Load(keys) => Input::Loaded(world.rows.read(now, |tx| {
-                keys.into_iter()
-                    .map(|key| Ok((key, store::load(tx, key)?)))
-                    .collect()
-            })),
+            Event::Load(keys) => {
+                let load = |key| (key, world.rows.load(now, key));
+                Input::Loaded(keys.into_iter().map(load).collect())
+            }
             Event::Commit(changes) => {
-                let payloads = changes.iter().filter_map(|change| match change {
-                    Change::Entries { fetch, .. } | Change::IconImage { fetch, .. } => {
-                        self.payloads.remove_entry(fetch)
-                    }
-                    _ => None,
-                });
-                let payloads = payloads.collect();
-                self.commit(world, |tx| commit::apply(tx, changes, payloads));
+                self.last_commit = world.now;
+                if let Some(changes) = world.rows.put_off(now, changes) {
+                    self.apply(world, changes);
+                }
                 Input::Committed
             }
             Event::Parse(id, parse_as) => {
