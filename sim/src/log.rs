@@ -6,7 +6,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::scenario::{Mark, Stop, TroubleKind, UserAction};
+use crate::scenario::{Mark, Rule, Setting, Stop, TroubleKind, UserAction};
 use crate::time::{Millis, NEVER};
 use crate::web::{Place, Post};
 
@@ -53,6 +53,7 @@ pub struct Log {
     pub directories: Vec<(Millis, Vec<PublicKey>)>,
     pub views: Vec<View>,
     pub markings: Vec<Marking>,
+    pub settings: Vec<SettingChange>,
     /// How long the operator keeps entries, if not for good.
     pub retention: Option<Millis>,
     /// Panics, hangs, and databases that would not open or whose rows disagree.
@@ -204,22 +205,24 @@ pub struct Subscription {
     pub feed: usize,
     pub state: &'static str,
     pub unread: u64,
+    /// Those of its hidden list come last.
     pub entries: Vec<Entry>,
 }
 
 /// What a reader is shown besides their subscriptions.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Account {
     pub id: u64,
-    /// Whether a rule labels the posts with an odd number.
-    pub has_rule: bool,
+    pub rules: BTreeSet<Rule>,
+    /// If it had rules: the ids that were listed before those had seen the latest entries.
+    pub glimpsed: Option<BTreeSet<u64>>,
     pub starred: Vec<Entry>,
     pub labelled: Vec<Entry>,
     /// What each id that any reader has noted leads this one to.
     pub opened: BTreeMap<u64, Option<Entry>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub id: u64,
     pub post: Post,
@@ -241,6 +244,18 @@ pub struct Marking {
     pub outcome: Option<(usize, bool)>,
 }
 
+/// A reader's attempt to change a setting.
+#[derive(Clone, Debug)]
+pub struct SettingChange {
+    pub at: Millis,
+    /// When it was answered, or the bot went down.
+    pub end: Millis,
+    pub reader: usize,
+    pub setting: Setting,
+    /// The position of the view that came with the answer, and whether there was anything to change.
+    pub outcome: Option<(usize, bool)>,
+}
+
 impl Log {
     pub fn close(&mut self, end: Millis, breakdowns: impl IntoIterator<Item = String>) {
         self.end = end;
@@ -259,10 +274,23 @@ impl Log {
         for marking in self.markings.iter_mut().filter(|one| one.end == NEVER) {
             marking.end = now;
         }
+        for change in self.settings.iter_mut().filter(|one| one.end == NEVER) {
+            change.end = now;
+        }
     }
 
     pub fn fire(&mut self, fault: &'static str) {
         *self.fired.entry(fault).or_default() += 1;
+    }
+}
+
+impl View {
+    /// The entry that a noted id leads a reader to, with the feed under which they have it.
+    pub fn listed(&self, reader: usize, id: u64) -> Option<(usize, &Entry)> {
+        let entry = self.accounts.get(reader)?.opened.get(&id)?.as_ref()?;
+        let mut own = (self.subscriptions.iter()).filter(|shown| shown.reader == reader);
+        let shown = own.find(|shown| shown.entries.iter().any(|one| one.id == entry.id))?;
+        Some((shown.feed, entry))
     }
 }
 

@@ -1,19 +1,21 @@
 //! The readers' side of the library, which both modes run.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serene_core::bot::records::FeedId;
+use serene_core::library::full_text::{self, Standing};
 use serene_core::library::loader::EntryLoader;
-use serene_core::library::rules::{self, Action, Judge, Sweep, follow};
+use serene_core::library::rules::{self, Action, Judge, RuleId, Sweep, follow};
 use serene_core::library::upkeep::Step;
 use serene_core::library::{
-    self, AccountId, EntryId, EntryQuery, Filter, LabelId, Scope, accounts, feeds, labels, lists,
-    marks,
+    self, AccountId, EntryId, EntryQuery, EntryRef, Filter, LabelId, Page, Scope, accounts, feeds,
+    labels, lists, marks, options,
 };
-use serene_core::query::Field;
 use serene_core::storage::{Result, Transaction};
 use url::Url;
 
 use crate::log::{Account, Entry};
-use crate::scenario::{Mark, READERS};
+use crate::scenario::{Mark, READERS, Rule, Setting};
 use crate::web::Post;
 
 const LABEL: &str = "Later";
@@ -37,8 +39,14 @@ pub enum Purpose {
         mark: Mark,
         on: bool,
     },
-    /// To add the rule that labels every post with an odd number.
-    AddRule,
+    /// `number` is its position in the log, and `feed` the id of the feed that it names.
+    Set {
+        number: usize,
+        setting: Setting,
+        feed: Option<FeedId>,
+    },
+    /// To learn whether the bot may be asked for this entry's article.
+    WantArticle(u64),
     /// To have the account removed, and sign up again under the same name.
     StartOver,
 }
@@ -59,36 +67,96 @@ pub struct Shown {
     pub entries: Vec<Entry>,
 }
 
+/// By account, for those that have rules.
+type Glimpses = BTreeMap<AccountId, BTreeSet<u64>>;
+
 impl Visit {
-    /// Also says whether a mark was accepted.
+    /// Also says whether what the reader wanted was accepted.
     pub fn carry_out(&self, tx: &mut Transaction) -> Result<(bool, Sight)> {
+        let glimpses = glimpse(tx)?;
         apply_rules(tx)?;
         let account = account(tx, self.reader)?;
-        let mut accepted = false;
-        match self.purpose {
-            Purpose::Browse(_) => {}
-            Purpose::Mark { id, mark, on, .. } => {
-                let mark = match mark {
-                    Mark::Read => library::Mark::Read,
-                    Mark::Starred => library::Mark::Starred,
-                    Mark::Labelled => library::Mark::Label(label(tx, account)?),
-                };
-                accepted = marks::set(tx, account, &[EntryId(id)], mark, on)? > 0;
-            }
-            Purpose::AddRule => {
-                let action = Action::Label(label(tx, account)?);
-                let query = Field::Title.regex("[13579]$");
-                let mut sweep = Sweep::new(tx, account, query, Scope::All, action)?;
-                while sweep.step(tx)? {}
-                sweep.save(tx)?;
+        let accepted = match self.purpose {
+            Purpose::Browse(_) => true,
+            Purpose::Mark { id, mark, on, .. } => set_mark(tx, account, EntryId(id), mark, on)?,
+            Purpose::Set { setting, feed, .. } => set(tx, account, setting, feed)?,
+            Purpose::WantArticle(id) => {
+                let standing = full_text::standing(tx, account, EntryId(id))?;
+                full_text::owner_allows(tx)? && matches!(standing, Some(Standing::Unread(..)))
             }
             Purpose::StartOver => {
                 accounts::remove(tx, account)?;
                 create_accounts(tx)?;
+                true
             }
-        }
-        Ok((accepted, look(tx, &self.held)?))
+        };
+        apply_rules(tx)?;
+        Ok((accepted, survey(tx, &self.held, glimpses)?))
     }
+}
+
+fn set_mark(
+    tx: &mut Transaction,
+    account: AccountId,
+    id: EntryId,
+    mark: Mark,
+    on: bool,
+) -> Result<bool> {
+    let mark = match mark {
+        Mark::Read => library::Mark::Read,
+        Mark::Starred => library::Mark::Starred,
+        Mark::Labelled => library::Mark::Label(label(tx, account)?),
+        Mark::Hidden => return Ok(!on && rules::unhide(tx, account, &[id])? > 0),
+    };
+    Ok(marks::set(tx, account, &[id], mark, on)? > 0)
+}
+
+/// Says whether there was anything to change.
+fn set(
+    tx: &mut Transaction,
+    account: AccountId,
+    setting: Setting,
+    feed: Option<FeedId>,
+) -> Result<bool> {
+    match setting {
+        Setting::AddRule(rule) => {
+            let is_new = !rules_of(tx, account)?.contains_key(&rule);
+            let action = match rule.mark {
+                Mark::Read => Action::Read,
+                Mark::Starred => Action::Star,
+                Mark::Labelled => Action::Label(label(tx, account)?),
+                Mark::Hidden => Action::Hide,
+            };
+            let mut sweep = Sweep::new(tx, account, rule.posts.query(), Scope::All, action)?;
+            while sweep.step(tx)? {}
+            Ok(sweep.save(tx)?.is_some() && is_new)
+        }
+        Setting::RemoveRule { rule, undo } => match rules_of(tx, account)?.get(&rule) {
+            Some(&id) => Ok(rules::remove(tx, account, id, undo)?.is_some()),
+            None => Ok(false),
+        },
+        Setting::AllowArticles(on) => full_text::set_owner_allows(tx, on).map(|()| true),
+        Setting::FeedArticles { on, .. } => {
+            feed.map_or(Ok(false), |feed| options::full_text(tx, account, feed, on))
+        }
+    }
+}
+
+fn rules_of(tx: &Transaction, account: AccountId) -> Result<BTreeMap<Rule, RuleId>> {
+    let recognise = |stored: rules::Rule| {
+        let mark = match stored.action {
+            Action::Read => Mark::Read,
+            Action::Star => Mark::Starred,
+            Action::Label(_) => Mark::Labelled,
+            Action::Hide | Action::List(_) => Mark::Hidden,
+        };
+        let rule = Rule::all().find(|rule| rule.mark == mark && rule.posts.query() == stored.query);
+        (rule.expect("a reader made the rule"), stored.id)
+    };
+    Ok(rules::all(tx, account)?
+        .into_iter()
+        .map(recognise)
+        .collect())
 }
 
 fn label(tx: &mut Transaction, account: AccountId) -> Result<LabelId> {
@@ -99,13 +167,6 @@ fn label(tx: &mut Transaction, account: AccountId) -> Result<LabelId> {
 /// The daemon does this as entries arrive. Here it waits until somebody looks, so that entries
 /// which are still withheld meet moves, merges and kills.
 fn apply_rules(tx: &mut Transaction) -> Result<()> {
-    let mut has_rules = false;
-    for reader in 0..READERS {
-        has_rules |= rules::has_any(tx, account(tx, reader)?)?;
-    }
-    if !has_rules {
-        return Ok(());
-    }
     while let Some(write) = follow::dispatch(tx)? {
         write(tx)?;
     }
@@ -137,35 +198,69 @@ pub fn create_accounts(tx: &mut Transaction) -> Result<()> {
     (1..READERS).try_for_each(|reader| accounts::add(tx, &name(reader), None).map(drop))
 }
 
-/// Every reader opens every subscription, their stars and their label, and each id in `held`.
 pub fn look(tx: &mut Transaction, held: &[u64]) -> Result<Sight> {
+    let glimpses = glimpse(tx)?;
     apply_rules(tx)?;
-    let tx = &*tx;
+    survey(tx, held, glimpses)
+}
+
+/// What readers are shown while their rules have yet to see the latest entries.
+fn glimpse(tx: &Transaction) -> Result<Glimpses> {
+    let mut glimpses = Glimpses::new();
+    for reader in 0..READERS {
+        let account = account(tx, reader)?;
+        if rules::has_any(tx, account)? {
+            let listed = page(tx, account, Filter::default())?.items;
+            glimpses.insert(account, listed.iter().map(|entry| entry.id.0).collect());
+        }
+    }
+    Ok(glimpses)
+}
+
+fn page(tx: &Transaction, account: AccountId, filter: Filter) -> Result<Page<EntryRef>> {
+    let query = EntryQuery {
+        filter,
+        limit: EntryQuery::MAX_IDS,
+        ..EntryQuery::default()
+    };
+    Ok(lists::page(tx, account, &query)?.expect("the list is the reader's"))
+}
+
+/// Every reader opens every subscription, their stars and their label, and each id in `held`.
+fn survey(tx: &Transaction, held: &[u64], mut glimpses: Glimpses) -> Result<Sight> {
     let (mut subscriptions, mut accounts) = (Vec::new(), Vec::new());
     for reader in 0..READERS {
         let account = account(tx, reader)?;
+        let rules = BTreeSet::from_iter(rules_of(tx, account)?.into_keys());
+        let hides = rules.iter().any(|rule| rule.mark == Mark::Hidden);
         let mut loader = EntryLoader::new(tx, account);
-        let mut list = |filter| -> Result<Vec<Entry>> {
-            let query = EntryQuery {
-                filter,
-                limit: EntryQuery::MAX_IDS,
-                ..EntryQuery::default()
-            };
-            let page = lists::page(tx, account, &query)?.expect("the list is the reader's");
-            let entries = loader.page(page, EntryLoader::entry)?.items;
-            Ok(entries.into_iter().map(seen).collect())
+        let mut list = |filter: Filter| -> Result<Vec<Entry>> {
+            let is_hidden = filter.hidden;
+            let entries = loader
+                .page(page(tx, account, filter)?, EntryLoader::entry)?
+                .items;
+            Ok(Vec::from_iter(
+                entries.into_iter().map(|entry| seen(entry, is_hidden)),
+            ))
         };
         for subscription in feeds::subscriptions(tx, account, None, usize::MAX)? {
+            let filter = |hidden| Filter {
+                scope: Scope::Feed(subscription.id),
+                hidden,
+                ..Filter::default()
+            };
+            let mut entries = list(filter(false))?;
+            // An entry that is hidden without a rule then counts as lost.
+            if hides {
+                entries.extend(list(filter(true))?);
+            }
             subscriptions.push(Shown {
                 reader,
                 id: subscription.id,
                 url: subscription.url,
                 state: subscription.state.name(),
                 unread: subscription.unread,
-                entries: list(Filter {
-                    scope: Scope::Feed(subscription.id),
-                    ..Filter::default()
-                })?,
+                entries,
             });
         }
         let starred = list(Filter {
@@ -179,13 +274,26 @@ pub fn look(tx: &mut Transaction, held: &[u64]) -> Result<Sight> {
             })
         });
         let labelled = labelled.transpose()?.unwrap_or_default();
-        let open = |&id| Ok((id, loader.entry(EntryId(id))?.map(seen)));
+        let ids = Vec::from_iter(BTreeSet::from_iter(held.iter().copied().map(EntryId)));
+        let hiding = match hides {
+            true => rules::hiding(tx, account, &ids)?,
+            false => vec![Vec::new(); ids.len()],
+        };
+        let open = |(&id, hiding): (&EntryId, Vec<RuleId>)| {
+            Ok((
+                id.0,
+                loader
+                    .entry(id)?
+                    .map(|entry| seen(entry, !hiding.is_empty())),
+            ))
+        };
         accounts.push(Account {
             id: account.0,
-            has_rule: rules::has_any(tx, account)?,
+            rules,
+            glimpsed: glimpses.remove(&account),
             starred,
             labelled,
-            opened: held.iter().map(open).collect::<Result<_>>()?,
+            opened: ids.iter().zip(hiding).map(open).collect::<Result<_>>()?,
         });
     }
     Ok(Sight {
@@ -194,12 +302,13 @@ pub fn look(tx: &mut Transaction, held: &[u64]) -> Result<Sight> {
     })
 }
 
-fn seen(entry: library::Entry) -> Entry {
+fn seen(entry: library::Entry, is_hidden: bool) -> Entry {
     let post = entry.title.as_deref().and_then(Post::from_title);
     let marks = [
         entry.read.then_some(Mark::Read),
         entry.starred.then_some(Mark::Starred),
         entry.labels.first().map(|_| Mark::Labelled),
+        is_hidden.then_some(Mark::Hidden),
     ];
     Entry {
         id: entry.id.0,

@@ -11,9 +11,9 @@ use serene_core::bot::http::Method;
 use serene_core::bot::records::FeedId;
 use serene_core::library::{AccountId, SubscriptionSettings, subscriptions};
 
-use crate::log::{Ask, CALLER_HEADER, Log, Marking, Outage, Subscription, View};
+use crate::log::{Ask, CALLER_HEADER, Log, Marking, Outage, SettingChange, Subscription, View};
 use crate::readers::{Purpose, Shown, Sight, Visit};
-use crate::scenario::{READERS, Scenario, Step, Stop, UserAction};
+use crate::scenario::{READERS, Scenario, Setting, Step, Stop, UserAction};
 use crate::time::{MINUTE, Millis, NEVER, SECOND};
 use crate::web::{CREDENTIALS, Resource, Web, host_name};
 
@@ -113,7 +113,30 @@ impl Script {
                 });
                 Some(Cue::Ask(log.asks.len() - 1, Box::new(request)))
             }
-            Step::AddRule(reader) => Some(Cue::Visit(self.visit(reader, Purpose::AddRule))),
+            Step::Set { reader, setting } => {
+                let feed = match setting {
+                    Setting::FeedArticles { feed, .. } => Some(*self.ids.get(&feed)?),
+                    _ => None,
+                };
+                let number = log.settings.len();
+                log.settings.push(SettingChange {
+                    at: now,
+                    end: NEVER,
+                    reader,
+                    setting,
+                    outcome: None,
+                });
+                let purpose = Purpose::Set {
+                    number,
+                    setting,
+                    feed,
+                };
+                Some(Cue::Visit(self.visit(reader, purpose)))
+            }
+            Step::WantArticle { reader, nth_latest } => {
+                let purpose = Purpose::WantArticle(self.held(nth_latest)?);
+                Some(Cue::Visit(self.visit(reader, purpose)))
+            }
             Step::Browse { reader, feed } => {
                 Some(Cue::Visit(self.visit(reader, Purpose::Browse(feed))))
             }
@@ -123,7 +146,7 @@ impl Script {
                 mark,
                 on,
             } => {
-                let id = *self.held.iter().rev().cycle().nth(nth_latest)?;
+                let id = self.held(nth_latest)?;
                 let number = log.markings.len();
                 log.markings.push(Marking {
                     at: now,
@@ -171,6 +194,10 @@ impl Script {
             }
             Step::RotateKey => Some(Cue::RotateKey),
         }
+    }
+
+    fn held(&self, nth_latest: usize) -> Option<u64> {
+        self.held.iter().rev().cycle().nth(nth_latest).copied()
     }
 
     fn visit(&self, reader: usize, purpose: Purpose) -> Visit {
@@ -238,6 +265,10 @@ impl Script {
                 category: "Blogs".to_owned(),
             },
             UserAction::Preview(feed) => Command::Preview(id(feed)?),
+            UserAction::Article { post, feed } => Command::Article {
+                url: self.typed(Resource::Article(*post)).address.public(),
+                feed: id(feed)?,
+            },
             &UserAction::Call { reader, site } => Command::Call(Box::new(Call {
                 caller: reader as u64,
                 method: Method::Post,
@@ -293,7 +324,21 @@ impl Script {
                 let marking = &mut log.markings[number];
                 (marking.end, marking.outcome) = (at, Some((view, accepted)));
             }
-            Purpose::AddRule | Purpose::StartOver => {}
+            Purpose::Set { number, .. } => {
+                let change = &mut log.settings[number];
+                (change.end, change.outcome) = (at, Some((view, accepted)));
+            }
+            Purpose::WantArticle(id) if accepted => {
+                let listed = log.views[view].listed(visit.reader, id);
+                let (feed, entry) =
+                    listed.expect("only a subscription's entry has a page to ask for");
+                let ask = UserAction::Article {
+                    post: entry.post,
+                    feed,
+                };
+                self.steps.push_front((at, Step::Ask(ask)));
+            }
+            Purpose::WantArticle(_) | Purpose::StartOver => {}
         }
     }
 

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use crate::audit::Violation;
 use crate::disk;
-use crate::log::{Body, Delivery, Exchange, Lane, Log, Marking, Strike, View};
+use crate::log::{Body, Delivery, Exchange, Lane, Log, Marking, SettingChange, Strike, View};
 use crate::publisher::{Fault, Scope};
-use crate::scenario::{Scenario, UserAction};
+use crate::scenario::{Scenario, Setting, UserAction};
 use crate::time::{Millis, Stamp};
 use crate::web::{Web, host_name};
 
@@ -89,6 +89,7 @@ pub fn timeline(scenario: &Scenario, log: &Log) -> String {
             .iter()
             .map(|marking| (marking.at, describe_marking(marking))),
     );
+    lines.extend((log.settings.iter()).map(|change| (change.at, describe_setting(change))));
     lines.extend(log.views.iter().flat_map(describe_view));
     lines.sort_by_key(|(at, _)| *at);
     lines.iter().fold(String::new(), |text, (at, line)| {
@@ -221,6 +222,7 @@ fn describe_action(action: &UserAction) -> String {
         ),
         UserAction::Vet(feed) => format!("the operator vets feed {feed}"),
         UserAction::Preview(feed) => format!("a reader previews feed {feed}"),
+        UserAction::Article { post, .. } => format!("a reader asks for the article of {post}"),
         UserAction::Call { reader, site } => format!("reader {reader} calls site {site}"),
     }
 }
@@ -230,12 +232,31 @@ fn describe_marking(marking: &Marking) -> String {
         reader, id, mark, ..
     } = marking;
     let verb = if marking.on { "sets" } else { "clears" };
-    let answer = match marking.outcome {
+    let answer = describe_outcome(marking.outcome);
+    format!("reader {reader} {verb} {mark:?} on entry {id}: {answer}")
+}
+
+fn describe_setting(change: &SettingChange) -> String {
+    let state = |on| if on { "on" } else { "off" };
+    let what = match change.setting {
+        Setting::AddRule(rule) => format!("adds {rule:?}"),
+        Setting::RemoveRule { rule, undo: true } => format!("undoes {rule:?}"),
+        Setting::RemoveRule { rule, .. } => format!("removes {rule:?}"),
+        Setting::AllowArticles(on) => format!("turns full articles {}", state(on)),
+        Setting::FeedArticles { feed, on } => {
+            format!("turns the articles of feed {feed} {}", state(on))
+        }
+    };
+    let answer = describe_outcome(change.outcome);
+    format!("reader {} {what}: {answer}", change.reader)
+}
+
+fn describe_outcome(outcome: Option<(usize, bool)>) -> &'static str {
+    match outcome {
         Some((_, true)) => "done",
         Some((_, false)) => "refused",
         None => "no answer",
-    };
-    format!("reader {reader} {verb} {mark:?} on entry {id}: {answer}")
+    }
 }
 
 fn describe_view(view: &View) -> impl Iterator<Item = (Millis, String)> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use url::{Position, Url};
 
-use crate::time::{HOUR, Millis};
+use crate::time::{DAY, HOUR, Millis};
 
 /// The name and password of every private feed.
 pub const CREDENTIALS: (&str, &str) = ("ann", "open-sesame");
@@ -56,6 +56,7 @@ pub struct Feed {
     pub blog: usize,
     /// The time between posts.
     pub period: Millis,
+    pub habit: Habit,
     /// How many posts it lists.
     pub window: u32,
     /// The site of its article pages. Without one, each post has an image of its own.
@@ -67,6 +68,16 @@ pub struct Feed {
     pub freshness: Option<(Freshness, Millis)>,
     /// Whether each new post rewrites the older ones, and flips their ids between http and https.
     pub restless: bool,
+}
+
+/// When a feed posts, and what its dates say of that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Habit {
+    /// Each post is dated one period before it comes out.
+    Backdated,
+    Punctual,
+    /// Its first posts are over a year old, and it lets this many periods pass before it is punctual.
+    Silent(u32),
 }
 
 /// How a feed says that it stays fresh.
@@ -138,6 +149,7 @@ impl Feed {
             site,
             blog: number,
             period: 5 * HOUR,
+            habit: Habit::Backdated,
             window: 3,
             articles: None,
             declares_icon: false,
@@ -151,8 +163,32 @@ impl Feed {
 
     /// The numbers of the posts that it lists at `now`.
     pub fn listing(&self, now: Millis) -> Range<u32> {
-        let oldest = u32::try_from(now / self.period).expect("runs are short");
+        let periods = u32::try_from(now / self.period).expect("runs are short");
+        let oldest = periods.saturating_sub(self.silent_periods());
         oldest..oldest + self.window
+    }
+
+    /// When a post comes out, which for the first ones is before the run begins.
+    pub fn published(&self, number: u32) -> i64 {
+        let periods = i64::from(number) + 1 - i64::from(self.window);
+        let pause = match self.habit {
+            Habit::Silent(_) if periods <= 0 => -(400 * DAY).cast_signed(),
+            _ => (u64::from(self.silent_periods()) * self.period).cast_signed(),
+        };
+        periods * self.period.cast_signed() + pause
+    }
+
+    /// The date that a post shows, on the same scale.
+    pub fn date(&self, number: u32) -> i64 {
+        let is_backdated = self.habit == Habit::Backdated;
+        self.published(number) - i64::from(is_backdated) * self.period.cast_signed()
+    }
+
+    fn silent_periods(&self) -> u32 {
+        match self.habit {
+            Habit::Silent(periods) => periods,
+            Habit::Backdated | Habit::Punctual => 0,
+        }
     }
 }
 

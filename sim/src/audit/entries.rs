@@ -1,6 +1,6 @@
 //! F8 to F10: what readers are shown after each restart and each visit, and at the end.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::evidence::{Evidence, stored_by};
 use super::fetch::{Fetch, Outcome};
@@ -11,11 +11,59 @@ use crate::log::{Lane, Listing, Subscription, View};
 use crate::time::Millis;
 use crate::web::{Post, Resource};
 
+/// What one feed's responses have brought.
+struct Brought<'a> {
+    /// When each post may first have been stored.
+    offered: BTreeMap<Post, Millis>,
+    /// The responses whose entries are stored, or were until a crash.
+    stored: Vec<(&'a Fetch<'a>, &'a Listing)>,
+}
+
+impl<'a> Brought<'a> {
+    fn by(evidence: &'a Evidence, feed: usize) -> Brought<'a> {
+        let (fetches, mut offered) = (evidence.of(Resource::Feed(feed)), BTreeMap::new());
+        for fetch in fetches.clone().filter(|fetch| fetch.lane != Lane::Admin) {
+            for post in fetch.listing().into_iter().flat_map(Listing::posts) {
+                let first = offered.entry(post).or_insert(fetch.start());
+                *first = fetch.start().min(*first);
+            }
+        }
+        let own = Vec::from_iter(fetches.filter(|fetch| evidence.is_own(feed, fetch)));
+        let stored = own.iter().enumerate().filter_map(|(index, &fetch)| {
+            let listing = fetch.listing()?;
+            let is_stored = evidence.is_kept(feed, fetch)
+                || (own.get(index + 1)).is_some_and(|next| vouches(evidence, next, fetch));
+            is_stored.then_some((fetch, listing))
+        });
+        Brought {
+            offered,
+            stored: stored.collect(),
+        }
+    }
+
+    /// The posts that a subscriber must have at `at`.
+    fn owed(&self, evidence: &Evidence, spell: &Spell, at: Millis) -> BTreeSet<Post> {
+        let is_owed = |fetch: &Fetch| {
+            let mut restarts = evidence.log.outages.iter().map(|outage| outage.up);
+            fetch.end() < at
+                && is_for(fetch, spell.possible.start, spell.certain.start)
+                && (stored_by(evidence.log, fetch.end()) < at
+                    || restarts.any(|up| (fetch.end()..=at).contains(&up)))
+        };
+        let owed = self.stored.iter().filter(|(fetch, _)| is_owed(fetch));
+        let mut listings = Vec::from_iter(owed.map(|(_, listing)| *listing));
+        listings.dedup();
+        listings.into_iter().flat_map(Listing::posts).collect()
+    }
+}
+
 pub fn audit(evidence: &Evidence, findings: &mut Findings) {
+    let brought =
+        Vec::from_iter((0..evidence.web.feeds.len()).map(|feed| Brought::by(evidence, feed)));
     let mut previous = None;
     for view in &evidence.log.views {
         for subscription in &view.subscriptions {
-            nothing_extra(evidence, view.until, subscription, findings);
+            nothing_extra(evidence, &brought, view.until, subscription, findings);
         }
         for feed in evidence.feeds() {
             let spells = evidence.readers.spells(feed).iter();
@@ -26,13 +74,7 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
                     .at(view.at)
                     .expect(Check::Subscription, shown.is_some(), missing);
                 let Some(shown) = shown else { continue };
-                let mut owed = delivered(
-                    evidence,
-                    feed,
-                    spell.possible.start,
-                    spell.certain.start,
-                    view.at,
-                );
+                let mut owed = brought[feed].owed(evidence, spell, view.at);
                 let earlier = previous.filter(|earlier: &&View| spans(spell, earlier));
                 let earlier =
                     earlier.and_then(|earlier| find(evidence, earlier, spell.reader, feed));
@@ -114,36 +156,6 @@ fn find<'a>(
     to(feed).or_else(|| to(evidence.merges.get(&feed)?.0))
 }
 
-/// The posts that a subscriber who asked at `asked` and was answered at `since` must have at `at`.
-fn delivered(
-    evidence: &Evidence,
-    feed: usize,
-    asked: Millis,
-    since: Millis,
-    at: Millis,
-) -> BTreeSet<Post> {
-    let fetches: Vec<_> = (evidence
-        .of(Resource::Feed(feed))
-        .filter(|fetch| evidence.is_own(feed, fetch)))
-    .collect();
-    let mut owed = BTreeSet::new();
-    for (index, fetch) in fetches
-        .iter()
-        .enumerate()
-        .filter(|(_, fetch)| fetch.end() < at)
-    {
-        let mut restarts = evidence.log.outages.iter().map(|outage| outage.up);
-        let is_decided = stored_by(evidence.log, fetch.end()) < at
-            || restarts.any(|up| (fetch.end()..=at).contains(&up));
-        let is_stored = evidence.is_kept(feed, fetch)
-            || (fetches.get(index + 1)).is_some_and(|next| vouches(evidence, next, fetch));
-        if is_decided && is_stored && is_for(fetch, asked, since) {
-            owed.extend(fetch.listing().into_iter().flat_map(Listing::posts));
-        }
-    }
-    owed
-}
-
 /// To send a response's validators is to say that its entries are stored, unless another feed's
 /// redirect has brought the same ones since.
 fn vouches(evidence: &Evidence, next: &Fetch, fetch: &Fetch) -> bool {
@@ -158,7 +170,13 @@ fn vouches(evidence: &Evidence, next: &Fetch, fetch: &Fetch) -> bool {
         && !evidence.of(fetch.resource).any(brought_them)
 }
 
-fn nothing_extra(evidence: &Evidence, at: Millis, shown: &Subscription, findings: &mut Findings) {
+fn nothing_extra(
+    evidence: &Evidence,
+    brought: &[Brought],
+    at: Millis,
+    shown: &Subscription,
+    findings: &mut Findings,
+) {
     let merged = evidence
         .merges
         .iter()
@@ -177,16 +195,17 @@ fn nothing_extra(evidence: &Evidence, at: Millis, shown: &Subscription, findings
         .at(at)
         .expect(Check::Subscription, !own.is_empty(), name);
 
-    let fetches = own
-        .iter()
-        .chain([&shown.feed])
-        .flat_map(|&feed| evidence.of(Resource::Feed(feed)));
-    let fetches = fetches.filter(|fetch| fetch.lane != Lane::Admin && fetch.start() < at);
-    let mut offered: BTreeSet<_> = fetches
-        .filter_map(Fetch::listing)
-        .flat_map(Listing::posts)
-        .collect();
-    let extra = posts(shown).find(|post| !offered.remove(post));
+    let was_offered = |post: &Post| {
+        let mut feeds = own.iter().chain([&shown.feed]);
+        feeds.any(|&feed| {
+            brought[feed]
+                .offered
+                .get(post)
+                .is_some_and(|first| *first < at)
+        })
+    };
+    let mut seen = BTreeSet::new();
+    let extra = posts(shown).find(|post| !was_offered(post) || !seen.insert(*post));
     findings
         .at(at)
         .expect(Check::StoredOnce, extra.is_none(), || {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::DISPATCH;
+use super::articles::Wishes;
 use super::controls::{self, Order};
 use super::fetch::{Fetch, Hop};
 use super::readers::Readers;
@@ -23,6 +24,7 @@ pub struct Evidence<'a> {
     pub readers: Readers<'a>,
     pub robots: Knowledge,
     pub orders: Vec<Order>,
+    pub wishes: Wishes,
     by_resource: BTreeMap<Resource, Vec<usize>>,
     /// For each host, its exchanges as the number of a fetch and of a hop in it.
     by_host: Vec<Vec<(usize, usize)>>,
@@ -53,6 +55,7 @@ impl<'a> Evidence<'a> {
             readers: Readers::default(),
             robots: Knowledge::default(),
             orders: controls::orders(log),
+            wishes: Wishes::default(),
             by_resource: BTreeMap::new(),
             by_host: vec![Vec::new(); web.sites.len()],
             mishaps,
@@ -71,6 +74,7 @@ impl<'a> Evidence<'a> {
         }
         evidence.readers = Readers::new(web, log, &evidence.merges);
         evidence.robots = Knowledge::new(&evidence);
+        evidence.wishes = Wishes::new(&evidence);
         evidence
     }
 

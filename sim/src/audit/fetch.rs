@@ -254,6 +254,10 @@ impl<'a> Fetch<'a> {
         }
     }
 
+    pub fn gave_image(&self) -> bool {
+        matches!(self.outcome(), Outcome::Body(Body::Article(post)) if post.has_preview())
+    }
+
     /// F4, for a feed.
     pub fn succeeded(&self) -> bool {
         self.listing().is_some() || self.outcome() == Outcome::NotModified

@@ -84,7 +84,9 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
                 }
             }
             counted.extend((!fetch.resource.is_robots()).then_some(hop));
-            if let Some(wait) = hold(hop).filter(|_| hop.is_sure(evidence.log)) {
+            // A response whose body breaks off is a failure, whatever its headers say of a limit.
+            let is_heard = hop.is_sure(evidence.log) && (hop.complete || hop.status() != Some(200));
+            if let Some(wait) = hold(hop).filter(|_| is_heard) {
                 holds.push((hop, fetch.resource, hop.end + wait));
             }
         }

@@ -4,7 +4,9 @@
 //! a crash follows a response at once, a check allows every possibility and no more.
 
 mod alternatives;
+mod articles;
 mod availability;
+mod cadence;
 mod calls;
 mod checks;
 mod controls;

@@ -10,7 +10,6 @@ use super::evidence::Evidence;
 use super::{Check, DISPATCH, Findings};
 use crate::log::FailedConnect;
 use crate::publisher::DialFault;
-use crate::scenario::UserAction;
 use crate::time::{MINUTE, Millis, NEVER, SECOND};
 use crate::web::Resource;
 
@@ -72,7 +71,7 @@ fn tried_again(
     // A request that someone asked for is not repeated, nor one that is no longer wanted. A kill
     // may turn the attempt into a failure.
     let is_disturbed = evidence.log.asks.iter().any(|ask| {
-        let is_removal = matches!(ask.action, UserAction::Remove { .. });
+        let is_removal = ask.action.leaver().is_some();
         ask.at <= if is_removal { deadline } else { at } && at <= ask.end + DISPATCH
     });
     let mut outages = evidence.log.outages.iter();

@@ -7,15 +7,15 @@ use super::availability::{Availability, jittered};
 use super::evidence::Evidence;
 use super::fetch::{Fetch, Outcome};
 use super::sampling::PageHosts;
-use super::{Check, DISPATCH, Findings};
-use crate::log::{Body, Entry, Lane};
+use super::{Check, DISPATCH, Findings, articles};
+use crate::log::{Entry, Lane, Listing};
 use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
 use crate::web::{Post, Resource};
 
 const RETRIES: [Millis; 3] = [30 * SECOND, MINUTE, 2 * MINUTE];
 /// The longest that one request for a page can take.
 const ATTEMPT: Millis = 15 * SECOND;
-const MEMORY: Millis = 30 * DAY;
+pub const MEMORY: Millis = 30 * DAY;
 const WEEK: Millis = 7 * DAY;
 
 /// What a page's attempts so far demand of the next.
@@ -24,7 +24,8 @@ enum Next {
     /// A first attempt, of the first round or after a rest that ends at this time.
     Fresh(Option<(Check, Millis)>),
     Retry(Millis),
-    Never,
+    /// None, unless a reader wants its article.
+    Read,
     /// The log cannot say.
     Unknown,
 }
@@ -40,17 +41,16 @@ struct Page {
     blurred: bool,
 }
 
-/// For each post, the refreshes that may have queued its page.
-pub fn deliveries<'a>(evidence: &'a Evidence) -> BTreeMap<Post, Vec<(usize, &'a Fetch<'a>)>> {
-    let mut deliveries = BTreeMap::<_, Vec<_>>::new();
+/// Each response that may have queued pages, with its feed and the posts that it stands for.
+pub fn offers<'a>(
+    evidence: &'a Evidence,
+) -> impl Iterator<Item = (usize, &'a Fetch<'a>, &'a Listing)> {
     let mut previewed = BTreeMap::new();
-    for fetch in evidence
-        .fetches
-        .iter()
-        .filter(|fetch| fetch.lane != Lane::Admin && fetch.succeeded())
-    {
+    let fetches = evidence.fetches.iter();
+    let successes = fetches.filter(|fetch| fetch.lane != Lane::Admin && fetch.succeeded());
+    successes.filter_map(move |fetch| {
         let Resource::Feed(feed) = fetch.resource else {
-            continue;
+            return None;
         };
         let moments = [fetch.start(), fetch.end(), fetch.end() + DISPATCH];
         if !moments
@@ -58,16 +58,21 @@ pub fn deliveries<'a>(evidence: &'a Evidence) -> BTreeMap<Post, Vec<(usize, &'a 
             .any(|&at| evidence.readers.may_be_subscribed(feed, at))
         {
             previewed.extend(fetch.listing().map(|listing| (feed, listing)));
-            continue;
+            return None;
         }
         // An add delivers the entries that a preview stored, even if it is answered with a 304.
         let previewed = previewed
             .remove(&feed)
             .filter(|_| fetch.lane == Lane::FirstAdd);
-        let listing = fetch.listing().or(previewed);
-        if let Some(listing) =
-            listing.filter(|listing| evidence.web.feeds[listing.blog].articles.is_some())
-        {
+        Some((feed, fetch, fetch.listing().or(previewed)?))
+    })
+}
+
+/// For each post, the refreshes that may have queued its page for its image.
+pub fn deliveries<'a>(evidence: &'a Evidence) -> BTreeMap<Post, Vec<(usize, &'a Fetch<'a>)>> {
+    let mut deliveries = BTreeMap::<_, Vec<_>>::new();
+    for (feed, fetch, listing) in offers(evidence) {
+        if evidence.web.feeds[listing.blog].articles.is_some() {
             for post in listing.posts().rev().take(50) {
                 deliveries.entry(post).or_default().push((feed, fetch));
             }
@@ -85,6 +90,7 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
         let delivered = |from: Millis, to| {
             let mut refreshes = deliveries.get(&post).into_iter().flatten();
             refreshes.any(|(_, fetch)| (from.saturating_sub(DISPATCH)..=to).contains(&fetch.end()))
+                || evidence.wishes.any(post, from, to)
         };
         for &hop in evidence.of(resource).flat_map(|fetch| &fetch.hops) {
             let merged = |feed| evidence.merges.get(&feed).map(|(into, _)| *into);
@@ -94,9 +100,8 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
             findings.on(hop).require(Check::PageWanted, is_wanted);
         }
         for (previous, next, fetch) in walk(evidence, resource) {
-            let Some(hop) = fetch.map(Fetch::first) else {
-                continue;
-            };
+            let Some(fetch) = fetch else { continue };
+            let hop = fetch.first();
             let earlier = previous.map_or(hop, Fetch::last);
             match next {
                 Next::Fresh(Some((check, until))) => {
@@ -109,6 +114,7 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
                 Next::Fresh(None) => {
                     // After a first turn that left no trace, the 7 days no longer apply.
                     let untried = evidence.mishaps(hop.place().site, 0..hop.at).is_empty();
+                    articles::first(evidence, post, fetch, findings);
                     let since = if untried {
                         hop.at.saturating_sub(WEEK)
                     } else {
@@ -122,10 +128,9 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
                     .on(hop)
                     .after(earlier)
                     .not_before(Check::PageRetry, at),
-                Next::Never => findings
-                    .on(hop)
-                    .after(earlier)
-                    .require(Check::PageOnce, false),
+                Next::Read => {
+                    articles::again(evidence, post, previous.unwrap_or(fetch), fetch, findings)
+                }
                 Next::Unknown => {}
             }
         }
@@ -142,7 +147,7 @@ fn linking(evidence: &Evidence, page: Resource) -> impl Iterator<Item = usize> +
 }
 
 /// A page that is left without a subscriber ends its round early.
-fn may_have_left_queue(evidence: &Evidence, page: Resource, span: Range<Millis>) -> bool {
+pub fn may_have_left_queue(evidence: &Evidence, page: Resource, span: Range<Millis>) -> bool {
     let span = span.start.saturating_sub(ATTEMPT)..span.end;
     linking(evidence, page).any(|feed| evidence.readers.left_during(feed, span.clone()))
 }
@@ -199,7 +204,10 @@ impl Page {
                 self.throttle = self.throttle.map(|_| Some(0));
                 self.fail(from)
             }
-            Outcome::Body(_) => Next::Never,
+            Outcome::Body(_) => {
+                (self.failures, self.throttle) = (0, None);
+                Next::Read
+            }
             Outcome::Status(status @ 400..500) if !matches!(status, 408 | 429) => {
                 (self.failures, self.throttle) = (0, None);
                 Next::Fresh(Some((Check::PageRemembered, from + MEMORY)))
@@ -246,15 +254,18 @@ fn previews(evidence: &Evidence, findings: &mut Findings) {
         post, has_image, ..
     } in view.subscriptions.iter().flat_map(|shown| &shown.entries)
     {
-        let last = evidence.of(Resource::Article(post)).next_back();
-        if let Some(fetch) = last.filter(|fetch| fetch.sure && fetch.end() + DISPATCH < view.at)
-            && let Outcome::Body(body) = fetch.outcome()
-        {
-            let named = matches!(body, Body::Article(post) if post.has_preview());
-            findings.on(fetch.last()).require(Check::PageOnce, true);
-            findings
-                .on(fetch.last())
-                .require(Check::PreviewStored, has_image == named);
+        let fetches = evidence.of(Resource::Article(post));
+        let reads = fetches.filter(|fetch| matches!(fetch.outcome(), Outcome::Body(_)));
+        let mut stored =
+            (reads.clone()).filter(|read| read.sure && read.end() + DISPATCH < view.at);
+        if let Some(read) = stored.clone().next_back() {
+            let is_own = evidence.web.feeds[post.blog].articles.is_none();
+            let fits = match has_image {
+                true => is_own || reads.clone().any(Fetch::gave_image),
+                false => !is_own && !stored.any(Fetch::gave_image),
+            };
+            findings.on(read.last()).require(Check::PageOnce, true);
+            findings.on(read.last()).require(Check::PreviewStored, fits);
         }
     }
 }

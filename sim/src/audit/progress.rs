@@ -8,7 +8,7 @@ use super::evidence::{Evidence, stored_by};
 use super::fetch::{Fetch, Outcome};
 use super::moves::Homes;
 use super::waits::{GONE, backoff, freshness};
-use super::{Check, Findings, icons, offline, pages};
+use super::{Check, Findings, articles, cadence, icons, offline, pages};
 use crate::log::Lane;
 use crate::time::{DAY, HOUR, MINUTE, Millis, Stamp};
 use crate::web::{Place, Resource};
@@ -27,7 +27,9 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
     let availability = Availability::new(evidence);
     for feed in evidence.feeds() {
         feed_on_time(evidence, &availability, feed, findings);
+        cadence::audit(evidence, &availability, feed, findings);
     }
+    articles::on_time(evidence, &availability, findings);
     pages::on_time(evidence, &availability, findings);
     icons::sought(evidence, &availability, findings);
     offline::audit(evidence, &availability, findings);

@@ -55,12 +55,15 @@ impl<'a> Readers<'a> {
                     .iter()
                     .for_each(|&feed| asks[feed].push(ask)),
             }
-            // After a merge, to leave the one feed is to leave the other.
+            // After a merge, to leave or ask for the one feed is to do so for the other.
             for (&from, &(into, at)) in merges {
                 if matches!(ask.action, UserAction::Remove { feed, .. } if feed == into)
                     && at <= ask.end
                 {
                     asks[from].push(ask);
+                }
+                if ask.action == UserAction::Retry(from) && at <= ask.end {
+                    asks[into].push(ask);
                 }
             }
         }

@@ -31,7 +31,7 @@ impl<'a> PageHosts<'a> {
     /// Whether the bot may have been leaving pages of the host alone at some time in a span.
     pub fn may_be_spared(&self, host: usize, span: Range<Millis>) -> bool {
         let fetches = self.0.get(&host).map_or(&[][..], Vec::as_slice);
-        let spells = spells(fetches, |fetch| fetch.sure && gave_image(fetch), |_| true);
+        let spells = spells(fetches, |fetch| fetch.sure && fetch.gave_image(), |_| true);
         (spells.iter()).any(|spell| spell.start <= span.end && span.start <= spell.end)
     }
 }
@@ -40,8 +40,10 @@ fn host_of(evidence: &Evidence, page: Resource) -> usize {
     evidence.web.host(evidence.web.place(page).site)
 }
 
-fn gave_image(fetch: &Fetch) -> bool {
-    matches!(fetch.outcome(), Outcome::Body(Body::Article(post)) if post.has_preview())
+/// A second read, for the article, counts the image that the first gave.
+fn may_have_image(fetch: &Fetch) -> bool {
+    matches!(fetch.resource, Resource::Article(post) if post.has_preview())
+        && matches!(fetch.outcome(), Outcome::Body(_))
 }
 
 fn surely_missed(fetch: &Fetch) -> bool {
@@ -74,14 +76,15 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
     let deliveries = deliveries(evidence);
     let first_try = |page| evidence.of(page).next().map_or(NEVER, Fetch::start);
     for (&host, fetches) in &PageHosts::new(evidence).0 {
-        for spell in spells(fetches, gave_image, surely_missed) {
+        for spell in spells(fetches, may_have_image, surely_missed) {
             let (mut offered, mut tried) = (BTreeSet::new(), 0);
             for (&post, refreshes) in &deliveries {
                 let page = Resource::Article(post);
                 if host_of(evidence, page) != host || first_try(page) < spell.start {
                     continue;
                 }
-                tried += usize::from(spell.contains(&first_try(page)));
+                let is_exempt = evidence.wishes.any(post, 0, first_try(page));
+                tried += usize::from(spell.contains(&first_try(page)) && !is_exempt);
                 // A page that was left alone is forgotten after a month, and is then new again.
                 let times = refreshes.iter().map(|(_, fetch)| fetch.end());
                 let months = times.filter(|at| *at < spell.end).map(|at| at / (30 * DAY));

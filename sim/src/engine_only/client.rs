@@ -9,9 +9,10 @@ use serene_core::bot::http::{self, Failure, FailureKind, Head};
 use serene_core::bot::lane::Lane;
 use serene_core::bot::protocol::{FeedSummary, ParseAs, Parsed};
 use serene_core::bot::robots::Rules;
-use serene_core::content::{Entry, parse_feed};
+use serene_core::content::{Content, Entry, parse_feed};
 use serene_core::library::commit::Payload;
 use serene_core::library::entries::prepare;
+use serene_core::library::full_text;
 use serene_core::storage::{self, Transaction};
 use url::Url;
 
@@ -128,13 +129,16 @@ pub fn parse(
     body: &Body,
     parse_as: &ParseAs,
 ) -> storage::Result<(Parsed, Option<Payload>)> {
+    let image = |post| preview_image(web, post).and_then(|url| url.parse().ok());
     let parsed = match (parse_as, body) {
         (ParseAs::Robots, Body::Robots(text)) => Parsed::Robots(Rules::parse(text.as_bytes())),
         (ParseAs::Robots, _) => Parsed::Robots(Rules::default()),
-        (ParseAs::Page { .. }, Body::Article(post)) => {
-            Parsed::Page(preview_image(web, *post).and_then(|url| url.parse().ok()))
+        (ParseAs::Page { .. }, Body::Article(post)) => Parsed::Page(image(*post)),
+        (ParseAs::Article { .. }, Body::Article(post)) => {
+            let article = Payload::Article(full_text::pack(&Content::default())?);
+            return Ok((Parsed::Article(image(*post)), Some(article)));
         }
-        (ParseAs::Page { .. }, _) => Parsed::Page(None),
+        (ParseAs::Page { .. } | ParseAs::Article { .. }, _) => Parsed::Page(None),
         (ParseAs::Icon, Body::Image) => {
             return Ok((Parsed::Icon, Some(Payload::Icon(render(web, body).into()))));
         }
@@ -145,6 +149,8 @@ pub fn parse(
             let summary = FeedSummary {
                 new_entries: prepared.new_entries,
                 pages: prepared.pages,
+                articles: prepared.articles,
+                owner_allows_articles: prepared.owner_allows_articles,
                 dates,
                 ..summary(web, listing)
             };

@@ -56,7 +56,7 @@ fn link(web: &Web, resource: Resource) -> String {
 
 fn html(head: Option<String>) -> Bytes {
     let head = head.unwrap_or_default();
-    let body = r#"<body><a href="/bait">More</a><img src="/bait.png"></body>"#;
+    let body = r#"<body><p>The tide came in, and went out again.</p><a href="/bait">More</a><img src="/bait.png"></body>"#;
     format!("<!doctype html><html><head><title>A page</title>{head}</head>{body}</html>").into()
 }
 
@@ -81,12 +81,13 @@ fn rss(web: &Web, listing: &Listing) -> String {
     for post in listing.posts().rev() {
         let Post { blog: id, number } = post;
         let page = link(web, Resource::Article(post));
-        let backlog = (u64::from(blog.window) * blog.period).cast_signed();
-        let date = http_date(wall(u64::from(number) * blog.period, -backlog));
+        let date = http_date(wall(0, blog.date(number)));
         xml += &format!(
             "<item><title>{post}</title><link>{page}</link><pubDate>{date}</pubDate>\
              <guid isPermaLink=\"false\">{scheme}://ids.example/{id}/{number}</guid>\
-             <description>Revision {revision}.</description>"
+             <description>Note {}, revision {revision}.</description>",
+            // Some posts have the same text, and must not be taken for each other.
+            number % 8
         );
         if blog.articles.is_none() {
             xml += &format!(r#"<enclosure url="{page}/own.jpg" type="image/jpeg" length="9000"/>"#);

@@ -1,6 +1,7 @@
 //! One run, as data: the web, its faults, and what readers and fate do to the bot.
 
 mod generate;
+mod rules;
 mod shrink;
 pub mod stories;
 mod troubles;
@@ -8,11 +9,12 @@ mod troubles;
 use std::ops::Range;
 
 pub use self::generate::Shape;
+pub use self::rules::{Posts, Rule};
 pub use self::shrink::shrink;
 pub use self::troubles::{NODES, Trouble, TroubleKind, Victim};
 use crate::publisher::Fault;
 use crate::time::{Millis, SECOND};
-use crate::web::Web;
+use crate::web::{Post, Web};
 
 /// Every scenario has this many readers, numbered from 0.
 pub const READERS: usize = 2;
@@ -45,8 +47,15 @@ pub enum Step {
         reader: usize,
         feed: usize,
     },
-    /// The reader adds a rule that labels every post with an odd number.
-    AddRule(usize),
+    Set {
+        reader: usize,
+        setting: Setting,
+    },
+    /// The reader wants the full article of an entry, by an id that any reader has noted.
+    WantArticle {
+        reader: usize,
+        nth_latest: usize,
+    },
     /// Sets or clears a mark, with an id that any reader has noted.
     Mark {
         reader: usize,
@@ -63,6 +72,24 @@ pub enum Step {
     /// Sets the bot's wall clock forward or back.
     JumpClock(i64),
     RotateKey,
+}
+
+/// A change that a reader makes in the library alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    AddRule(Rule),
+    /// With `undo`, the marks that it set go too.
+    RemoveRule {
+        rule: Rule,
+        undo: bool,
+    },
+    /// The owner's switch for full articles.
+    AllowArticles(bool),
+    /// The reader's switch for the full articles of a feed.
+    FeedArticles {
+        feed: usize,
+        on: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,6 +125,11 @@ pub enum UserAction {
         paused: bool,
         delay: Millis,
     },
+    /// What comes of [`Step::WantArticle`] if the library lets the reader ask, for this feed's sake.
+    Article {
+        post: Post,
+        feed: usize,
+    },
     /// One POST to the service on this site.
     Call {
         reader: usize,
@@ -110,10 +142,17 @@ pub enum Mark {
     Read,
     Starred,
     Labelled,
+    /// Only a rule sets this one.
+    Hidden,
 }
 
 impl Mark {
-    pub const ALL: [Mark; 3] = [Mark::Read, Mark::Starred, Mark::Labelled];
+    pub const ALL: [Mark; 4] = [Mark::Read, Mark::Starred, Mark::Labelled, Mark::Hidden];
+
+    /// Whether it saves an entry from retention, and from its feed being left.
+    pub fn keeps(self) -> bool {
+        matches!(self, Mark::Starred | Mark::Labelled)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -159,6 +198,7 @@ impl UserAction {
             UserAction::RefreshAll
             | UserAction::StartOver(_)
             | UserAction::Control { .. }
+            | UserAction::Article { .. }
             | UserAction::Call { .. } => &[],
         }
     }

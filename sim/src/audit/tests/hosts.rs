@@ -6,6 +6,14 @@ const BLOCK: &str = "User-agent: SereneReader\nDisallow: /\n";
 const KEEP_OUT: &str = "User-agent: *\nDisallow: /\n";
 
 pub const CASES: &[Case] = &[
+    // A limit that is used up holds the host only if its response came whole.
+    (Check::Hold, |sketch, bad| {
+        let used_up = posts(0..1).with("x-ratelimit-remaining", "0.0");
+        sketch
+            .get(0, FEED, used_up.with("x-ratelimit-reset", "9"))
+            .complete = bad;
+        sketch.get(SECOND, ICON, status(404));
+    }),
     (Check::RobotsRead, |sketch, bad| {
         sketch.robots(0, "");
         sketch.get(if bad { DAY + MINUTE } else { DAY }, FEED, posts(0..1));

@@ -5,7 +5,7 @@ use crate::log::{Account, Marking};
 use crate::scenario::Mark;
 use crate::time::HOUR;
 
-fn entry(id: u64, marks: &[Mark]) -> Entry {
+pub(super) fn entry(id: u64, marks: &[Mark]) -> Entry {
     Entry {
         id,
         post: POST,
@@ -16,25 +16,24 @@ fn entry(id: u64, marks: &[Mark]) -> Entry {
 
 impl Sketch {
     /// Reader 0 sees one entry, to which id 1 leads. Reader 1 sees nothing.
-    fn sees(&mut self, at: Millis, entry: Entry) -> &mut View {
+    pub(super) fn sees(&mut self, at: Millis, entry: Entry) -> &mut View {
         let is_starred = entry.marks.contains(&Mark::Starred);
         let account = |id, opened: Option<Entry>| Account {
             id,
-            has_rule: false,
             starred: opened.iter().filter(|_| is_starred).cloned().collect(),
-            labelled: Vec::new(),
             opened: BTreeMap::from([(1, opened)]),
+            ..Account::default()
         };
         self.view(at, "ok", &[]);
         let view = self.log.views.last_mut().unwrap();
         view.accounts = vec![account(1, Some(entry.clone())), account(2, None)];
-        view.subscriptions[0].unread = u64::from(!entry.marks.contains(&Mark::Read));
+        view.subscriptions[0].unread = u64::from(entry.marks.iter().all(|mark| mark.keeps()));
         view.subscriptions[0].entries = vec![entry];
         view
     }
 
     /// With `accepted`, the answer comes with the next view.
-    fn stars(&mut self, at: Millis, reader: usize, accepted: Option<bool>) {
+    pub(super) fn stars(&mut self, at: Millis, reader: usize, accepted: Option<bool>) {
         self.log.markings.push(Marking {
             at,
             end: at + SECOND,
@@ -64,12 +63,6 @@ pub const CASES: &[Case] = &[
         sketch.sees(HOUR, entry(1, &[]));
         sketch.stars(2 * HOUR, usize::from(bad), Some(true));
         sketch.sees(2 * HOUR, entry(1, &[Mark::Starred]));
-    }),
-    // An entry is not shown before a rule has labelled it.
-    (Check::MarksKept, |sketch, bad| {
-        let mut odd = entry(1, if bad { &[] } else { &[Mark::Labelled] });
-        odd.post.number = 1;
-        sketch.sees(HOUR, odd).accounts[0].has_rule = true;
     }),
     (Check::IdLeads, |sketch, bad| {
         sketch.sees(HOUR, entry(1, &[]));

@@ -1,5 +1,7 @@
 //! Each check has a hand-made log that it must reject, and a twin of it that it must accept.
 
+mod articles;
+mod cadence;
 mod feeds;
 mod hosts;
 mod marks;
@@ -7,6 +9,7 @@ mod neighbours;
 mod pages;
 mod reach;
 mod requests;
+mod rules;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -167,6 +170,8 @@ fn early(bad: bool, at: Millis) -> Millis {
 
 fn cases() -> Vec<Case> {
     [
+        articles::CASES,
+        cadence::CASES,
         feeds::CASES,
         hosts::CASES,
         marks::CASES,
@@ -174,6 +179,7 @@ fn cases() -> Vec<Case> {
         pages::CASES,
         reach::CASES,
         requests::CASES,
+        rules::CASES,
     ]
     .concat()
 }

@@ -14,6 +14,7 @@ use crate::publisher::{
 };
 use crate::scenario::{READERS, SLOW_COMMIT, UserAction};
 use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
+use crate::web::Habit;
 
 /// The most posts that a feed lists so that one of them outlasts its page's rest.
 const MAX_WINDOW: u64 = 12;
@@ -26,6 +27,8 @@ struct Episode {
     site: usize,
     start: Millis,
     wait: Millis,
+    /// Whether the bot begins with a round of retries, which is over in minutes.
+    has_round: bool,
 }
 
 impl Draw {
@@ -72,6 +75,7 @@ impl Draw {
             site,
             start,
             wait,
+            has_round: false,
         }
     }
 
@@ -90,11 +94,14 @@ impl Draw {
         let blog = feeds[feed].blog;
         let blog = &mut feeds[blog];
         let site = *blog.articles.get_or_insert(blog.site);
+        if let Habit::Silent(_) = blog.habit {
+            blog.habit = Habit::Punctual;
+        }
         let outlasting = wait.min(self.shape.storm) / blog.period + 2;
         blog.window = blog.window.max(outlasting.min(MAX_WINDOW) as u32);
         let latest = self.shape.storm.saturating_sub(wait) / blog.period;
         let published = blog.period * self.rng.u64(..=latest);
-        let lasts = self.pick(&[5 * MINUTE, 2 * HOUR]);
+        let lasts = self.pick(&[5 * MINUTE, 2 * HOUR, 2 * HOUR]);
         self.fault(
             Scope::Pages(site),
             published..published + lasts,
@@ -105,6 +112,7 @@ impl Draw {
             site,
             start: published + SECOND,
             wait,
+            has_round: wait < 30 * DAY,
         }
     }
 
@@ -117,11 +125,14 @@ impl Draw {
         let Episode { start, wait, .. } = episode;
         let wait = wait.min(self.shape.storm.saturating_sub(start)).max(SECOND);
         let since_start = match self.rng.u32(..6) {
+            _ if episode.has_round && self.rng.bool() => self.rng.u64(..3 * MINUTE),
             // Inside the commit of the intent, or of the outcome.
             0 => {
                 let slow = start..start + self.pick(&[1, 3]) * SLOW_COMMIT;
                 self.scenario.slow_disk.push(slow);
-                self.pick(&[0, 0, SLOW_COMMIT]) + self.rng.u64(..SLOW_COMMIT)
+                // A page's intent follows the two commits of its feed.
+                let pages = 2 * SLOW_COMMIT * u64::from(episode.has_round);
+                self.pick(&[0, pages, SLOW_COMMIT]) + self.rng.u64(..SLOW_COMMIT)
             }
             // While the request is in flight.
             1 => {
@@ -129,7 +140,7 @@ impl Draw {
                 self.fault(Scope::Feed(episode.feed), start..start + MINUTE, slow);
                 self.rng.u64(..4 * SECOND)
             }
-            // Early in the wait, where holds and a page's retries are.
+            // Early in the wait, where holds are.
             2 => {
                 let reach = self.pick(&[4 * MINUTE, 40 * MINUTE]);
                 self.rng.u64(..reach.min(wait))
@@ -143,8 +154,8 @@ impl Draw {
 
     fn interfere(&mut self, episode: Episode, at: Millis, free: &[usize]) {
         let feed = episode.feed;
-        match self.rng.u32(..10) {
-            0 | 1 => self.leave_and_return(episode, at),
+        match self.rng.u32(..11) {
+            0 | 1 | 10 => self.leave_and_return(episode, at),
             2 | 3 => self.ask_for_entries(at, feed),
             4..7 => self.throttle_another_lane(episode, at, free),
             7 | 8 => {
@@ -162,7 +173,7 @@ impl Draw {
         for reader in 0..READERS {
             self.ask(at, UserAction::Remove { reader, feed });
         }
-        let back = at + self.pick(&[SECOND, 20 * SECOND, 3 * MINUTE, wait / 4]);
+        let back = at + self.pick(&[SECOND, 20 * SECOND, 3 * MINUTE, 3 * MINUTE, wait / 4]);
         let back = back.min(self.shape.storm);
         self.deliver_again(back, feed);
         if self.rng.bool() {

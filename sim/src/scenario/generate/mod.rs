@@ -1,10 +1,12 @@
 //! Draws a scenario from a seed. Each seed has its own mix of faults, and ends with a calm.
 
 mod actions;
+mod articles;
 mod calls;
 mod episodes;
 mod hosts;
 mod reading;
+mod rules;
 
 use std::ops::RangeInclusive;
 
@@ -13,7 +15,7 @@ use fastrand::Rng;
 use super::{Scenario, Step, Stop};
 use crate::publisher::{Fault, FaultKind, Landing, Redirect, Scope, WireFault};
 use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
-use crate::web::{Feed, Freshness, Protocol, Site, Web};
+use crate::web::{Feed, Freshness, Habit, Protocol, Site, Web};
 
 /// Longer than the longest backoff, so that every feed that may be fetched falls due in it.
 const CALM: Millis = 26 * HOUR;
@@ -78,6 +80,8 @@ impl Scenario {
             draw.episode(&free);
         }
         draw.reading(&free);
+        draw.rules();
+        draw.articles();
         draw.hosts();
         draw.calls();
         draw.fate();
@@ -132,6 +136,17 @@ impl Draw {
             let span = self.pick(&[5 * MINUTE, 2 * HOUR, 9 * HOUR, 3 * DAY]);
             let mirrors = number > 0 && self.one_in(6);
             let period = self.pick(&[3 * HOUR, 7 * HOUR, 20 * HOUR, 5 * DAY]);
+            let period = match self.rng.u32(..60) {
+                0 | 1 => 25 * MINUTE,
+                2 => HOUR,
+                _ => period,
+            } * pace;
+            let silence = self.pick(&[self.shape.storm / 3, self.scenario.end]) / period;
+            let habit = match self.rng.u32(..8) {
+                0 => Habit::Silent(silence as u32),
+                1..5 => Habit::Punctual,
+                _ => Habit::Backdated,
+            };
             web.feeds.push(Feed {
                 site,
                 blog: if mirrors {
@@ -139,7 +154,8 @@ impl Draw {
                 } else {
                     number
                 },
-                period: pace * if self.one_in(30) { 25 * MINUTE } else { period },
+                period,
+                habit,
                 window: if self.one_in(80) {
                     53
                 } else {

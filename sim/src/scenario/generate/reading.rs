@@ -23,11 +23,6 @@ impl Draw {
             }
         }
         if self.one_in(4) {
-            let (at, reader) = (self.moment(), self.rng.usize(..READERS));
-            let at = self.pick(&[0, at]);
-            self.scenario.steps.push((at, Step::AddRule(reader)));
-        }
-        if self.one_in(4) {
             let (at, reader) = (self.moment(), self.rng.usize(1..READERS));
             self.ask(at, UserAction::StartOver(reader));
             if self.one_in(3) {
@@ -40,7 +35,7 @@ impl Draw {
     }
 
     /// Each feed that may move, with the feed that it then merges into, and from when.
-    fn moves(&self) -> Vec<(usize, Option<usize>, Millis)> {
+    pub(super) fn moves(&self) -> Vec<(usize, Option<usize>, Millis)> {
         let faults = self.scenario.faults.iter();
         let moves = faults.filter_map(|fault| match (fault.scope, &fault.kind) {
             (Scope::Feed(feed), FaultKind::Redirect(redirect)) if redirect.moves() => {
@@ -75,13 +70,17 @@ impl Draw {
         }
     }
 
-    /// Has the reader who joined a feed first note some of its ids, and mark them. Gives that reader.
-    fn browse(&mut self, at: Millis, feed: usize) -> usize {
+    pub(super) fn first_reader_of(&self, feed: usize) -> usize {
         let joiner = self.scenario.steps.iter().find_map(|(_, step)| match step {
             Step::Ask(action) if action.feeds().contains(&feed) => action.joiner(),
             _ => None,
         });
-        let reader = joiner.unwrap_or(0);
+        joiner.unwrap_or(0)
+    }
+
+    /// Has the reader who joined a feed first note some of its ids, and mark them. Gives that reader.
+    pub(super) fn browse(&mut self, at: Millis, feed: usize) -> usize {
+        let reader = self.first_reader_of(feed);
         self.scenario
             .steps
             .push((at, Step::Browse { reader, feed }));
@@ -97,11 +96,12 @@ impl Draw {
     /// Now and then it is another reader who sends the id.
     fn mark(&mut self, at: Millis, reader: usize) {
         let reach = self.pick(&[3, 3, 9]);
+        let mark = self.pick(&Mark::ALL[..3]);
         let step = Step::Mark {
             reader: (reader + usize::from(self.one_in(5))) % READERS,
             nth_latest: self.rng.usize(..reach),
-            mark: self.pick(&Mark::ALL),
-            on: !self.one_in(5),
+            mark,
+            on: !self.one_in(4),
         };
         self.scenario.steps.push((at, step));
     }

@@ -1,9 +1,12 @@
 //! Named scenarios. Each is audited like any other, and says besides what must come of it.
 
+mod articles;
 mod everyday;
 mod hosts;
 mod reading;
 mod regressions;
+mod rules;
+mod schedule;
 
 use std::ops::Range;
 
@@ -25,6 +28,9 @@ pub fn all() -> impl Iterator<Item = Story> {
     everyday::STORIES
         .iter()
         .chain(reading::STORIES)
+        .chain(rules::STORIES)
+        .chain(articles::STORIES)
+        .chain(schedule::STORIES)
         .chain(hosts::STORIES)
         .chain(regressions::STORIES)
         .copied()

@@ -4,9 +4,14 @@ use super::{Story, imported, web};
 use crate::log::Entry;
 use crate::publisher::Landing;
 use crate::run::Run;
-use crate::scenario::{Mark, Scenario, Step, Stop, UserAction};
+use crate::scenario::{Mark, Posts, Rule, Scenario, Setting, Step, Stop, UserAction};
 use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
 use crate::web::{Feed, Resource};
+
+const LABEL_ODD: Rule = Rule {
+    mark: Mark::Labelled,
+    posts: Posts::Odd,
+};
 
 pub const STORIES: &[Story] = &[
     Story {
@@ -51,7 +56,7 @@ pub const STORIES: &[Story] = &[
         name: "a-rule-labels-what-arrives-through-a-merge",
         scenario: || {
             imported(&[0], 3 * DAY)
-                .then(0, Step::AddRule(0))
+                .set(0, Setting::AddRule(LABEL_ODD))
                 .with(|web| {
                     web.feeds.push(Feed::plain(1, 1));
                     web.feeds.iter_mut().for_each(|feed| feed.period = 99 * DAY);
@@ -70,7 +75,7 @@ pub const STORIES: &[Story] = &[
         scenario: || {
             let mut scenario = imported(&[0], 3 * DAY);
             scenario.retention = Some(12 * HOUR);
-            scenario.then(3 * DAY - HOUR, Step::AddRule(0))
+            scenario.set(3 * DAY - HOUR, Setting::AddRule(LABEL_ODD))
         },
         moral: |run| {
             !run.log.views[run.log.views.len() - 1].accounts[0]
@@ -118,12 +123,17 @@ pub const STORIES: &[Story] = &[
 ];
 
 impl Scenario {
-    fn import(self, at: Millis, reader: usize, feed: usize) -> Scenario {
+    pub(super) fn import(self, at: Millis, reader: usize, feed: usize) -> Scenario {
         let feeds = vec![feed];
         self.ask(at, UserAction::Import { reader, feeds })
     }
 
-    fn browse_and_mark(self, at: Millis, reader: usize, mark: Mark) -> Scenario {
+    /// The owner changes a setting.
+    pub(super) fn set(self, at: Millis, setting: Setting) -> Scenario {
+        self.then(at, Step::Set { reader: 0, setting })
+    }
+
+    pub(super) fn browse_and_mark(self, at: Millis, reader: usize, mark: Mark) -> Scenario {
         let browse = Step::Browse { reader, feed: 0 };
         self.then(at, browse).mark(at + SECOND, reader, mark)
     }
@@ -141,7 +151,7 @@ impl Scenario {
 
 impl Run {
     /// What an id leads a reader to, at the end.
-    fn opened(&self, reader: usize, id: u64) -> Option<&Entry> {
+    pub(super) fn opened(&self, reader: usize, id: u64) -> Option<&Entry> {
         self.log.views.last()?.accounts[reader].opened[&id].as_ref()
     }
 }

@@ -1,0 +1,60 @@
+//! Pages that are read for their full articles.
+
+use super::{Story, imported};
+use crate::publisher::{FaultKind, Scope, StatusFault};
+use crate::scenario::{Scenario, Setting, Step};
+use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
+use crate::web::{Post, Resource};
+
+const PAGE: Resource = Resource::Article(Post { blog: 0, number: 0 });
+
+pub const STORIES: &[Story] = &[
+    Story {
+        name: "a-page-is-read-once-more-for-its-article-once-the-owner-allows-that",
+        scenario: || {
+            (imported(&[0], 10 * MINUTE).with(|web| web.feeds[0].articles = Some(1)))
+                .want_article(MINUTE)
+                .set(2 * MINUTE, Setting::AllowArticles(true))
+                .want_article(3 * MINUTE)
+                .want_article(4 * MINUTE)
+        },
+        moral: |run| run.times(PAGE, MINUTE) == [0, 3],
+    },
+    Story {
+        name: "a-feed-s-articles-are-read-only-while-the-owner-allows-that",
+        scenario: || {
+            (imported(&[0], 3 * DAY).set(MINUTE, Setting::FeedArticles { feed: 0, on: true }))
+                .set(DAY, Setting::AllowArticles(true))
+                .set(2 * DAY, Setting::AllowArticles(false))
+        },
+        moral: |run| {
+            let page = |number| Resource::Article(Post { blog: 0, number });
+            [1, 8, 14].map(|number| run.statuses(page(number)).len()) == [0, 1, 0]
+        },
+    },
+    Story {
+        name: "an-article-that-fails-costs-its-entry-no-image",
+        scenario: || {
+            let failure = FaultKind::Status(StatusFault::Fixed(500));
+            imported(&[0], 3 * DAY)
+                .with(|web| (web.feeds[0].articles, web.feeds[0].window) = (Some(1), 2))
+                .with(|web| web.feeds[0].etag = false)
+                .fault(Scope::Pages(1), MINUTE..9 * HOUR, failure)
+                .set(0, Setting::AllowArticles(true))
+                .want_article(2 * MINUTE)
+        },
+        moral: |run| {
+            let entries = &run.log.views[run.log.views.len() - 1].subscriptions[0].entries;
+            run.statuses(PAGE).len() > 5 && entries.last().is_some_and(|first| first.has_image)
+        },
+    },
+];
+
+impl Scenario {
+    /// That of the first feed's oldest entry.
+    fn want_article(self, at: Millis) -> Scenario {
+        let (reader, nth_latest) = (0, 0);
+        self.then(at, Step::Browse { reader, feed: 0 })
+            .then(at + SECOND, Step::WantArticle { reader, nth_latest })
+    }
+}
