@@ -37,6 +37,8 @@ struct Verdict {
     /// The seqs that have been judged.
     start: u32,
     end: u32,
+    /// How many the feed had. Erasure starts them afresh, so a run from before may reach past that.
+    len: u32,
     last_id: EntryId,
     /// By the rule's position, for each of its parts.
     matches: BTreeMap<usize, Vec<Seqs>>,
@@ -116,6 +118,7 @@ impl Judge {
                 pending,
                 start,
                 end,
+                len: end,
                 last_id: key,
                 matches,
                 copies,
@@ -129,7 +132,7 @@ impl Judge {
             ))?;
             if revision.is_some() {
                 let judged = self.judged.entry(verdict.pending.feed).or_default();
-                *judged = verdict.end.max(*judged);
+                *judged = verdict.reached().max(*judged);
             }
             verdicts.push(verdict);
             budget = budget.saturating_sub(1);
@@ -159,6 +162,7 @@ impl Judge {
         let view = View::of(tx, self.account, feed)?;
         let (candidate, mut links) = (&mut Candidate::new(&view), LinkReader::default());
         let subscribed = view.subscribed();
+        verdict.len = view.index.len;
         // An earlier run of the same feed may have been judged in this step, or lost to damage.
         let judged = self.judged.get(&feed).copied().max(view.row.judged);
         verdict.start = judged.unwrap_or(seqs.start).min(seqs.end);
@@ -236,8 +240,12 @@ fn store(
 }
 
 impl Verdict {
+    fn reached(&self) -> u32 {
+        self.end.min(self.len)
+    }
+
     fn store(self, tx: &mut Transaction, account: AccountId, rules: &[Rule]) -> Result<()> {
-        let feed = self.pending.feed;
+        let (feed, reached) = (self.pending.feed, self.reached());
         let View {
             mut row,
             subscription,
@@ -253,7 +261,7 @@ impl Verdict {
         }
         let new_stars = row.marked(Mark::Starred) - row.hidden() - starred;
         stars::note(tx, account, &BTreeMap::from([(feed, new_stars)]), true)?;
-        row.judged = row.judged.map(|judged| judged.max(self.end));
+        row.judged = row.judged.map(|judged| judged.max(reached));
         row.save(tx, account, feed)?;
         let mut copies = self.copies.into_iter();
         copies
