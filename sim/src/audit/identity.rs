@@ -102,8 +102,15 @@ fn is_current(evidence: &Evidence, hop: Hop, input: &str) -> Option<bool> {
         (created..expires).contains(&now)
     };
     let lag = DISPATCH + evidence.log.clock_lag;
+    // A node learns the database's clock only once it reaches the database.
+    let learnt_by = |at| {
+        let strikes = evidence.log.strikes.iter();
+        let strikes = strikes.filter(|strike| strike.during.contains(&at));
+        strikes.fold(at, |at, strike| at.max(strike.during.end)) + lag
+    };
     let mut moments = (evidence.log.clock_jumps.iter().map(|(at, _)| *at))
-        .filter(|at| (*at..at + lag).contains(&hop.at));
+        .filter(|&at| (at..learnt_by(at)).contains(&hop.at))
+        .flat_map(|at| [at.saturating_sub(1), at]);
     Some(
         expires - created <= LIFETIME
             && (holds_at(hop.at.saturating_sub(lag)) || moments.any(holds_at)),
