@@ -2,7 +2,7 @@
 
 hosts = Hosts
 hosts-title = Waar de bot komt
-hosts-lead = Klaagt een uitgever, zoek dan de host op. U ziet de laatste { $count } dagen en kunt de bot daar pauzeren of vertragen.
+hosts-lead = Klaagt een uitgever, zoek dan de host op. Je ziet de laatste { $count } dagen en kunt de bot daar pauzeren of vertragen.
 hosts-name = De naam van een host, of een adres daarop
 hosts-look-up = Opzoeken
 hosts-bad-name = Dat is niet de naam van één host. Geef er een zoals blog.example.
@@ -36,7 +36,7 @@ host-own-pace = { $span } tussen verzoeken, geleerd van zijn weigeringen
 host-domain-pace = { $span } tussen verzoeken aan alle hosts van { $name }
 host-pages = Artikelpagina’s
 host-pages-spared = We proberen er één op de { $count }, omdat ze geen afbeeldingen opleveren.
-host-delay = Uw eigen wachttijd tussen verzoeken, in seconden
+host-delay = Je eigen wachttijd tussen verzoeken, in seconden
 host-delay-save = Wachttijd instellen
 host-delay-saved = De wijziging geldt vanaf nu.
 host-robots-reread = Opnieuw lezen
@@ -70,4 +70,4 @@ reason-slowed = de beheerder van deze server heeft de verzoeken aan de site vert
 reason-offline = deze server is offline, en dat ligt niet aan de site
 reason-page-skipped = de pagina’s van de site leveren geen afbeeldingen op, dus proberen we er weinig
 refused-paused = De beheerder van deze server heeft alle verzoeken aan die site gepauzeerd. Vraag de beheerder ze te hervatten.
-offline = Deze server is offline: hij heeft sinds { $when } geen site bereikt. Uw feeds worden vanzelf bijgewerkt zodra hij terug is.
+offline = Deze server is offline: hij heeft sinds { $when } geen site bereikt. Je feeds worden vanzelf bijgewerkt zodra hij terug is.
