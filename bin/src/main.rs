@@ -1,5 +1,6 @@
 //! The `serene` binary.
 
+mod allocator;
 mod app;
 mod cli;
 mod config;
@@ -12,6 +13,7 @@ use std::io;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    allocator::tune();
     log::hide_database_panics();
     match cli::run() {
         Ok(()) => ExitCode::SUCCESS,
