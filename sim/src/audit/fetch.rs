@@ -152,6 +152,7 @@ impl<'a> Fetch<'a> {
                 .and_then(Vec::pop)
                 // A redirect that was never followed lapses when its fetch begins afresh.
                 .filter(|&number| latest[&(fetches[number].resource, queue)] == number)
+                .filter(|&number| !fetches[number].was_abandoned(log, resource, hop.at))
                 .unwrap_or_else(|| {
                     let (lane, hops) = (hop.lane(), Vec::new());
                     latest.insert((resource, queue), fetches.len());
@@ -186,6 +187,23 @@ impl<'a> Fetch<'a> {
             }
         }
         fetches
+    }
+
+    /// Whether its feed was left while a redirect to `target` waited, and `target` was then joined.
+    /// The request at `at` is then the newcomer's.
+    fn was_abandoned(&self, log: &Log, target: Resource, at: Millis) -> bool {
+        let (Resource::Feed(from), Resource::Feed(into)) = (self.resource, target) else {
+            return false;
+        };
+        let since = log
+            .asks
+            .iter()
+            .filter(|ask| (self.start()..at).contains(&ask.at));
+        let mut actions = since.map(|ask| &ask.action);
+        from != into
+            && actions
+                .any(|it| it.leaver().is_some() && it.feeds().iter().all(|&feed| feed == from))
+            && actions.any(|it| it.joiner().is_some() && it.feeds().contains(&into))
     }
 
     pub fn first(&self) -> Hop<'a> {

@@ -71,7 +71,10 @@ impl Publishers {
         let fault = fault.filter(|fault| fault.strikes(link))?;
         log.fire(fault.name());
         let recent = log.turned_away.iter().rev();
-        let mut recent = recent.take_while(|first| now <= first.at + SECOND_TRY);
+        // The bot does not remember a first try from before its latest start.
+        let started = log.outages.last().map_or(0, |outage| outage.down);
+        let mut recent =
+            recent.take_while(|first| started <= first.at && now <= first.at + SECOND_TRY);
         let is_second_try = recent.any(|first| {
             let mut since = log.exchanges[first.exchanges_before..].iter();
             first.is_for(request) && !since.any(|exchange| first.is_for(&exchange.request))

@@ -120,6 +120,33 @@ pub const STORIES: &[Story] = &[
         },
         moral: |run| run.statuses(Resource::Feed(0)) == [200],
     },
+    Story {
+        name: "a-redirect-that-waits-lapses-with-its-last-reader",
+        scenario: || {
+            (web(&[0, 1], 3 * DAY).import(0, 1, 0))
+                .redirect(MINUTE, &[(301, None)], Landing::Feed(1))
+                .ask(
+                    MINUTE,
+                    UserAction::Control {
+                        host: 1,
+                        paused: true,
+                        delay: 0,
+                    },
+                )
+                .ask(20 * MINUTE, UserAction::Retry(0))
+                .ask(HOUR, UserAction::StartOver(1))
+                .ask(
+                    2 * HOUR,
+                    UserAction::Control {
+                        host: 1,
+                        paused: false,
+                        delay: 0,
+                    },
+                )
+                .import(DAY, 1, 1)
+        },
+        moral: |run| run.times(Resource::Feed(1), HOUR).first() == Some(&24),
+    },
 ];
 
 impl Scenario {
