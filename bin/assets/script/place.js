@@ -2,7 +2,7 @@
 // a record in sessionStorage of the rows that were shown and how far they were scrolled.
 
 import { article, listAnchor, openId, setListAnchor } from "./article.js";
-import { ACCOUNT, one, recall } from "./dom.js";
+import { ACCOUNT, around, one, recall } from "./dom.js";
 import { currentRow, gather, horizon, idOf, list, makeCurrent, nextPage, replaceRows, rowOf, rows, setHorizon, setNextPage } from "./list.js";
 import { setMark } from "./marks.js";
 import { load } from "./server.js";
@@ -113,5 +113,7 @@ export async function restorePlace() {
   if (id) makeCurrent(rowOf(id));
 
   addEventListener("pagehide", () => save(key));
+  // Firefox can lose what is stored as a page is left for another site.
+  document.addEventListener("click", ({ target }) => around(target, "a[href]") && save(key));
   document.addEventListener("visibilitychange", () => document.hidden && save(key));
 }
