@@ -72,6 +72,19 @@ fn feeds_that_are_asked_for_early_are_late_only_from_then_on() {
 }
 
 #[test]
+fn an_icon_that_was_queued_before_a_restart_is_late_only_from_then_on() {
+    let mut world = World::with(|policy| policy.background = false);
+    world.follow(FEED, feed());
+    world.ask(refresh(false)).unwrap();
+    world.policy.background = true;
+    world.kill_for(MINUTE);
+    world.handle(Input::Capacity(0));
+    world.run_for(7 * SECOND);
+    let status = world.status();
+    assert_eq!((status.icons_queued, status.lateness.as_secs()), (1, 7));
+}
+
+#[test]
 fn the_counts_follow_every_change_and_a_restart() {
     let counts = |world: &mut World| {
         let it = world.status();

@@ -25,6 +25,8 @@ pub struct Schedule {
     policy: Policy,
     /// The present, once the stored state has been restored.
     now: Time,
+    /// The first such moment.
+    started: Option<Time>,
     census: Census,
     /// By feed id.
     feeds: Vec<Option<Entry>>,
@@ -84,6 +86,7 @@ impl Schedule {
             window: Window::new(policy.max_jobs),
             policy,
             now: Time(0),
+            started: None,
             census: Census::default(),
             feeds: vec![None],
             feed_queue: BTreeSet::new(),
@@ -100,6 +103,7 @@ impl Schedule {
 
     pub fn set_time(&mut self, now: Time) {
         self.now = now;
+        self.started.get_or_insert(now);
     }
 
     pub fn set_capacity(&mut self, jobs: usize) {

@@ -31,11 +31,16 @@ impl Schedule {
         let on_hold: BTreeSet<HostKey> = holds.map(|(_, host)| *host).collect();
         // A host that makes us wait has no opening until then, and a slow one is held back on purpose.
         let [sound, _] = &self.openings;
+        // Work that has no due time, such as an icon that was queued before a restart, waits from our start.
+        let waits_from = sound.first().and_then(|opening| match opening.at {
+            Time(0) => self.started,
+            at => Some(at),
+        });
         let mut status = BotStatus {
             icons_queued: self.icon_queue.len() as u64,
             hosts_paused: self.paused.len() as u64,
             hosts_on_hold: on_hold.len() as u64,
-            lateness: now.since(sound.first().map_or(now, |opening| opening.at)),
+            lateness: now.since(waits_from.unwrap_or(now)),
             ..BotStatus::default()
         };
         self.census.add_to(&mut status, now);
