@@ -1,5 +1,6 @@
 //! What PostgreSQL and several nodes cost and give, beside redb in the same run.
 
+use std::cell::Cell;
 use std::fs;
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
@@ -8,17 +9,21 @@ use std::thread::{sleep, spawn};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use serde_json::json;
 
 use crate::farm::{Farm, Plan};
 use crate::postgres::{Postgres, free_port};
 use crate::quantile;
-use crate::reader::Reader;
+use crate::reader::{self, Reader};
 use crate::serene::{Process, REFRESH, Serene};
 
 /// What is added to each round trip to the database.
 const DISTANCE: Duration = Duration::from_micros(500);
 /// The files that each node may have open, when that is what limits it.
 const FEW_FILES: u64 = 256;
+/// A commit that says nothing of its keys makes a node drop every row that it has kept.
+const FORGET: &str = "SELECT pg_advisory_xact_lock(hashtext('serene_rows')); \
+    INSERT INTO serene_commits SELECT max(number) + 1, '' FROM serene_commits";
 const RUNS: usize = 3;
 
 #[derive(clap::Parser)]
@@ -112,7 +117,7 @@ fn page(binary: &Path, feeds: usize) -> Result<()> {
         ..Plan::default()
     })?;
     let (single, database) = (Serene::new(binary)?, Database::start()?);
-    single.import(farm.urls(feeds))?;
+    reader::import_in_folders(&single, &farm, feeds)?;
     single.run(&["refresh", "--all"])?;
     let (node, backup) = (
         database.node(binary, "both")?,
@@ -125,23 +130,43 @@ fn page(binary: &Path, feeds: usize) -> Result<()> {
     readers.iter().try_for_each(Reader::await_index)?;
 
     println!("| A page for {feeds} feeds | redb ms | PostgreSQL ms | times |\n|---|--:|--:|--:|");
-    for (name, path) in [
-        ("unread", "/"),
-        ("all", "/?show=all"),
-        ("one feed", "/?feed=7"),
-        ("an entry", "/entries/7"),
-    ] {
+    let compare = |name: &str, time: &dyn Fn(usize) -> Result<Vec<f64>>| {
         // They take turns, so that both meet the machine in the same state.
         let mut millis = [Vec::new(), Vec::new()];
-        for _ in 0..RUNS {
-            for (reader, millis) in readers.iter().zip(&mut millis) {
-                millis.extend(reader.sample(|_| path.into())?.0);
-            }
+        for side in (0..2).cycle().take(2 * RUNS) {
+            millis[side].extend(time(side)?);
         }
         let [near, far] = millis.map(|millis| quantile(millis, 0.5));
         println!("| {name} | {near:.1} | {far:.1} | {:.1} |", far / near);
-    }
-    Ok(())
+        anyhow::Ok(())
+    };
+    let sample = |side: usize, path: &dyn Fn(usize) -> String| Ok(readers[side].sample(path)?.0);
+    let asked = Cell::new(0);
+    let anywhere = || 1 + asked.replace(asked.get() + 1) * 7_919 % feeds;
+    compare("unread", &|side| sample(side, &|_| "/".into()))?;
+    compare("a feed", &|side| {
+        sample(side, &|_| format!("/?feed={}", anywhere()))
+    })?;
+    compare("an entry", &|side| {
+        sample(side, &|_| format!("/entries/{}", anywhere()))
+    })?;
+    compare("unread, after each mark", &|side| {
+        let mark = |_| {
+            let body = json!({"ids": [anywhere()], "read": true}).to_string();
+            readers[side]
+                .send("PATCH", "/api/v1/entries", &body)
+                .expect("a mark");
+            "/".into()
+        };
+        sample(side, &mark)
+    })?;
+    compare("unread, with nothing kept", &|side| {
+        let forget = |_| {
+            database.server.sql(FORGET);
+            "/".into()
+        };
+        sample(side, &forget)
+    })
 }
 
 fn refresh(binary: &Path, feeds: usize) -> Result<()> {

@@ -54,18 +54,7 @@ pub fn run(binary: &Path, options: Options) -> Result<()> {
         ..Plan::default()
     })?;
     let serene = Serene::new(binary)?;
-    let outline = |(feed, url)| {
-        format!(
-            "<outline text='{}'><outline xmlUrl='{url}'/></outline>",
-            feed % FOLDERS
-        )
-    };
-    let outlines: String = (0..feeds).zip(farm.urls(feeds)).map(outline).collect();
-    fs::write(
-        serene.home.path().join("feeds.opml"),
-        format!("<opml><body>{outlines}</body></opml>"),
-    )?;
-    serene.run(&["import", "feeds.opml"])?;
+    import_in_folders(&serene, &farm, feeds)?;
     let (_, seconds) = serene.run(&REFRESH)?;
     serene.expect_entries(feeds * entries)?;
     println!(
@@ -176,6 +165,21 @@ pub fn run(binary: &Path, options: Options) -> Result<()> {
     Ok(())
 }
 
+pub fn import_in_folders(serene: &Serene, farm: &Farm, feeds: usize) -> Result<()> {
+    let outline = |(feed, url)| {
+        format!(
+            "<outline text='{}'><outline xmlUrl='{url}'/></outline>",
+            feed % FOLDERS
+        )
+    };
+    let outlines: String = (0..feeds).zip(farm.urls(feeds)).map(outline).collect();
+    fs::write(
+        serene.home.path().join("feeds.opml"),
+        format!("<opml><body>{outlines}</body></opml>"),
+    )?;
+    serene.run(&["import", "feeds.opml"]).map(drop)
+}
+
 impl Reader {
     pub fn start(serene: &Serene, samples: usize) -> Result<Reader> {
         let daemon = serene.serve()?;
@@ -206,7 +210,7 @@ impl Reader {
     }
 
     /// The answer's body, and the cookies that it sets.
-    fn send(&self, method: &str, path: &str, body: &str) -> Result<(String, Vec<String>)> {
+    pub fn send(&self, method: &str, path: &str, body: &str) -> Result<(String, Vec<String>)> {
         let scheme = if path.starts_with("/reader/") {
             "GoogleLogin auth="
         } else {

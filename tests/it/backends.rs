@@ -39,7 +39,7 @@ impl Backend for postgres::Postgres {
     }
 
     fn read(&self, work: &mut dyn FnMut(&dyn Snapshot)) {
-        Remote::read(self, Box::new(work)).unwrap();
+        Remote::read(self, true, Box::new(work)).unwrap();
     }
 }
 
@@ -54,7 +54,7 @@ fn key(rng: &mut Rng) -> String {
 fn batch(seed: u64) -> Batch {
     let (mut rng, empty) = (Rng::with_seed(seed), Memory::default());
     let mut tx = Transaction::new(&empty, Now::default());
-    for _ in 0..rng.usize(..600) {
+    for _ in 0..rng.usize(..[600, 4][seed as usize % 2]) {
         let (table, key) = (TABLES[rng.usize(..2)], key(&mut rng));
         let len = if rng.u32(..100) == 0 {
             50_000
@@ -113,17 +113,24 @@ fn answers(snapshot: &dyn Snapshot, seed: u64) -> Vec<(String, Vec<Option<RawRow
 
 fn agrees_with_the_model(backend: &impl Backend) {
     let mut model = Memory::default();
-    for seed in 0..25 {
-        backend.read(&mut |snapshot| {
-            // A snapshot shows no commit after its first answer.
-            snapshot.get("a", b"first").unwrap();
+    // The questions recur, so that a backend which keeps rows must know which have changed.
+    let agree = |snapshot: &dyn Snapshot, model: &Memory, seed: u64| {
+        let answers = [snapshot, model].map(|snapshot| answers(snapshot, seed % 3));
+        for (got, expected) in answers[0].iter().zip(&answers[1]) {
+            assert!(got == expected, "seed {seed}: {} for {}", got.0, expected.0);
+        }
+    };
+    for seed in 0..40 {
+        backend.read(&mut |earlier| {
+            // A snapshot shows no commit after its first answer, whatever later ones have read.
+            earlier.get("a", b"first").unwrap();
+            let before = model.clone();
             backend.apply(batch(seed));
-            let answers = [snapshot, &model].map(|snapshot| answers(snapshot, seed));
-            for (got, expected) in answers[0].iter().zip(&answers[1]) {
-                assert!(got == expected, "seed {seed}: {} for {}", got.0, expected.0);
-            }
+            model.apply(batch(seed));
+            backend.read(&mut |later| agree(later, &model, seed));
+            agree(earlier, &before, seed);
         });
-        model.apply(batch(seed));
+        backend.read(&mut |snapshot| agree(snapshot, &model, seed));
     }
     backend.read(&mut |snapshot| assert_eq!(snapshot.tables().unwrap(), ["a", "ab"]));
 }
@@ -140,7 +147,26 @@ fn redb_agrees_with_the_model() {
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn postgres_agrees_with_the_model() {
-    agrees_with_the_model(&client(&Postgres::start()));
+    let server = Postgres::start();
+    let (ours, theirs) = (client(&server), client(&server));
+    agrees_with_the_model(&ours);
+
+    // Another node commits more often than the database remembers.
+    for value in 0..300_u16 {
+        let mut batch = Batch::default();
+        batch.set(
+            "a",
+            vec![u8::from(value > 0)],
+            Some(value.to_be_bytes().into()),
+        );
+        if value == 0 {
+            Backend::read(&ours, &mut |snapshot| drop(snapshot.get("a", &[0])));
+        }
+        theirs.apply(batch);
+    }
+    Backend::read(&ours, &mut |snapshot| {
+        assert_eq!(snapshot.get("a", &[0]), Ok(Some(vec![0, 0])))
+    });
 }
 
 #[test]

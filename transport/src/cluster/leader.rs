@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serene_core::bot::http::FetchId;
@@ -17,6 +17,7 @@ use super::heartbeat::Election;
 use super::roster::{Lease, Member, NodeId};
 use super::{Cluster, LEASE};
 use crate::driver::Bot;
+use crate::lock;
 
 pub(super) struct Term {
     pub epoch: u64,
@@ -136,8 +137,4 @@ impl Leader {
             drop(views.changed().await);
         }
     }
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

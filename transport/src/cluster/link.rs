@@ -9,10 +9,10 @@ use serene_core::bot::http::Head;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
 
 use super::Cluster;
-use super::leader::lock;
 use super::roster::{Member, NodeId};
 use super::wire::{self, Call, Message, Outbox, Response};
 use crate::env::{BoxFuture, Clock, Stream};
+use crate::lock;
 
 /// A node that has not been heard for this long is pinged before it is given anything, so that
 /// little is lost with one that has just fallen silent.

@@ -10,13 +10,13 @@ use serene_core::bot::protocol::{ParseAs, Parsed};
 use serene_core::bot::records::HostKey;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::leader::lock;
 use super::link::Conversation;
 use super::roster::Member;
 use super::wire::{Call, Response};
 use super::{Cluster, Leader, MARGIN, PERMIT_LIFETIME};
 use crate::driver::{Exchanged, FetchedBody, ParsedBody};
 use crate::http::Fetched;
+use crate::lock;
 
 /// How often a node looks at its clock during an exchange.
 const TICK: Duration = Duration::from_secs(1);

@@ -63,7 +63,7 @@ impl Store {
                 BackupReport::of(&Transaction::new(snapshot, shared.now()))
             };
             match shared.remote() {
-                Some(remote) => remote::read(&**remote, copy)?,
+                Some(remote) => remote::read(&**remote, false, copy)?,
                 // `out` may stall for ever, so the snapshot holds no lock that a stop would wait for.
                 None => copy(&shared.with_file(RedbSnapshot::begin)?),
             }

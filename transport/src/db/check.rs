@@ -54,7 +54,7 @@ impl Store {
     pub async fn check(&self) -> Result<CheckReport> {
         let shared = self.shared.clone();
         let check_rows = move || {
-            shared.with_raw_snapshot(|snapshot| {
+            shared.with_raw_snapshot(false, |snapshot| {
                 check_rows(snapshot, &mut Transaction::new(snapshot, shared.now()))
             })?
         };

@@ -186,7 +186,9 @@ impl Store {
         E: From<StoreError> + Send + 'static,
     {
         let shared = self.shared.clone();
-        let answer = self.env().run(pool, move || shared.with_snapshot(question));
+        let answer = self.env().run(pool, move || {
+            shared.with_snapshot(pool == Pool::Read, question)
+        });
         answer.await.map_err(StoreError::from)?
     }
 
@@ -195,7 +197,7 @@ impl Store {
         &self,
         question: impl FnOnce(&Transaction) -> Result<T>,
     ) -> Result<T> {
-        self.shared.with_snapshot(question)
+        self.shared.with_snapshot(false, question)
     }
 
     /// Makes `work` part of the next commit, and ends when that is durable. If `work` fails, nothing
@@ -285,18 +287,23 @@ impl Shared {
         work(database.as_ref().ok_or(StoreError::Closed)?)
     }
 
-    fn with_raw_snapshot<T>(&self, work: impl FnOnce(&dyn Snapshot) -> T) -> Result<T> {
+    fn with_raw_snapshot<T>(
+        &self,
+        recurs: bool,
+        work: impl FnOnce(&dyn Snapshot) -> T,
+    ) -> Result<T> {
         match self.remote() {
-            Some(remote) => remote::read(&**remote, work),
+            Some(remote) => remote::read(&**remote, recurs, work),
             None => self.with_file(|database| Ok(work(&RedbSnapshot::begin(database)?))),
         }
     }
 
     fn with_snapshot<T, E: From<StoreError>>(
         &self,
+        recurs: bool,
         question: impl FnOnce(&Transaction) -> Result<T, E>,
     ) -> Result<T, E> {
-        self.with_raw_snapshot(|snapshot| {
+        self.with_raw_snapshot(recurs, |snapshot| {
             let tx = Transaction::new(snapshot, self.now());
             let answer = question(&tx);
             log_damage(&tx);

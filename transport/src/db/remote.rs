@@ -23,8 +23,9 @@ pub type Hear = Box<dyn Fn(Signals) + Send + Sync>;
 /// A database across a network. Its calls block, and fail with
 /// [`Unavailable`](serene_core::storage::StoreError::Unavailable) while it is out of reach.
 pub trait Remote: Send + Sync {
-    /// The snapshot holds every commit that was acknowledged before the call, on any node.
-    fn read(&self, work: Read) -> Result<()>;
+    /// The snapshot holds every commit that was acknowledged before the call, on any node. A
+    /// question that `recurs` is worth keeping the rows of.
+    fn read(&self, recurs: bool, work: Read) -> Result<()>;
 
     /// No other node commits while `work` runs. Ends once the batch is durable.
     fn commit(&self, work: Commit) -> Result<()>;
@@ -68,9 +69,13 @@ impl Signals {
 }
 
 /// Runs `work` on a snapshot, and gives its result.
-pub(super) fn read<T>(remote: &dyn Remote, work: impl FnOnce(&dyn Snapshot) -> T) -> Result<T> {
+pub(super) fn read<T>(
+    remote: &dyn Remote,
+    recurs: bool,
+    work: impl FnOnce(&dyn Snapshot) -> T,
+) -> Result<T> {
     let mut done = None;
-    remote.read(Box::new(|snapshot| done = Some(work(snapshot))))?;
+    remote.read(recurs, Box::new(|snapshot| done = Some(work(snapshot))))?;
     done.ok_or(StoreError::Bug)
 }
 

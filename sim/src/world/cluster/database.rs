@@ -39,7 +39,7 @@ impl Machine {
 }
 
 impl Remote for Machine {
-    fn read(&self, work: Read) -> Result<()> {
+    fn read(&self, _: bool, work: Read) -> Result<()> {
         self.cross()?;
         work(&*self.rows());
         Ok(())

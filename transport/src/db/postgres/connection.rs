@@ -10,6 +10,7 @@ use tokio_postgres::error::SqlState;
 use tokio_postgres::{Client, Error, SimpleQueryMessage, Statement};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
+use super::cache::Changed;
 use super::{CHANNEL, DatabaseUrl, unavailable};
 use crate::db::remote::Signals;
 
@@ -47,12 +48,14 @@ pub(super) struct Statements {
     pub(super) forward: Statement,
     pub(super) backward: Statement,
     pub(super) tables: Statement,
+    pub(super) commits: Statement,
     apply: Statement,
+    note_commit: Statement,
     notify: Statement,
 }
 
 impl Connection {
-    /// Creates our two tables if the database lacks them.
+    /// Creates our tables if the database lacks them.
     pub(super) fn open(
         url: &DatabaseUrl,
         tls: &MakeRustlsConnect,
@@ -111,9 +114,17 @@ impl Connection {
                 values.push(value);
             }
         }
-        let apply = &self.statements.apply;
-        (self.client.execute(apply, &[&tables, &keys, &values])).await?;
-        Ok(())
+        if keys.is_empty() {
+            return Ok(());
+        }
+        let changed =
+            postcard::to_stdvec(&Changed::new(&tables, &keys)).expect("bytes can be encoded");
+        let Statements {
+            apply, note_commit, ..
+        } = &self.statements;
+        let applied = async { self.client.execute(apply, &[&tables, &keys, &values]).await };
+        let noted = async { self.client.execute(note_commit, &[&changed]).await };
+        tokio::try_join!(biased; applied, noted).map(drop)
     }
 
     /// Takes one round trip. After an error the server answers `COMMIT` by rolling back.
@@ -163,12 +174,15 @@ impl Statements {
             )
         };
         let (forward, backward) = (page("ASC"), page("DESC"));
-        let (rows, forward, backward, tables, apply, notify) = tokio::try_join!(
+        let (rows, forward, backward, tables, commits, apply, note_commit, notify) = tokio::try_join!(
             client.prepare("SELECT key, value FROM serene_rows WHERE name = $1 AND key = ANY($2)"),
             client.prepare(&forward),
             client.prepare(&backward),
             client.prepare("SELECT name, rows FROM serene_tables"),
+            client
+                .prepare("SELECT number, changed FROM serene_commits WHERE number > $1 ORDER BY 1"),
             client.prepare(include_str!("apply.sql")),
+            client.prepare(include_str!("note_commit.sql")),
             client.prepare("SELECT pg_notify($1, $2)"),
         )?;
         Ok(Statements {
@@ -176,7 +190,9 @@ impl Statements {
             forward,
             backward,
             tables,
+            commits,
             apply,
+            note_commit,
             notify,
         })
     }

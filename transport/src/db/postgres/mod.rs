@@ -1,5 +1,6 @@
 //! PostgreSQL as the database of several nodes. `docs/cluster.md` says what it must guarantee.
 
+mod cache;
 mod connection;
 mod snapshot;
 mod url;
@@ -7,7 +8,7 @@ mod url;
 use std::convert::Infallible;
 use std::error::Error;
 use std::future::poll_fn;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;
 
 use serene_core::storage::{Batch, Direction, KeyRange, Result, Snapshot, StoreError};
@@ -15,13 +16,14 @@ use tokio::runtime::{Builder, Handle, Runtime};
 use tokio_postgres::AsyncMessage;
 use tokio_postgres_rustls::MakeRustlsConnect;
 
+use self::cache::Cache;
 use self::connection::Connection;
 use self::snapshot::PostgresSnapshot;
 pub use self::url::{BadDatabaseUrl, DatabaseUrl};
 use super::RETRY_PAUSE;
 use super::remote::{Commit, Hear, Read, Remote, Signals};
 use crate::env::BoxFuture;
-use crate::system;
+use crate::{lock, system};
 
 /// Where commits leave their [`Signals`].
 const CHANNEL: &str = "serene";
@@ -32,6 +34,7 @@ pub struct Postgres {
     url: DatabaseUrl,
     tls: MakeRustlsConnect,
     pool: Mutex<Pool>,
+    cache: Mutex<Cache>,
     handle: Handle,
     /// It is taken only when this is dropped.
     runtime: Option<Runtime>,
@@ -57,6 +60,7 @@ impl Postgres {
             url,
             tls,
             pool: Mutex::default(),
+            cache: Mutex::default(),
             handle: runtime.handle().clone(),
             runtime: Some(runtime),
         })
@@ -64,7 +68,7 @@ impl Postgres {
 
     /// Whether no install has ever used it. Blocks.
     pub fn is_empty(&self) -> Result<bool> {
-        super::remote::read(self, |snapshot| Ok(snapshot.tables()?.is_empty()))?
+        super::remote::read(self, false, |snapshot| Ok(snapshot.tables()?.is_empty()))?
     }
 
     /// Copies every row of `source` into this database, whole or not at all. It must be empty. Blocks.
@@ -113,20 +117,25 @@ impl Postgres {
             return Err(failure.clone());
         }
         drop(pool);
+        // The server may be another than before, with other commits under the same numbers.
+        *lock(&self.cache) = Cache::default();
         Connection::open(&self.url, &self.tls, &self.handle)
             .inspect_err(|failure| self.pool().refused = Some((Instant::now(), failure.clone())))
     }
 
     fn pool(&self) -> MutexGuard<'_, Pool> {
-        self.pool.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.pool)
     }
 }
 
 impl Remote for Postgres {
-    fn read(&self, work: Read) -> Result<()> {
+    fn read(&self, recurs: bool, work: Read) -> Result<()> {
         self.with_connection(|connection| {
             connection.begin_read();
-            let snapshot = PostgresSnapshot::new(connection);
+            let mut snapshot = PostgresSnapshot::new(connection);
+            if recurs {
+                snapshot.use_cache(&self.cache)?;
+            }
             work(&snapshot);
             connection.roll_back();
             snapshot.finish()

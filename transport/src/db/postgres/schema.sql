@@ -14,3 +14,9 @@ CREATE TABLE IF NOT EXISTS serene_tables (
     name text COLLATE "C" PRIMARY KEY,
     rows bigint NOT NULL
 );
+
+-- The keys that the latest commits changed, by which each node keeps its cache true.
+CREATE TABLE IF NOT EXISTS serene_commits (
+    number bigint PRIMARY KEY,
+    changed bytea NOT NULL
+);
