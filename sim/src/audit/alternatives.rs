@@ -3,7 +3,8 @@
 use super::evidence::Evidence;
 use super::fetch::{Fetch, Outcome};
 use super::{Check, Findings};
-use crate::log::{Body, Lane};
+use crate::log::{Ask, Body, Lane};
+use crate::scenario::UserAction;
 use crate::time::MINUTE;
 use crate::web::Resource;
 
@@ -40,7 +41,10 @@ fn imported_page(evidence: &Evidence, feed: usize, findings: &mut Findings) {
         findings
             .on(page.first())
             .require(Check::ImportedPage, is_needed);
+        let is_retry =
+            |ask: &Ask| ask.action == UserAction::Retry(feed) && ask.covers(page.start());
         if let Some(last) = previous.replace(page)
+            && !evidence.readers.asks(feed).any(is_retry)
             && last.outcome() != Outcome::Unfinished
         {
             let earliest = last.wait_begins() + 15 * MINUTE;

@@ -33,8 +33,15 @@ pub fn orders(log: &Log) -> Vec<Order> {
         let mut later =
             (asks[index + 1..].iter()).filter_map(|next| (next.1 == host).then_some(next.0));
         let next = later.clone().next().map_or(NEVER, |next| next.at);
-        let replaced = later.find(|next| next.was_granted());
-        let granted = if ask.was_granted() { ask.end } else { NEVER };
+        // Of two orders that were open together, on different nodes, either may come last.
+        let replaced = later.find(|next| next.was_granted() && ask.end <= next.at);
+        let has_rival =
+            (asks[..index].iter()).any(|earlier| earlier.1 == host && ask.at < earlier.0.end);
+        let granted = if ask.was_granted() && !has_rival {
+            ask.end
+        } else {
+            NEVER
+        };
         Order {
             host,
             paused,
