@@ -47,7 +47,7 @@ impl<'a> Brought<'a> {
             let mut restarts = evidence.log.outages.iter().map(|outage| outage.up);
             fetch.end() < at
                 && is_for(fetch, spell.possible.start, spell.certain.start)
-                && (stored_by(evidence.log, fetch.end()) < at
+                && (stored_by(evidence.log, evidence.next_chance(fetch.end())) < at
                     || restarts.any(|up| (fetch.end()..=at).contains(&up)))
         };
         let owed = self.stored.iter().filter(|(fetch, _)| is_owed(fetch));
