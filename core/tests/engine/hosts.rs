@@ -329,3 +329,19 @@ fn h2_the_second_between_pages_holds_up_no_feed() {
     world.run_for(SECOND);
     assert_eq!(world.count(FEED), 30);
 }
+
+#[test]
+fn h1_a_retry_that_is_redirected_to_a_slow_host_holds_up_no_feed_at_its_own() {
+    let (mut world, elsewhere) = (World::new(), "https://slow.example/feed");
+    let [first, moved, last] = [1, 2, 3].map(|number| format!("{FEED}{number}"));
+    world.serve(elsewhere, feed().taking(18 * SECOND));
+    world.follow(&first, feed().taking(SECOND));
+    let id = world.follow(&moved, redirect(302, elsewhere));
+    world.follow(&last, feed());
+    world.run_until_count(&first, 1);
+    world.send(Command::Retry(id));
+    world.run_for(5 * SECOND);
+    assert_eq!([elsewhere, &last].map(|url| world.count(url)), [1, 1]);
+    world.run_for(MINUTE);
+    assert_eq!(world.count(&moved), 1);
+}

@@ -10,10 +10,15 @@ use crate::bot::policy;
 use crate::bot::reason::{Attempt, Outcome, Reason};
 use crate::bot::records::{Change, FeedId, HostRecord, Key, Subject, Validators};
 use crate::bot::runtime::Cx;
-use crate::bot::schedule::Turn;
+use crate::bot::schedule::{Contact, Turn};
 
 pub async fn take_turn(cx: Cx, mut turn: Turn, id: FeedId) {
-    let _lock = cx.lock(Key::Feed(id)).await;
+    let Some(_lock) = cx.try_lock(Key::Feed(id)) else {
+        // A reader's retry may have been redirected to a slow host, which must not hold up this one.
+        // The feed gets another turn afterwards, if it is still due.
+        turn.free_host(Contact::NothingSent);
+        return drop(cx.lock(Key::Feed(id)).await);
+    };
     let _host = cx.load::<HostRecord>(turn.host);
     let stored = cx.load(id).ready().await;
     let feed = Feed::of(&cx, id, &stored).expect("every slot comes from a feed's row");
