@@ -171,6 +171,14 @@ fn walk<'a>(
         .map(Some)
         .chain([None])
         .map(move |fetch| {
+            // If a doubtful reading was stored after all, a wish for its article starts a new round.
+            if let (Some(read), Some(again), Resource::Article(post)) = (previous, fetch, resource)
+                && !read.sure
+                && matches!(read.outcome(), Outcome::Body(_))
+                && evidence.wishes.any(post, read.start(), again.start())
+            {
+                (page.next, page.failures, page.throttle) = (Next::Unknown, 0, None);
+            }
             let step = (previous, page.next, fetch);
             if let Some(fetch) = fetch {
                 let gap = previous.map_or(0, Fetch::wait_begins)..fetch.start();
