@@ -76,17 +76,17 @@ impl Cluster {
         Err(Refusal::Stopping)
     }
 
-    /// `None` if this node does not lead.
+    /// `None` if this node does not lead, or cannot carry out the command yet.
     pub(super) async fn answer_as_leader(&self, command: &Command) -> Option<Answer> {
         let (term, capacity) = {
             let view = self.view.borrow();
             (view.term.clone()?, self.capacity(&view.members))
         };
-        Some(match command {
-            // A pass would wait for ever.
-            Command::Refresh(_) if capacity == 0 => Err(Refusal::NoNode),
-            _ => term.bot.ask(command.clone()).await,
-        })
+        // A pass would wait for ever while no node fetches.
+        if matches!(command, Command::Refresh(_)) && capacity == 0 {
+            return None;
+        }
+        Some(term.bot.ask(command.clone()).await)
     }
 
     /// `None` if the command was not carried out, and is worth another try.
