@@ -3,7 +3,7 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
-use crate::harness::{Publisher, Serene, feed};
+use crate::harness::{Daemon, Publisher, Serene, feed};
 
 /// The value and the source that `serene settings` shows.
 fn shown(serene: &Serene, name: &str, flags: &[&str]) -> String {
@@ -126,6 +126,23 @@ fn the_data_directory_is_private_and_a_shared_one_is_left_alone() {
             .contains("other files")
     );
     assert_eq!(mode("shared"), 0o755);
+}
+
+#[test]
+fn beside_a_daemon_the_settings_are_those_in_force() {
+    let serene = Serene::new();
+    let retention = || {
+        let table = serene.run(&["settings"]);
+        let row = table.lines().find(|row| row.starts_with("retention"));
+        Vec::from_iter(row.unwrap().split_whitespace().skip(1)).join(" ")
+    };
+    assert_eq!(retention(), "forever default");
+    assert!(!serene.path("data").exists());
+    let daemon = Daemon::once_ready(serene.start(&["serve", "--retention", "90d"]));
+    serene.write("data/serene.toml", "retention = '1y'");
+    assert_eq!(retention(), "90d --retention");
+    daemon.stop();
+    assert!(retention().starts_with("1y "));
 }
 
 #[test]

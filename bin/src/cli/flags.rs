@@ -6,7 +6,6 @@ use anyhow::Result;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, ValueHint, value_parser};
 
-use super::table::{Column, Table};
 use super::{Cli, Command};
 use crate::cli::terminal;
 use crate::config::{SETTINGS, Sources};
@@ -68,25 +67,6 @@ pub fn grammar() -> clap::Command {
         "serve" => command.args(&flags),
         _ => command,
     })
-}
-
-/// The table of `serene settings`.
-pub fn describe(sources: &Sources) -> Result<String> {
-    let database_url = sources.settings()?.database_url;
-    let rows = SETTINGS.iter().map(|setting| {
-        let (value, source) = match (setting.name, sources.winner(setting.name)) {
-            // This one prints without its password.
-            ("database_url", Some(given)) if let Some(url) = &database_url => {
-                (url.to_string(), given.source.clone())
-            }
-            (_, Some(given)) => (given.text.clone(), given.source.clone()),
-            ("data_dir", None) => (sources.data_dir.display().to_string(), "default".into()),
-            (_, None) => (setting.default.into(), "default".into()),
-        };
-        [setting.name.into(), value, source]
-    });
-    let columns = ["SETTING", "VALUE", "FROM"].map(Column::text);
-    Ok(Table::new(columns, terminal::screen()).page(rows))
 }
 
 #[cfg(test)]

@@ -22,6 +22,7 @@ mod private;
 mod refresh;
 mod rule;
 mod search;
+mod settings;
 mod share;
 mod show;
 mod status;
@@ -35,10 +36,11 @@ mod webhook;
 mod why;
 
 use std::io;
+use std::path::PathBuf;
 
 use crate::app::OWNER;
 use crate::app::limit::MAX_OPML_BYTES;
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use clap::{Args, Parser, Subcommand};
 use serde::{Deserialize, Serialize};
 use serene_core::library::AccountId;
@@ -88,8 +90,6 @@ Examples:
     Extract(extract::Extract),
     Robots(inspect::Robots),
     Verify(verify::Verify),
-    /// Show each setting, and where its value comes from
-    Settings,
     /// Print a completion script for your shell
     #[command(after_help = "\
 Examples:
@@ -97,6 +97,13 @@ Examples:
   serene completions fish > ~/.config/fish/completions/serene.fish")]
     Completions {
         shell: clap_complete::Shell,
+    },
+    /// Write a manual page for each command into a folder
+    #[command(after_help = "\
+Example:
+  serene manual ~/.local/share/man/man1")]
+    Manual {
+        folder: PathBuf,
     },
 }
 
@@ -137,6 +144,7 @@ pub enum Task {
     Key(key::Key),
     Check(check::Check),
     Backup(backup::Backup),
+    Settings(settings::Show),
 }
 
 pub fn run() -> Result<()> {
@@ -146,6 +154,7 @@ pub fn run() -> Result<()> {
         Command::Demo => demo::run(&flags.sources()?),
         Command::Task(Task::Backup(backup)) => backup.save(flags.sources()?),
         Command::Task(Task::Check(check)) => check.start(flags.sources()?),
+        Command::Task(Task::Settings(show)) => show.start(flags.sources()?),
         Command::Task(task) => {
             let (sources, input) = (flags.sources()?, task.input()?);
             if let Task::Export(export) = &task {
@@ -159,7 +168,8 @@ pub fn run() -> Result<()> {
         Command::Extract(extract) => extract.run(),
         Command::Robots(robots) => robots.run(),
         Command::Verify(verify) => verify.run(),
-        Command::Settings => print(flags::describe(&flags.sources()?)?),
+        Command::Manual { folder } => clap_mangen::generate_to(flags::grammar(), &folder)
+            .with_context(|| format!("cannot write to {}", folder.display())),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut flags::grammar(), "serene", &mut script);
@@ -237,6 +247,7 @@ impl Task {
             Task::Key(key) => key.run(cx).await,
             Task::Check(check) => check.run(cx).await,
             Task::Backup(backup) => backup.run(cx).await,
+            Task::Settings(show) => show.run(cx).await,
         }
     }
 }

@@ -55,6 +55,8 @@ pub struct Settings {
     pub max_feeds: usize,
     pub log_level: tracing::level_filters::LevelFilter,
     pub log_format: LogFormat,
+    /// What these were made from, weakest first.
+    pub given: Vec<Given>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,6 +122,7 @@ impl Sources {
         for given in &self.given {
             settings.apply(given)?;
         }
+        settings.given.clone_from(&self.given);
         Ok(settings)
     }
 
@@ -165,6 +168,7 @@ impl Settings {
             max_feeds: 10_000,
             log_level: tracing::level_filters::LevelFilter::INFO,
             log_format: LogFormat::Text,
+            given: Vec::new(),
         }
     }
 

@@ -48,6 +48,11 @@ impl DataDir {
         Ok(dir)
     }
 
+    /// For a look at a directory that is left as it is.
+    pub(super) fn at(path: &Path) -> DataDir {
+        DataDir(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
+    }
+
     pub fn path(&self) -> &Path {
         &self.0
     }

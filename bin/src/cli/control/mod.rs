@@ -15,6 +15,6 @@ mod wire;
 pub use data_dir::{DataDir, Lock};
 pub use holder::Holder;
 pub use open_files::{ACCEPT_RETRY, OpenFiles};
-pub use route::{lock_alone, lock_for_serving, run};
+pub use route::{is_served, lock_alone, lock_for_serving, run};
 pub use session::Context;
 pub use wire::{HandedOver, Progress, Role};

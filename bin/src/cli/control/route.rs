@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::os::unix::net::UnixStream;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -38,6 +39,11 @@ enum Route {
 
 fn greet(dir: &DataDir) -> std::io::Result<Connection> {
     Connection::open(dir.connect()?, Some(QUIET_WAIT))
+}
+
+/// Whether a daemon holds this data directory, which need not exist.
+pub fn is_served(path: &Path) -> bool {
+    greet(&DataDir::at(path)).is_ok_and(|connection| connection.holder.role == Role::Daemon)
 }
 
 fn find(dir: &DataDir) -> Result<Route> {
