@@ -54,7 +54,7 @@ impl Readers {
             );
             (self.subscribed).extend(attempt(node, &["import", "new.opml"]).map(|_| url));
             let entries = attempt(node, &["entries", "--json"]).unwrap_or("[]".into());
-            let newest = serde_json::from_str::<Value>(&entries).unwrap()[0].take();
+            let newest = &serde_json::from_str::<Value>(&entries).unwrap()[0];
             if let Some(title) = newest["title"].as_str()
                 && attempt(node, &["mark", &newest["id"].to_string(), "--star"]).is_some()
             {
