@@ -126,6 +126,7 @@ fn a_seed_prints_the_same_in_any_process() {
     for arguments in [
         &["--seed", "1"][..],
         &["--seed", "2"],
+        &["--seed", "4", "--cluster"],
         &["--seed", "3", "--leap", "--feeds", "9", "--days", "4"],
     ] {
         let (first, second) = (sim(arguments), sim(arguments));

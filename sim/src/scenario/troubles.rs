@@ -3,13 +3,15 @@
 use fastrand::Rng;
 
 use super::{Mark, READERS, Scenario, Shape, Step, UserAction};
-use crate::publisher::{Fault, FaultKind, Scope, WireFault};
+use crate::publisher::{Fault, FaultKind, RetryAfter, Scope, StatusFault, WireFault};
 use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
 
 pub const NODES: usize = 3;
 
 /// Long enough for the longest trouble to end, and for a first backoff.
 const CALM: Millis = 22 * MINUTE;
+/// Long enough for another node to take the lease, and to hear from a publisher.
+const OVERSLEEP: Millis = 150 * SECOND;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Trouble {
@@ -97,7 +99,11 @@ impl Scenario {
 
         let asks = scenario.steps.iter().map(|(at, _)| *at);
         let mut moments = Vec::from_iter(asks.chain([0, rng.u64(..storm)]));
-        for _ in 0..rng.u32(1..=5) {
+        let oversleeps = rng.bool();
+        if oversleeps {
+            scenario.oversleep(rng.u64(MINUTE..storm - OVERSLEEP), &mut rng);
+        }
+        for _ in u32::from(oversleeps) * 2..rng.u32(1..=5) {
             let trouble = Trouble::draw(&mut rng, &moments);
             // Others may strike during this one, as the lease changes hands, or as it ends.
             let later = [rng.u64(..trouble.lasts), 80 * SECOND, trouble.lasts];
@@ -118,6 +124,30 @@ impl Scenario {
             }
         }
         scenario
+    }
+
+    /// The leader stands still on its way to a request, and the host tells the next leader to wait.
+    /// The first then wakes without the database, so only its own clock can stop the request.
+    fn oversleep(&mut self, at: Millis, rng: &mut Rng) {
+        let (feed, after) = (rng.usize(..self.web.feeds.len()), rng.u32(3..12));
+        let cut = pick(rng, &[TroubleKind::CutFromDatabase, TroubleKind::CutFromBoth]);
+        for (kind, lasts) in [(TroubleKind::Pause, OVERSLEEP), (cut, OVERSLEEP + 10 * SECOND)] {
+            self.troubles.push(Trouble {
+                at,
+                after,
+                lasts,
+                kind,
+                victim: Victim::Leader,
+            });
+        }
+        let again = at + OVERSLEEP - 30 * SECOND;
+        (self.steps).extend([at, again].map(|at| (at, Step::Ask(UserAction::Retry(feed)))));
+        let throttle = StatusFault::Throttle(429, RetryAfter::Seconds(10 * MINUTE));
+        self.faults.push(Fault {
+            scope: Scope::Feed(feed),
+            during: again..at + OVERSLEEP,
+            kind: FaultKind::Status(throttle),
+        });
     }
 
     /// Has requests in flight and readers at work as a trouble strikes, while it lasts and as it ends.

@@ -47,11 +47,12 @@ impl Cluster {
         } else {
             HANDOVER_PATIENCE
         };
-        let (clock, mut views) = (self.clock(), self.view.subscribe());
+        let clock = self.clock();
         let deadline = clock.elapsed() + patience;
         while !self.stopping.is_cancelled() {
+            let update = self.view.next_update();
             let (leader, is_database_away) = {
-                let view = views.borrow_and_update();
+                let view = self.view.lock();
                 (self.leader(&view), view.is_database_away)
             };
             if is_database_away || deadline <= clock.elapsed() {
@@ -68,7 +69,7 @@ impl Cluster {
                 Some(answer) => return answer,
                 None => {
                     _ = clock
-                        .before(clock.elapsed() + LOOK_AGAIN, views.changed())
+                        .before(clock.elapsed() + LOOK_AGAIN, update)
                         .await
                 }
             }
@@ -79,7 +80,7 @@ impl Cluster {
     /// `None` if this node does not lead, or cannot carry out the command yet.
     pub(super) async fn answer_as_leader(&self, command: &Command) -> Option<Answer> {
         let (term, capacity) = {
-            let view = self.view.borrow();
+            let view = self.view.lock();
             (view.term.clone()?, self.capacity(&view.members))
         };
         // A pass would wait for ever while no node fetches.

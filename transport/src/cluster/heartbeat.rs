@@ -135,13 +135,9 @@ impl Heartbeat {
                 Err(NodeError::Store(error @ StoreError::Unavailable(_))) => error,
                 outcome => return outcome,
             };
-            cluster.view.send_if_modified(|view| {
-                let is_news = !std::mem::replace(&mut view.is_database_away, true);
-                if is_news {
-                    tracing::warn!(%error, "nothing is fetched or served until the database is back");
-                }
-                is_news
-            });
+            if !(cluster.view).update(|view| std::mem::replace(&mut view.is_database_away, true)) {
+                tracing::warn!(%error, "nothing is fetched or served until the database is back");
+            }
             let clock = cluster.clock();
             clock.sleep_until(clock.elapsed() + RETRY_PAUSE).await;
         }
@@ -175,7 +171,7 @@ impl Heartbeat {
         let now = cluster.store.now().time;
         members.retain(|member| member.is_alive(now) || member.id == cluster.me.id);
         cluster.links.keep_only(&members);
-        cluster.view.send_modify(|view| {
+        cluster.view.update(|view| {
             if std::mem::take(&mut view.is_database_away) {
                 tracing::info!("the database is back");
             }

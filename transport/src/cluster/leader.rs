@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::heartbeat::Election;
 use super::roster::{Lease, Member, NodeId};
-use super::{Cluster, LEASE};
+use super::{Cluster, LEASE, View};
 use crate::driver::Bot;
 use crate::lock;
 
@@ -128,13 +128,9 @@ impl Leader {
 
     /// How many scheduled requests the fetching nodes can have open together, once that is not `known`.
     pub(crate) async fn capacity_other_than(&self, known: Option<usize>) -> usize {
-        let mut views = self.cluster.view.subscribe();
-        loop {
-            let capacity = self.cluster.capacity(&views.borrow_and_update().members);
-            if known != Some(capacity) {
-                return capacity;
-            }
-            drop(views.changed().await);
-        }
+        let other = |view: &View| {
+            Some(self.cluster.capacity(&view.members)).filter(|capacity| known != Some(*capacity))
+        };
+        self.cluster.view.wait_for(other).await
     }
 }

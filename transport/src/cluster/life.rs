@@ -120,7 +120,7 @@ async fn take_part(
         let driver = Driver::new(engine, cluster.fetcher.clone(), questions, Some(leader));
         cluster
             .view
-            .send_modify(|view| view.term = Some(term.clone()));
+            .update(|view| view.term = Some(term.clone()));
         tokio::select! {
             biased;
             () = term.ended.cancelled() => {}
@@ -132,14 +132,14 @@ async fn take_part(
         }
         tracing::warn!("another node has taken the lease, so this one follows");
         term.ended.cancel();
-        cluster.view.send_modify(|view| view.term = None);
+        cluster.view.update(|view| view.term = None);
     }
 }
 
 /// Ends once a stop has been asked for, and the requests in flight are over or have had their grace.
 async fn wind_down(cluster: &Cluster) {
     cluster.stopping.cancelled().await;
-    let term = cluster.view.borrow().term.clone();
+    let term = cluster.view.lock().term.clone();
     let drained = async {
         if let Some(term) = term {
             term.bot.stop().await;
@@ -155,7 +155,7 @@ async fn leave(cluster: &Cluster) {
     if !cluster.needed.is_cancelled() {
         return;
     }
-    let term = cluster.view.borrow().term.clone();
+    let term = cluster.view.lock().term.clone();
     let is_settled = term.is_none_or(|term| {
         term.ended.cancel();
         term.unsettled.load(Ordering::SeqCst) == 0

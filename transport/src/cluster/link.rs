@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use serene_core::bot::http::Head;
-use tokio::sync::{Notify, mpsc, oneshot, watch};
+use tokio::sync::{Notify, mpsc, oneshot};
 
 use super::Cluster;
+use super::observable::Observable;
 use super::roster::{Member, NodeId};
 use super::wire::{self, Call, Message, Outbox, Response};
 use crate::env::{BoxFuture, Clock, Stream};
@@ -36,12 +37,12 @@ pub(super) struct Link {
     clock: Arc<dyn Clock>,
     opened: Duration,
     outbox: Outbox,
-    state: watch::Sender<State>,
+    state: Observable<State>,
     calls: Mutex<Calls>,
     called: Notify,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct State {
     heard: Option<Clocks>,
     /// When the ping was sent that nothing has come after.
@@ -113,7 +114,7 @@ impl Cluster {
 
 impl Link {
     pub fn is_closed(&self) -> bool {
-        self.state.borrow().is_closed
+        self.state.lock().is_closed
     }
 
     /// Both clocks, unless the node fails to show promptly that it is there.
@@ -133,27 +134,23 @@ impl Link {
 
     /// All who ask meanwhile share one ping, and its time limit.
     async fn probe(&self, patience: Duration) -> Option<Clocks> {
-        let (now, mut pinged) = (self.clock.elapsed(), None);
-        self.state.send_if_modified(|state| {
-            if state.heard.is_none_or(|heard| heard.ours + FRESH <= now) {
-                pinged = Some(*state.pinged.get_or_insert_with(|| {
-                    self.outbox.send(PING, &*self.clock, Call::Ping);
-                    self.called.notify_one();
-                    now
-                }));
+        let now = self.clock.elapsed();
+        let pinged = {
+            let mut state = self.state.lock();
+            if state.is_closed || state.heard.is_some_and(|heard| now < heard.ours + FRESH) {
+                return state.heard.filter(|_| !state.is_closed);
             }
-            false
-        });
-        let mut states = self.state.subscribe();
-        let answered = async {
-            let state =
-                states.wait_for(|it| it.is_closed || pinged.is_none() || it.pinged != pinged);
-            let state = *state.await.ok()?;
-            state.heard.filter(|_| !state.is_closed)
+            *state.pinged.get_or_insert_with(|| {
+                self.outbox.send(PING, &*self.clock, Call::Ping);
+                self.called.notify_one();
+                now
+            })
         };
-        self.clock
-            .before(pinged.unwrap_or(now) + patience, answered)
-            .await?
+        let answered = self.state.wait_for(|state| {
+            let is_over = state.is_closed || state.pinged != Some(pinged);
+            is_over.then(|| state.heard.filter(|_| !state.is_closed))
+        });
+        self.clock.before(pinged + patience, answered).await?
     }
 
     async fn run(
@@ -172,7 +169,7 @@ impl Link {
             () = carried => {}
             () = self.until_silent() => {}
         }
-        self.state.send_modify(|state| state.is_closed = true);
+        self.state.update(|state| state.is_closed = true);
         lock(&self.calls).waiting.clear();
     }
 
@@ -181,10 +178,7 @@ impl Link {
             ours: self.clock.elapsed(),
             theirs: message.clock,
         };
-        self.state.send_if_modified(|state| {
-            state.heard = Some(clocks);
-            state.pinged.take().is_some()
-        });
+        (self.state).update(|state| (state.heard, state.pinged) = (Some(clocks), None));
         if let Some(caller) = lock(&self.calls).waiting.remove(&message.id) {
             drop(caller.send(message.content));
         }
@@ -193,7 +187,7 @@ impl Link {
     /// An idle connection sends nothing, and wakes nobody.
     async fn until_silent(&self) {
         let is_owed =
-            || !lock(&self.calls).waiting.is_empty() || self.state.borrow().pinged.is_some();
+            || !lock(&self.calls).waiting.is_empty() || self.state.lock().pinged.is_some();
         loop {
             if !is_owed() {
                 self.called.notified().await;

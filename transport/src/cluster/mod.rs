@@ -12,6 +12,7 @@ mod heartbeat;
 mod leader;
 mod life;
 mod link;
+mod observable;
 mod permits;
 pub(crate) mod roster;
 mod server;
@@ -34,6 +35,7 @@ pub(crate) use self::leader::Leader;
 use self::leader::Term;
 pub(crate) use self::life::join;
 use self::link::Links;
+use self::observable::Observable;
 pub(crate) use self::permits::RemoteBody;
 use self::roster::{Member, NodeId};
 pub use self::roster::{NodeReport, NodeRole, Report};
@@ -88,7 +90,7 @@ pub struct Cluster {
     network: Arc<dyn Network>,
     credentials: Credentials,
     links: Links,
-    view: watch::Sender<View>,
+    view: Observable<View>,
     /// Cancelled once this node takes part, which a command puts off.
     needed: CancellationToken,
     stopping: CancellationToken,
@@ -122,7 +124,7 @@ impl Cluster {
 
     /// The addresses of all fetching nodes together.
     pub fn published_addresses(&self) -> Vec<IpAddr> {
-        self.view.borrow().published.iter().copied().collect()
+        self.view.lock().published.iter().copied().collect()
     }
 
     /// Ends once this command finds that it must wait for the lease of a node that it cannot ask.
@@ -130,19 +132,14 @@ impl Cluster {
         let waits = |view: &View| {
             view.holder.is_some_and(|holder| holder != self.me.id) && self.leader(view).is_none()
         };
-        drop(self.view.subscribe().wait_for(waits).await);
+        self.view.wait_for(|view| waits(view).then_some(())).await;
     }
 
     /// Waits until this node leads. Gives its engine, and what is cancelled when that is over.
     pub(crate) async fn next_term(&self) -> (Bot, CancellationToken) {
-        let mut views = self.view.subscribe();
-        loop {
-            let term = views.borrow_and_update().term.clone();
-            if let Some(term) = term.filter(|term| !term.ended.is_cancelled()) {
-                return (term.bot.clone(), term.ended.clone());
-            }
-            drop(views.changed().await);
-        }
+        let current = |view: &View| view.term.clone().filter(|term| !term.ended.is_cancelled());
+        let term = self.view.wait_for(current).await;
+        (term.bot.clone(), term.ended.clone())
     }
 
     /// The other daemon that has the lease.

@@ -41,7 +41,7 @@ impl Leader {
     pub(crate) async fn fetch(&self, permit: Permit, issued: Duration) -> Exchanged {
         let Leader { cluster, term } = self;
         let void_at = || (issued + PERMIT_LIFETIME).min(term.valid_until());
-        let members = cluster.view.borrow().members.clone();
+        let members = cluster.view.lock().members.clone();
         for member in cluster.senders_for(&members, &permit.request) {
             let Some(_room) = term.take_room(member, permit.request.lane) else {
                 continue;
