@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::subscriptions::{self, SUBSCRIPTIONS};
-use super::{AccountId, Scope, rules};
+use super::{AccountId, Scope, renames, rules};
+use crate::query::Field;
 use crate::storage::{Result, Transaction};
 
 const SEPARATOR: &str = " / ";
@@ -81,6 +82,11 @@ pub fn rename(
     rules::rescope(tx, account, |scope| {
         let name = scope.folder().filter(|name| is_within(name, from))?;
         renamed(name).map(Scope::Folder)
+    })?;
+    // A query names a folder in any case.
+    renames::follow(tx, account, Field::Folder, |written| {
+        let folder = lineage(written).find(|it| it.to_lowercase() == from.to_lowercase())?;
+        renamed(&format!("{from}{}", &written[folder.len()..]))
     })?;
     Ok(exists)
 }

@@ -2,7 +2,8 @@
 
 use super::entries::index::Seqs;
 use super::view::{VIEWS, ViewRow};
-use super::{AccountId, Label, LabelId, Mark, accounts, marks, rules};
+use super::{AccountId, Label, LabelId, Mark, accounts, marks, renames, rules};
+use crate::query::Field;
 use crate::storage::{Result, Table, Transaction};
 
 /// A label that was deleted has no name, so that its id is not given to another.
@@ -92,11 +93,14 @@ pub fn find_or_create(
 /// Says whether it was renamed, which it is not if another label has that name.
 pub fn rename(tx: &mut Transaction, account: AccountId, id: LabelId, name: &str) -> Result<bool> {
     let is_free = named(tx, account, name)?.is_none_or(|other| other.id == id);
-    let is_possible = is_free && exists(tx, account, id)?;
-    if is_possible {
-        tx.put(LABELS, (account, id), &Some(name.to_owned()))?;
-    }
-    Ok(is_possible)
+    let Some(old) = tx.get(LABELS, (account, id))?.flatten().filter(|_| is_free) else {
+        return Ok(false);
+    };
+    tx.put(LABELS, (account, id), &Some(name.to_owned()))?;
+    renames::follow(tx, account, Field::Label, |written| {
+        (written.to_lowercase() == old.to_lowercase()).then(|| name.to_owned())
+    })?;
+    Ok(true)
 }
 
 /// Takes the label off every entry, and says whether there was such a label.

@@ -13,9 +13,10 @@ use super::entries::index::{FeedIndex, IndexReader, Seqs, set_in_chunks};
 use super::subscriptions::{self, SUBSCRIBERS, SUBSCRIPTIONS, SubscriptionRow};
 use super::upkeep::erasure::{self, Urgency};
 use super::view::{VIEWERS, View, ViewRow};
-use super::{AccountId, EntryId, Mark, duplicates, options, rules};
+use super::{AccountId, EntryId, Mark, duplicates, options, renames, rules};
 use crate::bot::records::FeedId;
 use crate::content::{Identity, match_identities};
+use crate::query::Field;
 use crate::storage::{Result, Table, Transaction};
 
 /// The entry that took the place of another, for one account.
@@ -131,6 +132,9 @@ fn transfer(
     tx.delete(SUBSCRIPTIONS, (account, from));
     tx.delete(SUBSCRIBERS, (from, account));
     rules::feed_moved(tx, account, from, into)?;
+    renames::follow(tx, account, Field::Feed, |id| {
+        (id.parse() == Ok(from.0)).then(|| into.to_string())
+    })?;
     if !old.options.paused {
         options::end_pause(tx, account, into)?;
     }

@@ -32,6 +32,7 @@ pub mod outlets;
 pub mod overview;
 mod periods;
 pub mod query;
+mod renames;
 pub mod rules;
 pub mod search;
 mod selection;

@@ -58,6 +58,19 @@ pub(super) fn revoke_all(tx: &mut Transaction, account: AccountId) -> Result<()>
     Ok(())
 }
 
+pub(super) fn rewrite_queries(
+    tx: &mut Transaction,
+    account: AccountId,
+    rewrite: impl Fn(&str) -> Option<String>,
+) -> Result<()> {
+    for list in all(tx, account)? {
+        if let Some(query) = rewrite(&list.query) {
+            tx.put(LISTS, (account, list.id), &SharedList { query, ..list })?;
+        }
+    }
+    Ok(())
+}
+
 /// The list that a secret leads to, and whose it is.
 pub fn find(tx: &Transaction, hash: SecretHash) -> Result<Option<(AccountId, SharedList)>> {
     let Some((account, id)) = tx.get(SECRETS, hash)? else {

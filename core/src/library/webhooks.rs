@@ -133,6 +133,23 @@ pub fn remove(tx: &mut Transaction, account: AccountId, id: u32) -> Result<bool>
     Ok(existed)
 }
 
+pub(super) fn rewrite_queries(
+    tx: &mut Transaction,
+    account: AccountId,
+    rewrite: impl Fn(&str) -> Option<String>,
+) -> Result<()> {
+    for webhook in all(tx, account)? {
+        if let query @ Some(_) = webhook.query.as_deref().and_then(&rewrite) {
+            tx.put(
+                WEBHOOKS,
+                (account, webhook.id),
+                &Webhook { query, ..webhook },
+            )?;
+        }
+    }
+    Ok(())
+}
+
 /// The least position among the webhooks on stars.
 pub(super) fn slowest_star(tx: &Transaction, account: AccountId) -> Result<Option<u64>> {
     let on_stars = all(tx, account)?

@@ -134,7 +134,7 @@ impl Field {
 impl Query {
     /// Any text is a search. What cannot be understood is noted in [`Query::problems`].
     pub fn parse(text: &str) -> Query {
-        parse::parse(text)
+        parse::parse(text).0
     }
 
     /// For a query that is kept and acts by itself, where a guess at its meaning could do harm.
@@ -188,6 +188,25 @@ impl Query {
         }
         from >= until
     }
+}
+
+/// The query with other feed ids, or other names of folders or labels, in `field`. `None` if
+/// `renamed` gives none, or the query would become too long.
+pub fn rename(
+    text: &str,
+    field: Field,
+    mut renamed: impl FnMut(&str) -> Option<String>,
+) -> Option<String> {
+    let (mut result, (_, references)) = (text.to_owned(), parse::parse(text));
+    for reference in references.into_iter().rev().filter(|it| it.field == field) {
+        let value = match renamed(reference.name) {
+            Some(id) if id.parse::<u64>().is_ok() => id,
+            Some(name) => field.phrase(&name).split_off(field.name().len() + 1),
+            None => continue,
+        };
+        result.replace_range(reference.place, &value);
+    }
+    (result != text && Query::strict(&result).is_ok()).then_some(result)
 }
 
 /// An address as `url:` sees it: without percent signs, so that its words can be typed.

@@ -1,5 +1,7 @@
 //! Reads what a reader types. It never fails: what it cannot understand, it notes.
 
+use std::ops::Range;
+
 use regex::RegexBuilder;
 
 use super::{Field, Node, Period, Phrase, Problem, Query};
@@ -14,9 +16,19 @@ const REGEX_MAX_BYTES: usize = 1 << 20;
 pub const QUOTES: [char; 8] = ['"', '“', '”', '„', '«', '»', '「', '」'];
 const NOTHING: Node = Node::Any(Vec::new());
 
+/// A feed's id, or the whole name of a folder or label, and where a query has it.
+pub struct Reference<'a> {
+    pub field: Field,
+    pub name: &'a str,
+    pub place: Range<usize>,
+}
+
 #[derive(Default)]
 struct Parser<'a> {
     rest: &'a str,
+    /// The length of all the text that is read.
+    length: usize,
+    references: Vec<Reference<'a>>,
     depth: usize,
     terms: usize,
     regexes: usize,
@@ -26,7 +38,7 @@ struct Parser<'a> {
     hint: Option<Problem>,
 }
 
-pub fn parse(text: &str) -> Query {
+pub fn parse(text: &str) -> (Query, Vec<Reference<'_>>) {
     let mut parser = Parser {
         rest: text,
         ..Parser::default()
@@ -35,16 +47,18 @@ pub fn parse(text: &str) -> Query {
         parser.rest = &text[..end];
         parser.problems.push(Problem::TooLarge);
     }
+    parser.length = parser.rest.len();
     let root = match parser.alternatives(None) {
         Some(root) if parser.is_selective => root,
         Some(_) => parser.fail(Problem::OnlyExcludes),
         None => parser.fail(Problem::Empty),
     };
-    Query {
+    let query = Query {
         root,
         problems: parser.problems,
         hint: parser.hint,
-    }
+    };
+    (query, parser.references)
 }
 
 impl<'a> Parser<'a> {
@@ -150,14 +164,25 @@ impl<'a> Parser<'a> {
         if let Some((pattern, flags)) = self.take_regex() {
             return Some(self.regex(field, pattern, flags));
         }
+        let start = self.length - self.rest.len();
         let (text, is_prefix) = self.text();
+        let place = start..self.length - self.rest.len();
+        let reference = |field| Reference {
+            field,
+            name: text,
+            place,
+        };
         if let Some(field @ (Field::Folder | Field::Label)) = field {
             return Some(match is_prefix {
                 true => self.regex(Some(field), &format!("^{}", regex::escape(text)), ""),
-                false => Node::Name(field, text.to_lowercase()),
+                false => {
+                    self.references.push(reference(field));
+                    Node::Name(field, text.to_lowercase())
+                }
             });
         }
         if let (Some(Field::Feed), Ok(id), false) = (field, text.parse(), is_prefix) {
+            self.references.push(reference(Field::Feed));
             return Some(Node::FeedId(id));
         }
         if matches!(text, "AND" | "NOT" | "or") {

@@ -4,7 +4,8 @@ use serene_core::address::Address;
 use serene_core::bot::records::FeedId;
 use serene_core::content::exports::archive::{Rule, Search, Settings};
 use serene_core::library::{AccountId, Scope, feeds};
-use serene_core::query::Field;
+use serene_core::query::{self, Field};
+use serene_core::storage::{StoreError, Transaction};
 
 use super::{ImportReport, Missing, NewRule, Result, Service, ServiceError, Then};
 
@@ -96,26 +97,14 @@ impl Service {
 
     /// With each `feed:ID` of a subscription turned into its address.
     async fn without_ids(&self, account: AccountId, query: String) -> Result<String> {
-        let mut parts = query.split("feed:");
-        let mut portable = parts.next().unwrap_or_default().to_owned();
-        for part in parts {
-            let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());
-            let is_whole = rest.is_empty() || rest.starts_with([' ', ')']);
-            let id = part[..part.len() - rest.len()].parse().ok();
-            let feed = match id.filter(|_| is_whole).map(FeedId) {
-                Some(id) => {
-                    self.read(account, move |tx| feeds::subscription(tx, account, id))
-                        .await?
-                }
-                None => None,
-            };
-            match feed {
-                Some(feed) => {
-                    portable.extend([Field::Feed.phrase(feed.url.as_str()).as_str(), rest])
-                }
-                None => portable.extend(["feed:", part]),
-            }
-        }
-        Ok(portable)
+        let rewrite = move |tx: &Transaction| -> Result<_, StoreError> {
+            let mut failure = Ok(());
+            let portable = query::rename(&query, Field::Feed, |id| {
+                let feed = feeds::subscription(tx, account, FeedId(id.parse().ok()?));
+                Some(feed.map_err(|error| failure = Err(error)).ok()??.url.into())
+            });
+            failure.map(|()| portable.unwrap_or(query))
+        };
+        self.read(account, rewrite).await
     }
 }

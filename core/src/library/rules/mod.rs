@@ -185,6 +185,20 @@ pub(super) fn rescope(
     Ok(())
 }
 
+pub(super) fn rewrite_queries(
+    tx: &mut Transaction,
+    account: AccountId,
+    rewrite: impl Fn(&str) -> Option<String>,
+) -> Result<()> {
+    for rule in all(tx, account)? {
+        if let Some(query) = rewrite(&rule.query) {
+            tx.put(RULES, (account, rule.id), &Some(Rule { query, ..rule }))?;
+            note_change(tx, account)?;
+        }
+    }
+    Ok(())
+}
+
 pub(super) fn feed_moved(
     tx: &mut Transaction,
     account: AccountId,
