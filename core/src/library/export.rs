@@ -9,12 +9,12 @@ use super::entries::index::{IndexReader, Seqs};
 use super::imports::IMPORTS;
 use super::subscriptions::{self, SUBSCRIPTIONS};
 use super::view::{VIEWS, View};
-use super::{AccountId, Mark, feeds, labels};
+use super::{AccountId, Effect, Label, Mark, feeds, labels};
 use crate::address::Address;
 use crate::bot::records::FeedId;
 use crate::bot::store::FEEDS;
 use crate::content::Entry;
-use crate::content::exports::{Item, Origin};
+use crate::content::exports::{Item, Origin, Overruled};
 use crate::storage::{Result, Transaction};
 
 const PART_ENTRIES: usize = 1_000;
@@ -80,6 +80,7 @@ impl Entries {
                     self.damaged += 1;
                     continue;
                 };
+                let overruled = overruled(&view, seq, &labels);
                 let labels = labels
                     .iter()
                     .filter(|label| view.row.has(Mark::Label(label.id), seq));
@@ -103,6 +104,7 @@ impl Entries {
                     read: Some(view.row.has(Mark::Read, seq)),
                     starred: view.row.has(Mark::Starred, seq),
                     labels: labels.map(|label| label.name.clone()).collect(),
+                    overruled,
                     ..Item::default()
                 };
                 part.push((origin.clone(), item));
@@ -128,6 +130,20 @@ impl Entries {
             ..Origin::default()
         })
     }
+}
+
+fn overruled(view: &View, seq: u32, labels: &[Label]) -> Vec<Overruled> {
+    let marks = view.row.marks.iter().filter(|(_, seqs)| seqs.contains(seq));
+    Vec::from_iter(marks.filter_map(|(mark, _)| match mark {
+        Mark::Refused(Effect::Hidden) => Some(Overruled::Hide),
+        Mark::Refused(Effect::Read) => Some(Overruled::Read),
+        Mark::Refused(Effect::Starred) => Some(Overruled::Star),
+        Mark::Refused(Effect::Label(id)) => {
+            let label = labels.iter().find(|label| label.id == *id)?;
+            Some(Overruled::Label(label.name.clone()))
+        }
+        _ => None,
+    }))
 }
 
 fn seqs(view: &View) -> Seqs {

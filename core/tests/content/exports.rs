@@ -390,7 +390,7 @@ fn our_archive_reads_back_the_same() {
                 .map(|item| (source.origins[0].clone(), item)),
         )
         .unwrap();
-    let copy = read(&[&writer.finish().unwrap()]).unwrap();
+    let copy = read(&[&writer.finish(0).unwrap()]).unwrap();
     assert_eq!(
         (items(&copy), &copy.origins),
         (entries.to_vec(), &source.origins)

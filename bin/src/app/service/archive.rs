@@ -53,7 +53,7 @@ impl Archive {
         };
         let (written, damaged) = (self.written.clone(), self.entries.damaged);
         let rest = match part.is_empty() {
-            true => self.writer.finish().map(|_| None)?,
+            true => self.writer.finish(damaged).map(|_| None)?,
             false => Some(self),
         };
         let bytes = std::mem::take(&mut *lock(&written.0));

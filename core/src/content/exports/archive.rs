@@ -60,6 +60,10 @@ pub(super) fn read_settings(importer: &mut Importer, head: &Value) -> Result<(),
     let Some(settings) = head.get(SETTINGS_FIELD) else {
         return Ok(());
     };
+    if let Some(count) = settings["damaged"].as_u64() {
+        let why = "they were damaged when the archive was made";
+        (importer.export.omissions).skip(format!("{count} of the entries"), why);
+    }
     let damaged = |_| Fault::Damaged("its settings cannot be read".into());
     let settings = Settings::deserialize(settings).map_err(damaged)?;
     importer.recognised += 1;
@@ -119,7 +123,13 @@ impl<W: Write> Writer<W> {
         Ok(())
     }
 
-    pub fn finish(self) -> io::Result<W> {
+    /// A file's name says how many entries were `damaged`, since a download has no other way to.
+    pub fn finish(mut self, damaged: u64) -> io::Result<W> {
+        if damaged > 0 {
+            let note = json!({SETTINGS_FIELD: {"damaged": damaged}, "items": []});
+            let name = format!("{damaged}_damaged_entries_left_out.json");
+            self.file(&name, &serde_json::to_vec(&note)?)?;
+        }
         Ok(self.zip.finish()?.into_inner())
     }
 
@@ -194,7 +204,12 @@ fn record(origin: &Origin, item: &Item) -> Value {
             "htmlUrl": origin.site_url,
             "title": origin.title.as_deref().map(escaped),
         },
-        "serene": {"image": entry.image, "comments": entry.comments, "hash": hash},
+        "serene": {
+            "image": entry.image,
+            "comments": entry.comments,
+            "hash": hash,
+            "overruled": Some(&item.overruled).filter(|all| !all.is_empty()),
+        },
     });
     drop_nulls(&mut record);
     record

@@ -1,5 +1,6 @@
 //! Items in Google Reader's shape: FreshRSS's, Inoreader's, Feedly's and our own.
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::fields::Fields;
@@ -56,6 +57,7 @@ pub(super) fn item(importer: &mut Importer, record: &Value, head: &Value) -> Res
         id_hash: record.string("serene/hash").and_then(miniflux::digest),
         read: record.flag("unread").map(|unread| !unread),
         starred: record.flag("starred") == Some(true),
+        overruled: Vec::deserialize(record.at("serene/overruled")).unwrap_or_default(),
         ..Item::default()
     };
     for tag in record.list("categories").iter().filter_map(Value::as_str) {

@@ -31,5 +31,5 @@ mod youtube;
 pub use self::file::{ExportError, Fault, MAX_FILE_BYTES};
 pub use self::importer::{Importer, MAX_UPLOADED_LIST_BYTES};
 pub use self::miniflux::MinifluxPage;
-pub use self::model::{Batch, Export, Item, Omissions, Origin, Skipped, Subscription};
+pub use self::model::{Batch, Export, Item, Omissions, Origin, Overruled, Skipped, Subscription};
 use self::model::{Filter, FilterKind, Scope};

@@ -90,6 +90,17 @@ pub struct Item {
     pub read: Option<bool>,
     pub starred: bool,
     pub labels: Vec<String>,
+    pub overruled: Vec<Overruled>,
+}
+
+/// What the reader has taken from an entry, so that no rule may bring it back.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Overruled {
+    Hide,
+    Read,
+    Star,
+    Label(String),
 }
 
 /// About as many entries as one commit should store. They stay compressed until their turn, so

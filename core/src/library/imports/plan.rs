@@ -10,7 +10,7 @@ use super::clues::{self, Clues, Held, Imported};
 use super::{IMPORTS, SEEN, adopt, feeds_from, origin_key, url_key};
 use crate::bot::records::FeedId;
 use crate::bot::store::FEEDS;
-use crate::content::exports::{Export, Origin};
+use crate::content::exports::{Export, Origin, Overruled};
 use crate::library::entries::arrivals::Location;
 use crate::library::entries::index::{IndexReader, Seqs};
 use crate::library::subscriptions::{self, SUBSCRIPTIONS};
@@ -60,6 +60,8 @@ pub(super) struct Wanted {
     pub read: bool,
     pub starred: bool,
     pub labels: Vec<usize>,
+    /// Those that the reader has taken off it.
+    pub overruled_labels: Vec<usize>,
     /// Names it and its marks in [`SEEN`].
     pub hash: u64,
     pub fate: Fate,
@@ -137,19 +139,26 @@ impl Plan {
                     read: item.read != Some(false),
                     starred: false,
                     labels: Vec::new(),
+                    overruled_labels: Vec::new(),
                     hash: xxh3_64(&bytes),
                     fate: Fate::Store,
                 }
             });
             wanted.starred |= item.starred;
-            for name in item.labels {
-                wanted.labels.push(match labels.entry(name) {
-                    Entry::Occupied(known) => *known.get(),
-                    Entry::Vacant(new) => {
-                        self.labels.push(new.key().clone());
-                        *new.insert(self.labels.len() - 1)
-                    }
-                });
+            let mut number = |name: String| match labels.entry(name) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
+                    self.labels.push(new.key().clone());
+                    *new.insert(self.labels.len() - 1)
+                }
+            };
+            wanted
+                .labels
+                .extend(item.labels.into_iter().map(&mut number));
+            for overruled in item.overruled {
+                if let Overruled::Label(name) = overruled {
+                    wanted.overruled_labels.push(number(name));
+                }
             }
         }
         for wanted in self.wanted.iter_mut().flatten() {

@@ -8,12 +8,12 @@ use super::plan::{Fate, Plan};
 use super::{IMPORTS, ImportRow, SEEN, inherit, origin_key, read_older};
 use crate::bot::command::Placeholder;
 use crate::bot::records::FeedId;
-use crate::content::exports::Item;
+use crate::content::exports::{Item, Overruled};
 use crate::library::entries::imported::{self, Packed};
 use crate::library::entries::index::{Seqs, successor};
 use crate::library::upkeep::erasure;
 use crate::library::view::ViewRow;
-use crate::library::{AccountId, EntryId, LabelId, Mark, accounts, marks};
+use crate::library::{AccountId, Effect, EntryId, LabelId, Mark, accounts, marks};
 use crate::storage::{Result, Transaction};
 use crate::time::Wall;
 
@@ -126,6 +126,15 @@ impl Plan {
             );
             marks.extend(wanted.read.then_some(Mark::Read));
             marks.extend(wanted.starred.then_some(Mark::Starred));
+            let overruled = item.overruled.iter().filter_map(|it| match it {
+                Overruled::Hide => Some(Effect::Hidden),
+                Overruled::Read => Some(Effect::Read),
+                Overruled::Star => Some(Effect::Starred),
+                Overruled::Label(_) => None,
+            });
+            let taken_off = wanted.overruled_labels.iter();
+            let taken_off = taken_off.filter_map(|&at| labels[at].map(Effect::Label));
+            marks.extend(overruled.chain(taken_off).map(Mark::Refused));
             match wanted.fate {
                 Fate::Leave(_) => continue,
                 Fate::Mark { id, is_untouched } => {

@@ -145,6 +145,8 @@ async fn worse_damage_costs_one_block_whose_entries_a_repair_names_and_the_feed_
     let searchable = world.service.log(LogPosition::default(), 99).await.unwrap();
     assert_eq!(searchable.documents.len(), 16);
     assert!(answers(&world).await.unwrap().1.len() >= 16);
+    let (_, moved) = world.move_out_and_in().await;
+    assert_eq!(moved.omissions.skipped[0].what, "8 of the entries");
 
     let report = world
         .service

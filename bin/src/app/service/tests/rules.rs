@@ -223,6 +223,56 @@ async fn a_rule_keeps_to_its_feed_or_folder_through_moves() {
 }
 
 #[tokio::test]
+async fn stored_queries_follow_the_feeds_folders_and_labels_that_they_name() {
+    let world = World::with_feed("a").await;
+    let service = &world.service;
+    world.subscribe(OWNER, B).await;
+    world.arrive(B, &items("x")).await;
+    world.rule("title:a", Then::Label("Later".into())).await;
+    let query = format!("feed:{B} OR folder:(\"news / coast\" OR Newsy) OR label:LATER news");
+    world.rule(&query, Then::Star).await;
+    service.share_list(OWNER, &query).await.unwrap();
+
+    service.rename_folder(OWNER, "News", "Sea").await.unwrap();
+    let label = service.label_named(OWNER, "Later").await.unwrap().id;
+    service
+        .rename_label(OWNER, label, "For later")
+        .await
+        .unwrap();
+    world.edit_feed(C, |_| {}).await;
+    world.merge(B, C).await;
+    world.arrive(A, &items("b")).await;
+    world.arrive(C, &items("xy")).await;
+    assert_eq!(world.shown(OWNER).await, "y* x* b* a*");
+    assert_eq!(
+        service.shared_lists(OWNER).await.unwrap()[0].query,
+        format!("feed:{C} OR folder:(\"Sea / coast\" OR Newsy) OR label:\"For later\" news")
+    );
+}
+
+#[tokio::test]
+async fn an_archive_keeps_where_the_reader_overruled_a_rule() {
+    let world = World::with_feed("abcde").await;
+    let service = &world.service;
+    let id = async |title| vec![world.entry(OWNER, title).await.id];
+    let (a, c, d) = (id("a").await, id("c").await, id("d").await);
+    world.rule("title:(a OR b)", Then::Hide).await;
+    world.rule("title:(c OR e)", Then::Read).await;
+    world.rule("title:(d OR e)", Then::Star).await;
+    world
+        .rule("title:(d OR e)", Then::Label("Later".into()))
+        .await;
+    service.unhide(OWNER, a).await.unwrap();
+    service.set_read(OWNER, c, false).await.unwrap();
+    service.set_starred(OWNER, d.clone(), false).await.unwrap();
+    service.set_label(OWNER, d, "Later", false).await.unwrap();
+
+    let (copy, _) = world.move_out_and_in().await;
+    assert_eq!(copy.shown(OWNER).await, "e+* d c a");
+    assert_eq!(copy.service.labels(OWNER).await.unwrap()[0].entries, 1);
+}
+
+#[tokio::test]
 async fn a_saved_search_lists_what_the_same_search_finds() {
     let world = World::with_feed("abcd").await;
     world.subscribe(OWNER, B).await;

@@ -6,6 +6,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
+use futures_util::TryStreamExt;
 use redb::backends::InMemoryBackend;
 use serene_core::address::Address;
 use serene_core::bot::http::FetchId;
@@ -22,7 +23,7 @@ use serene_transport::node::{Node, NodeConfig, NodeError};
 use tokio::sync::{oneshot, watch};
 
 use super::*;
-use crate::app::{Service, ServiceConfig};
+use crate::app::{ImportReport, Service, ServiceConfig};
 
 const FETCH: FetchId = FetchId(1);
 
@@ -407,6 +408,18 @@ impl World {
             .unwrap()
             .content
             .into_string()
+    }
+
+    /// A new install that has imported the owner's archive.
+    pub async fn move_out_and_in(&self) -> (World, ImportReport) {
+        let pieces = Box::pin(self.service.archive(OWNER)).await.unwrap();
+        let archive = Box::pin(pieces)
+            .map_ok(|piece| piece.bytes)
+            .try_concat()
+            .await;
+        let copy = Box::pin(World::new()).await;
+        let report = Box::pin(copy.service.import(OWNER, archive.unwrap(), drop)).await;
+        (copy, report.unwrap())
     }
 
     pub async fn assert_sound(&self) {
