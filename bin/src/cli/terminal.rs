@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 use serene_core::storage::FORMAT_VERSION;
+use serene_transport::db::Upgrading;
 
 /// Characters that move the cursor, begin an escape sequence or reorder the rest of the line.
 fn is_steering(c: char) -> bool {
@@ -70,16 +71,18 @@ pub fn print(text: impl AsRef<[u8]>) -> anyhow::Result<()> {
 }
 
 /// Says how far an upgrade of the data has come, a line for each tenth, since a log may be reading.
-pub fn upgrade_progress() -> impl FnMut(u64, u64) {
+pub fn upgrade_progress() -> impl FnMut(Upgrading) {
     let mut shown = None;
-    move |done, total| {
-        let tenths = (done * 10).checked_div(total).unwrap_or(10);
-        if shown.replace(tenths) != Some(tenths) {
-            note(&format!(
-                "Upgrading the data to format {FORMAT_VERSION}: {}%",
-                tenths * 10
-            ));
+    move |news| match news {
+        Upgrading::Progress { done, total } => {
+            let percent = 10 * (done * 10).checked_div(total).unwrap_or(10);
+            if shown.replace(percent) != Some(percent) {
+                note(&format!(
+                    "Upgrading the data to format {FORMAT_VERSION}: {percent}%"
+                ));
+            }
         }
+        Upgrading::Damage(what) => note(&format!("warning: the old data is damaged; {what}")),
     }
 }
 

@@ -159,7 +159,7 @@ fn unpack(
     fill(&new.database, BufReader::new(zstd::Decoder::new(backup)?))?;
     match file::format(&new.database)? {
         None => return Err(bad("it is empty")),
-        Some(1) => new = file::upgrade(&new.database, directory, on_progress)?,
+        Some(1) => new = file::upgrade(&new.database, directory, on_progress)?.0,
         Some(_) => {}
     }
     let report = transact(&new.database, Now::default(), |tx| {

@@ -17,7 +17,7 @@ use serene_core::storage::{
 use serene_core::time::Wall;
 
 use super::backend::{RedbSnapshot, apply, guarded, transact};
-use super::file::{BUILDING, FILE_NAME, NewFile, format, open_existing, open_in};
+use super::file::{BUILDING, FILE_NAME, NewFile, Upgrading, format, open_existing, open_in};
 use super::remote::{self, Remote, Signals};
 use super::{Store, random};
 use crate::env::Pool;
@@ -147,19 +147,20 @@ fn check_pages(database: &mut Database) -> Result<Option<String>> {
 /// others. The report says what that was. Nobody may have the database open. Blocks.
 pub fn repair(directory: &Path, wall: Wall) -> Result<CheckReport> {
     let path = directory.join(FILE_NAME);
-    let mut old = open_existing(&path)?;
+    let (mut old, mut report) = (open_existing(&path)?, CheckReport::default());
     match format(&old) {
         Err(error @ StoreError::Newer(_)) => return Err(error),
         Ok(None | Some(1)) => {
             drop(old);
-            old = open_in(directory, &mut |_, _| ())?;
+            old = open_in(directory, &mut |news| {
+                if let Upgrading::Damage(problem) = news {
+                    report.problems.push(problem);
+                }
+            })?;
         }
         _ => {}
     }
-    let (new, mut report) = (
-        NewFile::create(directory, BUILDING)?,
-        CheckReport::default(),
-    );
+    let new = NewFile::create(directory, BUILDING)?;
     let (snapshot, mut tally) = (RedbSnapshot::begin(&old)?.unchecked(), Tally::default());
     for table in snapshot
         .tables()?

@@ -20,8 +20,16 @@ pub const PARTIAL_FILE_NAMES: [&str; 2] = [BUILDING, RESTORING];
 pub(super) const BUILDING: &str = "serene.redb.new";
 pub(super) const RESTORING: &str = "serene.redb.restoring";
 
-/// Hears how much of an upgrade is done, and how much there is in all.
-pub type OnProgress<'a> = &'a mut dyn FnMut(u64, u64);
+/// Where an old database is kept if its upgrade met damage.
+const DAMAGED_ORIGINAL: &str = "serene.redb.damaged";
+
+/// What an upgrade has to tell whoever started it.
+pub enum Upgrading {
+    Progress { done: u64, total: u64 },
+    Damage(String),
+}
+
+pub type OnProgress<'a> = &'a mut dyn FnMut(Upgrading);
 
 /// Opens the database of a directory, after creating it or bringing it to today's format. Blocks.
 pub fn open_in(directory: &Path, on_progress: OnProgress) -> Result<Database> {
@@ -38,8 +46,17 @@ pub fn open_in(directory: &Path, on_progress: OnProgress) -> Result<Database> {
     if format(&database)? != Some(1) {
         return Ok(database);
     }
-    let upgraded = upgrade(&database, directory, on_progress)?;
+    let (upgraded, is_whole) = upgrade(&database, directory, on_progress)?;
     drop(database);
+    if !is_whole {
+        let kept = directory.join(DAMAGED_ORIGINAL);
+        drop(fs::remove_file(&kept));
+        fs::hard_link(&path, &kept)?;
+        on_progress(Upgrading::Damage(format!(
+            "the old file is kept as {}",
+            kept.display()
+        )));
+    }
     upgraded.replace(&path)?;
     open_existing(&path)
 }
@@ -57,12 +74,12 @@ pub(super) fn format(database: &impl redb::ReadableDatabase) -> Result<Option<u3
     format_of(&RedbSnapshot::begin(database)?)
 }
 
-/// Converts a database of format 1 into a new file.
+/// Converts a database of format 1 into a new file, and says whether every row could be read.
 pub(super) fn upgrade(
     old: &Database,
     directory: &Path,
     on_progress: OnProgress,
-) -> Result<NewFile> {
+) -> Result<(NewFile, bool)> {
     let (snapshot, new) = (
         RedbSnapshot::begin(old)?.unchecked(),
         NewFile::create(directory, BUILDING)?,
@@ -70,21 +87,26 @@ pub(super) fn upgrade(
     let mut upgrade = Upgrade::new(&snapshot)?;
     let (now, mut is_damaged, mut has_more) = (upgrade.now()?, false, true);
     while has_more {
-        on_progress(upgrade.done, upgrade.total);
+        let Upgrade { done, total, .. } = upgrade;
+        on_progress(Upgrading::Progress { done, total });
         transact(&new.database, now, |tx| {
             has_more = upgrade.step(tx)?;
-            is_damaged |= !tx.take_damage().is_empty();
+            for problem in tx.take_damage() {
+                on_progress(Upgrading::Damage(format!("a row is left out: {problem}")));
+                is_damaged = true;
+            }
             Ok(())
         })?;
     }
     if is_damaged {
         for problem in transact(&new.database, now, reconcile)? {
-            tracing::warn!(problem, "the old database was damaged");
+            on_progress(Upgrading::Damage(problem));
         }
     }
     new.set_format()?;
-    on_progress(upgrade.total, upgrade.total);
-    Ok(new)
+    let (done, total) = (upgrade.total, upgrade.total);
+    on_progress(Upgrading::Progress { done, total });
+    Ok((new, !is_damaged))
 }
 
 /// A database under a temporary name, which is deleted unless it is put in place.

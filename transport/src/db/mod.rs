@@ -22,7 +22,7 @@ pub use self::backend::{RedbSnapshot, apply, open_backend};
 use self::backend::{guarded, log_damage};
 pub use self::backup::{BackupReport, MAGIC as BACKUP_MAGIC, restore};
 pub use self::check::{CheckReport, repair, repair_remote};
-pub use self::file::{FILE_NAME, OnProgress, PARTIAL_FILE_NAMES, open_in};
+pub use self::file::{FILE_NAME, OnProgress, PARTIAL_FILE_NAMES, Upgrading, open_in};
 use self::remote::{Remote, Signals};
 use self::timeline::{DatabaseClock, Timeline};
 use crate::env::{Env, Panicked, Pool};

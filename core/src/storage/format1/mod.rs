@@ -136,7 +136,12 @@ impl<'a> Upgrade<'a> {
                     value: &value,
                 };
                 let converted = tx.attempt(|tx| convert(tx, old));
-                tx.unless_damaged(converted)?;
+                tx.unless_damaged(converted.map_err(|error| match error {
+                    StoreError::Damaged(why) => {
+                        StoreError::damaged(format_args!("in {table}, {why}"))
+                    }
+                    other => other,
+                }))?;
                 self.done += cost(table);
                 if tx.batch().is_large() {
                     self.last_key = Bound::Excluded(key);

@@ -17,11 +17,11 @@ use tokio::sync::oneshot;
 use super::*;
 
 pub(super) fn open_file(directory: &Path) -> Result<redb::Database, StoreError> {
-    db::open_in(directory, &mut |_, _| ())
+    db::open_in(directory, &mut drop)
 }
 
 pub(super) fn restore(backup: impl io::Read, directory: &Path) -> Result<BackupReport, StoreError> {
-    db::restore(backup, directory, &mut |_, _| ())
+    db::restore(backup, directory, &mut drop)
 }
 
 pub(super) async fn open_in(directory: &Path, wall: Wall) -> Result<World, StoreError> {

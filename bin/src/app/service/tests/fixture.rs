@@ -14,8 +14,8 @@ use serene_core::bot::records::{
 };
 use serene_core::bot::robots::Rules;
 use serene_core::bot::store;
-use serene_core::storage::META;
-use serene_transport::db::{FILE_NAME, Store};
+use serene_core::storage::{Batch, META};
+use serene_transport::db::{self, FILE_NAME, Store};
 use serene_transport::http::identity::{Identity, KEYS_BLOB, Keyring};
 use serene_transport::metrics::Metrics;
 
@@ -47,6 +47,32 @@ async fn a_database_of_each_format_opens_whole() {
 }
 
 #[tokio::test]
+async fn an_upgrade_keeps_the_old_file_only_if_it_is_damaged() {
+    for is_damaged in [false, true] {
+        let directory = tempfile::tempdir().unwrap();
+        let file = directory.path().join(FILE_NAME);
+        let database = zstd::decode_all(File::open(path(1, "redb.zst")).unwrap()).unwrap();
+        fs::write(&file, database).unwrap();
+        let mut batch = Batch::default();
+        batch.set("stars", vec![0; 16], is_damaged.then(|| vec![0xc1]));
+        db::apply(&redb::Database::open(&file).unwrap(), batch).unwrap();
+
+        let mut told = String::new();
+        let mut tell = |news| {
+            if let db::Upgrading::Damage(what) = news {
+                told += &what;
+            }
+        };
+        let database = db::open_in(directory.path(), &mut tell).unwrap();
+        assert_eq!(told.contains("in stars"), is_damaged, "{told}");
+        let world = World::open(database, START).await.unwrap();
+        assert_ne!(world.shown(OWNER).await, "");
+        let kept = directory.path().join("serene.redb.damaged");
+        assert_eq!(kept.exists(), is_damaged);
+    }
+}
+
+#[tokio::test]
 async fn a_backup_of_each_format_restores_whole() {
     for version in RELEASED_FORMATS {
         let directory = tempfile::tempdir().unwrap();
@@ -64,8 +90,10 @@ fn an_upgrade_that_is_cut_short_leaves_the_old_file_and_starts_again() {
     let directory = tempfile::tempdir().unwrap();
     let database = zstd::decode_all(File::open(path(1, "redb.zst")).unwrap()).unwrap();
     fs::write(directory.path().join(FILE_NAME), database).unwrap();
-    let mut die_at_the_end = |done, total| assert!(done < total, "killed");
-    let open = || serene_transport::db::open_in(directory.path(), &mut die_at_the_end).map(drop);
+    let is_the_end =
+        |news| matches!(news, db::Upgrading::Progress { done, total } if done == total);
+    let mut die_at_the_end = |news| assert!(!is_the_end(news), "killed");
+    let open = || db::open_in(directory.path(), &mut die_at_the_end).map(drop);
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(open)).is_err());
     fs::write(
         directory.path().join("serene.redb.new"),
@@ -74,8 +102,8 @@ fn an_upgrade_that_is_cut_short_leaves_the_old_file_and_starts_again() {
     .unwrap();
 
     let mut progress = Vec::new();
-    serene_transport::db::open_in(directory.path(), &mut |done, total| {
-        progress.push(done == total)
+    db::open_in(directory.path(), &mut |news| {
+        progress.push(is_the_end(news))
     })
     .unwrap();
     assert_eq!(progress, [false, true]);
