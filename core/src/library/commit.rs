@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::entries::index::{FEED_INDEXES, FeedIndex};
+use super::entries::index::FeedIndex;
 use super::entries::{Delivery, ingest};
 use super::upkeep::erasure;
 use super::{catalogue, full_text, imports, merge, subscriptions};
@@ -27,21 +27,28 @@ pub fn apply(
     changes: Vec<Change>,
     mut payloads: BTreeMap<FetchId, Payload>,
 ) -> Result<()> {
-    let page = |change: &Change| match *change {
-        Change::Put(Key::Page(page), _) => Some(page),
-        _ => None,
-    };
-    let feed = |change: &Change| match *change {
-        Change::Entries { feed, .. } | Change::Claimed { feed, .. } => Some(feed),
-        _ => None,
-    };
-    tx.read_ahead(PAGES, changes.iter().filter_map(page))?;
-    tx.read_ahead(FEED_INDEXES, changes.iter().filter_map(feed))?;
+    read_ahead(tx, &changes)?;
     for change in changes {
         let applied = tx.attempt(|tx| apply_one(tx, change, &mut payloads));
         tx.unless_damaged(applied)?;
     }
     Ok(())
+}
+
+/// Across a network, each row that is not read here costs a round trip while all other commits wait.
+fn read_ahead(tx: &Transaction, changes: &[Change]) -> Result<()> {
+    let (mut pages, mut delivered, mut claims) = (Vec::new(), Vec::new(), Vec::new());
+    for change in changes {
+        match change {
+            Change::Put(Key::Page(page), _) => pages.push(*page),
+            Change::Entries { feed, .. } => delivered.push(*feed),
+            Change::Claimed { feed, claim } => claims.push((*feed, claim)),
+            _ => {}
+        }
+    }
+    tx.read_ahead(PAGES, pages)?;
+    ingest::read_ahead(tx, &delivered)?;
+    subscriptions::read_ahead_for(tx, &claims)
 }
 
 fn apply_one(

@@ -9,13 +9,13 @@ use super::entries::index::{FEED_INDEXES, FeedIndex, successor};
 use super::options::{self, FeedOptions, Terms};
 use super::state::State;
 use super::upkeep::erasure::{self, Urgency};
-use super::view::ViewRow;
+use super::view::{VIEWERS, VIEWS, ViewRow};
 use super::{
     AccountId, Scope, SubscriptionEdit, SubscriptionSettings, accounts, duplicates, rules,
 };
 use crate::bot::records::{Claim, FeedId};
 use crate::bot::store::{FEEDS, RELEASES};
-use crate::storage::{Result, Table, Transaction, Value};
+use crate::storage::{FirstField, Result, Table, Transaction, Value};
 use crate::time::{Now, Wall};
 
 pub(crate) const SUBSCRIPTIONS: Table<(AccountId, FeedId), SubscriptionRow> =
@@ -69,6 +69,22 @@ pub fn claim_on(account: AccountId, settings: SubscriptionSettings, terms: Terms
     let mut bytes = Vec::new();
     (account, settings, terms).encode(&mut bytes)?;
     Ok(Claim(bytes))
+}
+
+/// Reads at once what honouring these claims takes.
+pub(super) fn read_ahead_for(tx: &Transaction, claims: &[(FeedId, &Claim)]) -> Result<()> {
+    let pair = |(feed, Claim(bytes)): &(FeedId, &Claim)| {
+        let FirstField::<AccountId>(account) = Value::decode(bytes).ok()?;
+        Some((account, *feed))
+    };
+    let pairs = || claims.iter().filter_map(pair);
+    let feeds = || claims.iter().map(|(feed, _)| *feed);
+    tx.read_ahead(SUBSCRIPTIONS, pairs())?;
+    tx.read_ahead(VIEWS, pairs())?;
+    tx.read_ahead(VIEWERS, pairs().map(|(account, feed)| (feed, account)))?;
+    tx.read_ahead(FEED_INDEXES, feeds())?;
+    tx.read_ahead(erasure::UNNEEDED, feeds())?;
+    tx.read_ahead(RELEASES, feeds())
 }
 
 pub(super) fn honour(tx: &mut Transaction, feed: FeedId, claim: Claim) -> Result<()> {

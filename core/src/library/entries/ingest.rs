@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use super::arrivals::Arrival;
 use super::identities::{IDENTITIES, Known, Stored};
-use super::index::{FeedIndex, INDEX_CHUNKS, IndexEntry, IndexReader, Seqs, set_in_chunks};
+use super::index::{
+    CHUNK, FEED_INDEXES, FeedIndex, INDEX_CHUNKS, IndexEntry, IndexReader, Seqs, set_in_chunks,
+};
 use super::prepare::{Delivery, Item};
 use super::{blocks, log};
 use crate::bot::records::FeedId;
@@ -23,6 +25,16 @@ struct Plan {
     listed: Seqs,
     /// Those of its blocks that hold an entry which is not needed after all.
     wasteful_blocks: Vec<u32>,
+}
+
+/// Reads at once the rows that new entries of these feeds are added to.
+pub fn read_ahead(tx: &Transaction, feeds: &[FeedId]) -> Result<()> {
+    tx.read_ahead(FEED_INDEXES, feeds.iter().copied())?;
+    // Whatever fails here fails again for its own feed.
+    let last_chunk = |&feed| Some((feed, FeedIndex::of(tx, feed).ok()?.len / CHUNK));
+    let chunks = Vec::from_iter(feeds.iter().filter_map(last_chunk));
+    tx.read_ahead(INDEX_CHUNKS, chunks.iter().copied())?;
+    tx.read_ahead(IDENTITIES, chunks)
 }
 
 /// With `moved`, these are the first entries from the feed's new address.

@@ -145,7 +145,8 @@ impl Remote for Postgres {
     fn commit(&self, work: Commit) -> Result<()> {
         self.with_connection(|connection| {
             let wall = connection.begin_write()?;
-            let snapshot = PostgresSnapshot::new(connection);
+            let cache = Mutex::default();
+            let snapshot = PostgresSnapshot::new(connection).remembering(&cache);
             let outcome = work(&snapshot, wall);
             snapshot.finish()?;
             let (batch, signals) = outcome?;

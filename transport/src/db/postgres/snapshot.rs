@@ -39,6 +39,13 @@ impl<'a> PostgresSnapshot<'a> {
         }
     }
 
+    /// Keeps what it reads in a new cache of its own, since the changes of one commit often ask
+    /// the same questions.
+    pub(super) fn remembering(self, cache: &'a Mutex<Cache>) -> PostgresSnapshot<'a> {
+        let cache = Some((cache, lock(cache).commit()));
+        PostgresSnapshot { cache, ..self }
+    }
+
     /// Brings the cache up to this snapshot, which then uses it.
     pub(super) fn use_cache(&mut self, cache: &'a Mutex<Cache>) -> Result<()> {
         let Connection {

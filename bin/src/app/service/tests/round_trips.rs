@@ -2,7 +2,8 @@
 //! trip, so their number must not grow with the account's feeds or the page's entries.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Debug;
 
 use serene_core::address::Address;
 use serene_core::bot::http::FetchId;
@@ -28,35 +29,43 @@ use crate::app::service::reading;
 /// More than a sidebar names, and more than a first round of chunks.
 const FEEDS: u64 = 400;
 
-/// Notes the table of each request.
-struct Counting<'a>(&'a Memory, RefCell<Vec<String>>);
+/// Notes the table of each request, and what was asked of it.
+struct Counting<'a>(&'a Memory, RefCell<Vec<(String, String)>>);
 
 impl Counting<'_> {
-    fn note(&self, table: &str) -> &Memory {
-        self.1.borrow_mut().push(table.to_owned());
+    fn new(memory: &Memory) -> Counting<'_> {
+        Counting(memory, RefCell::default())
+    }
+
+    fn note(&self, table: &str, question: impl Debug) -> &Memory {
+        (self.1.borrow_mut()).push((table.to_owned(), format!("{question:?}")));
         self.0
+    }
+
+    fn tables_asked(&self) -> Vec<String> {
+        self.1.take().into_iter().map(|(table, _)| table).collect()
     }
 }
 
 impl Snapshot for Counting<'_> {
     fn tables(&self) -> Result<Vec<String>> {
-        self.note("").tables()
+        self.note("", ()).tables()
     }
 
     fn get(&self, table: &str, key: &[u8]) -> Result<Option<Vec<u8>>> {
-        self.note(table).get(table, key)
+        self.note(table, key).get(table, key)
     }
 
     fn get_many(&self, table: &str, keys: &[Vec<u8>]) -> Result<Vec<Option<Vec<u8>>>> {
-        self.note(table).get_many(table, keys)
+        self.note(table, keys).get_many(table, keys)
     }
 
     fn range(&self, table: &str, keys: KeyRange, direction: Direction) -> Result<RawRows<'_>> {
-        self.note(table).range(table, keys, direction)
+        self.note(table, &keys).range(table, keys, direction)
     }
 
     fn count(&self, table: &str) -> Result<u64> {
-        self.note(table).count(table)
+        self.note(table, ()).count(table)
     }
 }
 
@@ -136,9 +145,9 @@ fn assert_takes(
     expected: usize,
     ask: impl FnOnce(&mut Transaction) -> Result<usize, ServiceError>,
 ) {
-    let counting = Counting(memory, RefCell::default());
+    let counting = Counting::new(memory);
     assert_eq!(ask(&mut Transaction::new(&counting, now())), Ok(expected));
-    let tables = counting.1.take();
+    let tables = counting.tables_asked();
     assert!(
         tables.len() <= most,
         "{} requests: {tables:?}",
@@ -249,14 +258,43 @@ fn noting_the_links_of_new_entries_takes_few_requests() {
 }
 
 #[test]
+fn a_commit_of_many_feeds_asks_few_different_questions() {
+    let memory = &account().unwrap();
+    let (mut changes, mut payloads) = (Vec::new(), BTreeMap::new());
+    for (feed, new) in (1..=100).map(|id| (FeedId(id), FeedId(FEEDS + id))) {
+        let xml = format!(
+            "<rss><channel>{}</channel></rss>",
+            item_with("new", None, "")
+        );
+        let parsed = parse_feed(xml.as_bytes(), &url(&feed_url(feed)), None).unwrap();
+        let prepared = prepare(&Transaction::new(memory, now()), Some(feed), false, parsed);
+        let (fetch, moved) = (FetchId(feed.0), false);
+        let delivery = Payload::Entries(prepared.unwrap().delivery);
+        payloads.insert(fetch, delivery);
+        let record = FeedRecord::new(Address::new(url(&feed_url(new))).unwrap(), None);
+        let claim = subscriptions::claim(OWNER, SubscriptionSettings::default()).unwrap();
+        changes.extend([
+            Change::Entries { feed, fetch, moved },
+            Change::Put(Key::Feed(new), Row::Feed(Box::new(record))),
+            Change::Claimed { feed: new, claim },
+        ]);
+    }
+    // PostgreSQL's backend asks each of a commit's questions once.
+    let counting = Counting::new(memory);
+    commit::apply(&mut Transaction::new(&counting, now()), changes, payloads).unwrap();
+    let different = BTreeSet::from_iter(counting.1.take());
+    assert!(different.len() <= 20, "{different:?}");
+}
+
+#[test]
 fn pausing_reads_no_entry_even_in_an_account_that_has_imported_some() {
     let mut memory = account().unwrap();
     let imports = storage::Table::<(AccountId, (u64, FeedId)), (Option<Url>,)>::new("imports");
     (memory.write(now(), |tx| tx.put(imports, (OWNER, (0, B)), &(None,)))).unwrap();
-    let counting = Counting(&memory, RefCell::default());
+    let counting = Counting::new(&memory);
     let paused = library::options::pause(&mut Transaction::new(&counting, now()), OWNER, A);
     assert_eq!(paused, Ok(true));
-    let tables = counting.1.take();
+    let tables = counting.tables_asked();
     assert!(tables.contains(&"imports".into()) && !tables.contains(&"blocks".into()));
 }
 
