@@ -7,7 +7,7 @@ use fastrand::Rng;
 use serde_json::Value;
 
 use super::{address, leader, node};
-use crate::harness::{Postgres, Publisher, Reply, Serene, feed, item, wait_until};
+use crate::harness::{Postgres, Publisher, Reply, Serene, feed, item, wait_until, wait_up_to};
 
 const CRAWL_DELAY: Duration = Duration::from_secs(1);
 const HOLD: Duration = Duration::from_secs(8);
@@ -29,6 +29,10 @@ struct Readers {
 /// The command's output, if it succeeds.
 fn attempt(node: &Serene, args: &[&str]) -> Option<String> {
     let mut command = node.start(args);
+    // A retry waits for its host, which a request that was lost with a node holds for over a minute.
+    wait_up_to(2 * LONG, &format!("{args:?} ends"), || {
+        !command.is_running()
+    });
     command.has_succeeded().then(|| command.stdout())
 }
 
@@ -86,6 +90,9 @@ fn no_entry_or_mark_is_lost_and_no_wait_broken() {
     let (all, mut strikes) = (nodes.each_ref(), Vec::new());
     for round in 0..setting("SERENE_TEST_ROUNDS", 4) {
         readers.work(&all, Duration::from_millis(rng.u64(4_000..10_000)));
+        for daemon in &mut daemons {
+            assert!(daemon.process.is_running(), "{}", daemon.process.stderr());
+        }
         let leads =
             leader(&nodes[0]).and_then(|it| nodes.iter().position(|node| address(node) == it));
         // Every fourth round strikes the leader, for long enough that another takes over.

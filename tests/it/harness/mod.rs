@@ -15,8 +15,13 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Polls until `holds`, and fails the test if that never comes.
 #[track_caller]
-pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
-    let deadline = Instant::now() + PATIENCE;
+pub fn wait_until(what: &str, holds: impl FnMut() -> bool) {
+    wait_up_to(PATIENCE, what, holds);
+}
+
+#[track_caller]
+pub fn wait_up_to(patience: Duration, what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + patience;
     while !holds() {
         assert!(Instant::now() < deadline, "waited in vain until {what}");
         std::thread::sleep(Duration::from_millis(20));

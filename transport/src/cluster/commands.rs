@@ -67,11 +67,7 @@ impl Cluster {
                     return Err(Refusal::NoNode);
                 }
                 Some(answer) => return answer,
-                None => {
-                    _ = clock
-                        .before(clock.elapsed() + LOOK_AGAIN, update)
-                        .await
-                }
+                None => _ = clock.before(clock.elapsed() + LOOK_AGAIN, update).await,
             }
         }
         Err(Refusal::Stopping)
@@ -84,10 +80,16 @@ impl Cluster {
             (view.term.clone()?, self.capacity(&view.members))
         };
         // A pass would wait for ever while no node fetches.
-        if matches!(command, Command::Refresh(_)) && capacity == 0 {
+        let is_futile = matches!(command, Command::Refresh(_)) && capacity == 0;
+        if is_futile || term.valid_until() <= self.clock().elapsed() {
             return None;
         }
-        Some(term.bot.ask(command.clone()).await)
+        // Without the database the engine would keep its asker waiting, and never hear of a successor.
+        tokio::select! {
+            biased;
+            answer = term.bot.ask(command.clone()) => Some(answer),
+            () = term.lapsed(self.clock()) => Some(Err(Refusal::NoNode)),
+        }
     }
 
     /// `None` if the command was not carried out, and is worth another try.

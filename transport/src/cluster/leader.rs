@@ -17,6 +17,7 @@ use super::heartbeat::Election;
 use super::roster::{Lease, Member, NodeId};
 use super::{Cluster, LEASE, View};
 use crate::driver::Bot;
+use crate::env::Clock;
 use crate::lock;
 
 pub(super) struct Term {
@@ -67,6 +68,13 @@ impl Term {
         match self.ended.is_cancelled() {
             true => Duration::ZERO,
             false => *lock(&self.valid_until),
+        }
+    }
+
+    /// Ends once no permit may be used, as when the database has been away for a while.
+    pub async fn lapsed(&self, clock: &Arc<dyn Clock>) {
+        while clock.elapsed() < self.valid_until() {
+            (clock.before(self.valid_until(), self.ended.cancelled())).await;
         }
     }
 

@@ -118,9 +118,7 @@ async fn take_part(
         };
         let engine = Engine::new(config.affordable_policy(), config.seed ^ term.epoch);
         let driver = Driver::new(engine, cluster.fetcher.clone(), questions, Some(leader));
-        cluster
-            .view
-            .update(|view| view.term = Some(term.clone()));
+        cluster.view.update(|view| view.term = Some(term.clone()));
         tokio::select! {
             biased;
             () = term.ended.cancelled() => {}

@@ -24,7 +24,7 @@ const SETTINGS: &str = "\
     SET enable_mergejoin = off; SET jit = off; SET plan_cache_mode = force_generic_plan; \
     SET tcp_user_timeout = '10s'; SET tcp_keepalives_idle = 60; \
     SELECT set_config('synchronous_commit', 'on', false) \
-    WHERE current_setting('synchronous_commit') = 'off'";
+    WHERE current_setting('synchronous_commit') IN ('off', 'local')";
 
 /// Commits take turns under one lock. The server takes it from a node that stands still with it.
 const BEGIN_WRITE: &str = "\

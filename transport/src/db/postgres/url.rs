@@ -37,6 +37,8 @@ pub enum BadDatabaseUrl {
         "sslmode must be verify-full or disable, since the other modes let a stranger listen in"
     )]
     SslMode,
+    #[error("write each @ in the password as %40")]
+    BareAt,
 }
 
 impl FromStr for DatabaseUrl {
@@ -67,6 +69,11 @@ impl FromStr for DatabaseUrl {
         }
         let parsed = format!("{place}?{}", others.join("&")).parse::<Config>();
         let mut config = parsed.map_err(|error| BadDatabaseUrl::Option(super::cause(&error)))?;
+        // The rest of a password with a bare `@` is taken for the host, and would be shown.
+        let is_password = |host: &Host| matches!(host, Host::Tcp(name) if name.contains('@'));
+        if config.get_hosts().iter().any(is_password) {
+            return Err(BadDatabaseUrl::BareAt);
+        }
         if config.get_hosts().is_empty() {
             return Err(BadDatabaseUrl::Malformed);
         }
@@ -169,6 +176,7 @@ mod tests {
             ("postgres://db/s?sslmode=prefer", None),
             ("mysql://db/serene", None),
             ("postgres:///serene", None),
+            ("postgres://ann:p@ss@db/serene", None),
         ] {
             assert_eq!(mode(text), expected, "{text}");
         }
