@@ -3,6 +3,8 @@
 import { all } from "./dom.js";
 
 const TIME_LIMIT_MS = 30_000;
+/** A time-out or a proxy's rate limit is no verdict on what was sent. */
+const TRY_AGAIN = new Set([408, 429]);
 
 /** @param {"" | "unreachable" | "signed-out"} trouble */
 function report(trouble) {
@@ -27,7 +29,7 @@ export async function ask(url, fields, keepalive = false) {
     const text = await response.text();
     // A refused token belongs to an earlier session.
     const isSignedOut = new URL(response.url).pathname === "/sign-in" || response.status === 403;
-    const isDown = response.status >= 500;
+    const isDown = response.status >= 500 || TRY_AGAIN.has(response.status);
     report(isSignedOut ? "signed-out" : isDown ? "unreachable" : "");
     return isSignedOut || isDown ? null : { ok: response.ok, text };
   } catch {
