@@ -12,6 +12,10 @@ use serene_sim::run::{Mode, Run};
 use serene_sim::scenario::{Scenario, shrink, stories};
 use serene_sim::{hubs, trace};
 
+/// With the system's allocator, a fifth of a sweep goes to allocating.
+#[global_allocator]
+static ALLOCATOR: tikv_jemallocator::Jemalloc = tikv_jemallocator::Jemalloc;
+
 /// A sweep describes this many failures, and only lists the rest.
 const FAILURES_IN_FULL: usize = 20;
 

@@ -130,8 +130,14 @@ impl Scenario {
     /// The first then wakes without the database, so only its own clock can stop the request.
     fn oversleep(&mut self, at: Millis, rng: &mut Rng) {
         let (feed, after) = (rng.usize(..self.web.feeds.len()), rng.u32(3..12));
-        let cut = pick(rng, &[TroubleKind::CutFromDatabase, TroubleKind::CutFromBoth]);
-        for (kind, lasts) in [(TroubleKind::Pause, OVERSLEEP), (cut, OVERSLEEP + 10 * SECOND)] {
+        let cut = pick(
+            rng,
+            &[TroubleKind::CutFromDatabase, TroubleKind::CutFromBoth],
+        );
+        for (kind, lasts) in [
+            (TroubleKind::Pause, OVERSLEEP),
+            (cut, OVERSLEEP + 10 * SECOND),
+        ] {
             self.troubles.push(Trouble {
                 at,
                 after,
