@@ -7,7 +7,7 @@ use super::fetch::Outcome;
 use super::hosts::hold;
 use super::pace::Paces;
 use crate::publisher::DialFault;
-use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
+use crate::time::{DAY, HOUR, MINUTE, Millis, NEVER, SECOND};
 use crate::web::{Place, Resource};
 
 /// What the bot may take to notice that a host is free, load its rows and store its intent.
@@ -46,6 +46,10 @@ impl<'a> Availability<'a> {
         for pause in evidence.orders.iter().filter(|order| order.paused) {
             busy[pause.host].push(pause.possible.clone());
         }
+        let paces = Paces::new(evidence);
+        for (host, hop) in paces.turns_lost(evidence) {
+            busy[host].push(hop.at..hop.end);
+        }
         for fetch in &evidence.fetches {
             for &hop in &fetch.hops {
                 busy[web.host(hop.place().site)]
@@ -64,7 +68,7 @@ impl<'a> Availability<'a> {
         Availability {
             evidence,
             busy: busy.into_iter().map(merged).collect(),
-            paces: Paces::new(evidence),
+            paces,
         }
     }
 
@@ -84,14 +88,20 @@ impl<'a> Availability<'a> {
                     .robots
                     .during(site, free.saturating_sub(DAY)..free + REACTION)
             });
-            let orders = self.evidence.orders_at(host, free..free + REACTION);
             let delay = beliefs
                 .map(|belief| belief.delay(resource))
-                .chain(orders.map(|order| order.delay))
                 .chain([self.paces.longest(host, free + REACTION)])
                 .max()
                 .unwrap_or(0);
-            let deadline = free + jittered(delay) + REACTION;
+            let after = |delay| free + jittered(delay) + REACTION;
+            // An order that comes while the request waits makes it wait longer.
+            let orders = self.evidence.orders_at(host, free..NEVER);
+            let deadline = orders.fold(after(delay), |deadline, order| {
+                match order.possible.start <= deadline {
+                    true => deadline.max(after(order.delay)),
+                    false => deadline,
+                }
+            });
             match upcoming.next() {
                 Some(span) if span.start <= deadline => free = span.end,
                 _ => return deadline,

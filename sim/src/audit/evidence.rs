@@ -94,8 +94,21 @@ impl<'a> Evidence<'a> {
             && let Some(Resource::Feed(into)) = self.web.resource(fetch.last().place())
             && into != feed
         {
-            let has_validators =
-                |own: &Fetch| own.sure && own.succeeded() && own.end() < fetch.last().at;
+            // A hop that seems to have waited may be the other feed's own, if that was left meanwhile.
+            let has_waited = fetch.start() + MINUTE < fetch.last().at;
+            let was_left = |own: &Fetch| {
+                let asks = self.log.asks.iter();
+                let mut since = asks.filter(|ask| (own.start()..fetch.last().at).contains(&ask.at));
+                since.any(|ask| {
+                    ask.action.leaver().is_some() && ask.action.feeds().iter().all(|&it| it == into)
+                })
+            };
+            let has_validators = |own: &Fetch| {
+                own.sure
+                    && own.succeeded()
+                    && own.end() < fetch.last().at
+                    && !(has_waited && was_left(own))
+            };
             if !self.of(Resource::Feed(into)).any(has_validators) {
                 self.tangled.extend([feed, into]);
             }

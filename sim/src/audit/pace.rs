@@ -47,6 +47,29 @@ impl Paces {
         let in_force = self.0[host].iter().filter(|(span, _)| span.contains(&at));
         in_force.map(|(_, turn)| *turn).max().unwrap_or(0)
     }
+
+    /// Each request that did not wait in the platform's line, with each host whose turn it may have taken.
+    pub fn turns_lost<'a>(&self, evidence: &Evidence<'a>) -> Vec<(usize, Hop<'a>)> {
+        let platform = (0..self.0.len()).filter(|&host| is_on_platform(host));
+        let jumps_the_line = |hop: &Hop| {
+            let host = evidence.web.host(hop.place().site);
+            self.longest(host, hop.at) == LINE && is_unpaced(evidence, *hop)
+        };
+        let hops = Hop::all(evidence.log).filter(jumps_the_line);
+        Vec::from_iter(hops.flat_map(|hop| platform.clone().map(move |host| (host, hop))))
+    }
+}
+
+/// Another lane waits for no pace, and neither does a page's retry or the rest of a read of
+/// robots.txt. Each may be refused itself, or have the next request refused.
+fn is_unpaced(evidence: &Evidence, hop: Hop) -> bool {
+    let resource = evidence.web.resource(hop.place());
+    let is_retry = resource.is_some_and(|page| {
+        let mut earlier = evidence.of(page).filter(|fetch| fetch.end() < hop.at);
+        page.is_page() && earlier.any(|fetch| fetch.last().is_throttle())
+    });
+    let is_robots_hop = resource.is_some_and(|it| it.is_robots() && hop.place().via().is_some());
+    hop.lane() != Lane::Scheduled || is_retry || is_robots_hop
 }
 
 fn is_refused(hop: Hop) -> bool {
@@ -89,19 +112,8 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
         }
     }
     for hops in limiters.values() {
-        // Another lane waits for no pace, and neither does a page's retry or the rest of a read of
-        // robots.txt. Each may be refused itself, or have the next request refused.
-        let is_unpaced = |hop: &&Hop| {
-            let resource = evidence.web.resource(hop.place());
-            let is_retry = resource.is_some_and(|page| {
-                let mut earlier = evidence.of(page).filter(|fetch| fetch.end() < hop.at);
-                page.is_page() && earlier.any(|fetch| fetch.last().is_throttle())
-            });
-            let is_robots_hop =
-                resource.is_some_and(|it| it.is_robots() && hop.place().via().is_some());
-            hop.lane() != Lane::Scheduled || is_retry || is_robots_hop
-        };
-        let excused = LESSONS + hops.iter().filter(is_unpaced).count();
+        let unpaced = hops.iter().filter(|hop| is_unpaced(evidence, **hop));
+        let excused = LESSONS + unpaced.count();
         let refused = hops.iter().filter(|hop| is_refused(**hop)).count();
         let last = hops[hops.len() - 1];
         findings.on(last).expect(

@@ -35,6 +35,9 @@ pub struct LearntPace {
     last: Time,
     /// For a domain: its latest refusal, and the host that sent it.
     last_refusal: Option<(Time, HostKey)>,
+    /// Whether more than one refusal has taught it.
+    #[serde(default)]
+    is_confirmed: bool,
 }
 
 /// A 429.
@@ -65,7 +68,7 @@ impl LearntPace {
 
     /// One refusal may be chance. A limit that has shown itself again probably counts robots.txt too.
     pub(crate) fn is_confirmed(&self) -> bool {
-        self.relapses > 0
+        self.is_confirmed
     }
 
     pub(crate) fn note_request(&mut self, at: Time) {
@@ -99,6 +102,7 @@ impl LearntPace {
                 share.min(policy::PACE_MAX)
             }
         };
+        self.is_confirmed = lesson.is_some();
         (self.lesson, self.accepted, self.burst) = (Some((now, gap)), 0, 0);
         self.last = self.last.max(now);
     }

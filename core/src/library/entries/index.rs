@@ -36,7 +36,7 @@ pub struct FeedIndex {
     pub listed: Seqs,
     /// Those that came only from an earlier address, which later subscribers never see.
     pub foreign: Seqs,
-    /// Those that are past the retention period, and stay only for newcomers while they are listed.
+    /// Those that are past the retention period, and stay only for newcomers and for those who marked them.
     pub expired: Seqs,
     /// One for each chunk.
     pub spans: Vec<Span>,

@@ -41,8 +41,9 @@ pub fn chores(retention: Duration) -> [Chore; 2] {
     ]
 }
 
-/// The entries up to `last` that no mark keeps: those to remove, and those only to hide. A newcomer
-/// must get what the feed still lists, which a 304 would not bring back, and has it for a whole period.
+/// The entries up to `last`: those to remove, and those only to hide from whoever does not keep them.
+/// A newcomer must get what the feed still lists, which a 304 would not bring back, and has it for a
+/// whole period.
 fn too_old(
     tx: &Transaction,
     feed: FeedId,
@@ -57,7 +58,7 @@ fn too_old(
     };
     if !old.is_empty() {
         for row in view::rows_of(tx, feed)? {
-            old -= row.kept();
+            spared |= row.kept();
             spared |= row.welcome.map(|(_, seqs)| seqs).unwrap_or_default();
         }
     }

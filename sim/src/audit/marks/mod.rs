@@ -284,12 +284,6 @@ impl<'a> Change<'a> {
         // A subscription starts with only the listed entries unread, and takes read marks with it.
         let is_familiar = twins.any(|twin| twin.id == entry.id && twin.is_kept())
             || self.was_being_shown(entry) && !circumstances.is_merged;
-        // An entry past retention is shown again, as read, once another reader's star keeps it.
-        let may_be_back = self.evidence.may_have_expired(post, self.after.view.until)
-            && self
-                .before
-                .is_some_and(|before| !before.is_listed(entry.id));
-        let is_familiar = is_familiar && !may_be_back;
         let goes_on = self.goes_on(post);
         let may_yield = circumstances.is_merged
             && (circumstances.has_copies() || self.has_tried(post, mark, false));

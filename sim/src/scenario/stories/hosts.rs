@@ -1,7 +1,7 @@
 //! Whole hosts: their rate limits, the operator's orders, and the bot's own outage.
 
 use super::{Story, imported};
-use crate::publisher::{Advice, DialFault, FaultKind, Limiter, Scope, StatusFault};
+use crate::publisher::{Advice, DialFault, FaultKind, Limiter, RetryAfter, Scope, StatusFault};
 use crate::run::Run;
 use crate::scenario::{Scenario, Stop, UserAction};
 use crate::time::{DAY, HOUR, MINUTE, Millis, NEVER, SECOND};
@@ -59,6 +59,29 @@ pub const STORIES: &[Story] = &[
             crowded(imported(&[0; 6], 3 * DAY)).fault(Scope::Site(0), 0..NEVER, limit)
         },
         moral: |run| (1..20).contains(&run.responses(429)) && run.responses(304) > 300,
+    },
+    Story {
+        name: "a-robots-txt-that-is-read-again-and-again-does-not-use-up-the-limit",
+        scenario: || {
+            let refusal = FaultKind::Status(StatusFault::Throttle(429, RetryAfter::PastDate));
+            (imported(&[0], 3 * DAY).fault(Scope::Robots(0), 0..NEVER, refusal)).fault(
+                Scope::Site(0),
+                0..NEVER,
+                one_in(MINUTE, Advice::RetryAfter),
+            )
+        },
+        moral: |run| {
+            let statuses = run.statuses(Resource::Feed(0));
+            statuses.iter().filter(|status| **status == 429).count() * 10 < statuses.len()
+        },
+    },
+    Story {
+        name: "a-delay-that-is-ordered-during-a-crawl-delay-draws-it-out",
+        scenario: || {
+            (imported(&[0, 0], 30 * MINUTE).robots(0, 0..NEVER, "User-agent: *\nCrawl-delay: 30\n"))
+                .ask(10 * SECOND, control(false, 5 * MINUTE))
+        },
+        moral: |run| run.times(Resource::Feed(1), MINUTE) == [5],
     },
     Story {
         name: "a-platform-s-hosts-share-one-limit",

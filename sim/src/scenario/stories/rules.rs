@@ -38,6 +38,18 @@ pub const STORIES: &[Story] = &[
         moral: |run| run.counts(Read).starts_with(&[0, 1]),
     },
     Story {
+        name: "another-reader-s-star-keeps-no-entry-past-retention",
+        scenario: || Scenario {
+            retention: Some(6 * HOUR),
+            ..(imported(&[0], 3 * DAY).import(0, 1, 0)).browse_and_mark(MINUTE, 1, Starred)
+        },
+        moral: |run| {
+            let last = &run.log.views[run.log.views.len() - 1];
+            let [owner, other] = [0, 1].map(|reader| &last.subscriptions[reader].entries);
+            other.len() == owner.len() + 1 && last.accounts[1].starred.len() == 1
+        },
+    },
+    Story {
         name: "a-star-is-not-hidden-with-its-twin-in-a-merge",
         scenario: || twins(Hidden).merge(),
         moral: |run| run.counts(Hidden).last() == Some(&2),
