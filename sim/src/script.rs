@@ -31,6 +31,8 @@ pub struct Script {
     accounts: Vec<AccountId>,
     /// The ids of entries that readers have noted, the latest last.
     pub held: Vec<u64>,
+    /// A stop has cut off an account's removal, so readers must look before they know who they are.
+    must_look: bool,
     no_stop_before: Millis,
     /// By when the bot has read its clocks, after its latest start.
     running_from: Millis,
@@ -76,6 +78,7 @@ impl Script {
             ids: BTreeMap::new(),
             accounts: (1..=READERS as u64).map(AccountId).collect(),
             held: Vec::new(),
+            must_look: false,
             no_stop_before: 0,
             running_from: 0,
             stop: None,
@@ -84,6 +87,7 @@ impl Script {
 
     /// When the next step is due. While the bot is down, only its clock can be set back.
     pub fn next_at(&self, is_up: bool) -> Millis {
+        let is_up = is_up && !self.must_look;
         let next = self
             .steps
             .front()
@@ -344,6 +348,7 @@ impl Script {
 
     /// Logs a view, and notes the ids of the accounts and feeds in it.
     pub fn saw(&mut self, when: RangeInclusive<Millis>, sight: Sight, log: &mut Log) {
+        self.must_look = false;
         self.accounts = Vec::from_iter(sight.accounts.iter().map(|account| AccountId(account.id)));
         let identify = |shown: Shown| {
             let resource = self
@@ -380,6 +385,7 @@ impl Script {
         } = self.stop.take().expect("a stop was planned");
         for ask in log.asks.iter_mut().filter(|ask| ask.end == NEVER) {
             ask.end = now;
+            self.must_look |= matches!(ask.action, UserAction::StartOver(_));
         }
         log.give_up_visits(now);
         self.running_from = now + downtime + SECOND;

@@ -60,9 +60,12 @@ fn feed_on_time(
             .cloned()
             .chain(latest.pending.clone())
             .collect();
+        // A refresh may have failed while a request in another lane was open.
+        let beside = previous.filter(|fetch| fetch.lane != Lane::Scheduled);
+        let span = beside.map_or(from, Fetch::start).min(until)..until;
         let mishaps = places
             .iter()
-            .flat_map(|place| evidence.mishaps(place.site, from..until));
+            .flat_map(|place| evidence.mishaps(place.site, span.clone()));
         let mut mishaps: Vec<_> = mishaps.copied().collect();
         mishaps.sort_unstable();
         let spells = evidence

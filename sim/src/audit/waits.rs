@@ -1,6 +1,6 @@
 //! F3 to F5, F7 and F10: no feed is fetched too soon, whatever restarts come between.
 
-use super::evidence::Evidence;
+use super::evidence::{Evidence, stored_by};
 use super::fetch::{Fetch, Hop, Outcome};
 use super::{Check, DISPATCH, Findings};
 use crate::log::{Ask, Lane};
@@ -142,7 +142,12 @@ impl<'a> Standing<'a> {
             }
         } else if fetch.lane == Lane::Scheduled && fetch.resource == Resource::Feed(feed) {
             self.waits.clear();
-            if fetch.outcome() != Outcome::Unfinished && (is_kept || !fetch.sure) {
+            // The hop that is refused leaves no trace, and is dropped if the feed is left before it.
+            let refused_by = stored_by(evidence.log, evidence.next_chance(fetch.end()));
+            let is_open = fetch.outcome() == Outcome::Unfinished
+                || fetch.outcome() == Outcome::Astray
+                    && (evidence.readers).left_during(feed, fetch.start()..refused_by);
+            if !is_open && (is_kept || !fetch.sure) {
                 self.failures += 1;
                 self.gone |= fetch.sure && fetch.outcome() == Outcome::Status(410);
                 self.waits

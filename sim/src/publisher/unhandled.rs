@@ -72,7 +72,7 @@ impl Publishers {
         log.fire(fault.name());
         let recent = log.turned_away.iter().rev();
         // The bot does not remember a first try from before its latest start.
-        let started = log.outages.last().map_or(0, |outage| outage.down);
+        let started = log.outages.last().map_or(0, |outage| outage.up);
         let mut recent =
             recent.take_while(|first| started <= first.at && now <= first.at + SECOND_TRY);
         let is_second_try = recent.any(|first| {
