@@ -42,7 +42,9 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
                         ask.covers(fetch.start()) || (previous..fetch.start()).contains(&ask.at)
                     }
                     UserAction::RefreshAll => {
-                        previous <= ask.at + DISPATCH && ask.at <= fetch.start()
+                        // In a cluster, it may wait for a leader that stands still.
+                        let heard = evidence.next_chance(ask.at).min(ask.end).max(ask.at);
+                        previous <= heard + DISPATCH && ask.at <= fetch.start()
                     }
                     UserAction::Import { .. } => {
                         (previous..=fetch.start()).contains(&ask.at)

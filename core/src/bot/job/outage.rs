@@ -47,14 +47,20 @@ impl FeedRecord {
             return;
         }
         self.failures = self.failures.saturating_sub(ours as u32);
-        let earlier = attempts.nth(ours).filter(|_| self.failures > 0);
+        let earlier = attempts.nth(ours);
+        // A feed that was never read starts again at the page that was imported, and that was just read.
+        let wait = match earlier.is_some() && self.last_success.is_none() {
+            true => policy::BACKOFF_FIRST,
+            false => policy::OFFLINE_RETRY,
+        };
+        let earlier = earlier.filter(|_| self.failures > 0);
         self.last_error = earlier.map(|attempt| attempt.outcome.to_string());
         if self.failures == 0 && self.slot.state == FeedState::Failing {
             self.slot.state = self.last_success.map_or(FeedState::New, |_| FeedState::Ok);
         }
         // A reader's retry may have cut an earlier backoff short, and that one still holds.
         if self.failures == 0 || self.last_asked < Some(since.time) {
-            self.next_fetch = self.next_fetch.min(now + policy::OFFLINE_RETRY);
+            self.next_fetch = self.next_fetch.min(now + wait);
             self.reason = Reason::Offline;
             self.wait_at_least(None);
         }
