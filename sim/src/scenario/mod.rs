@@ -11,7 +11,7 @@ use std::ops::Range;
 pub use self::generate::Shape;
 pub use self::rules::{Posts, Rule};
 pub use self::shrink::shrink;
-pub use self::troubles::{NODES, Trouble, TroubleKind, Victim};
+pub use self::troubles::{NODES, Trigger, Trouble, TroubleKind, Victim};
 use crate::publisher::Fault;
 use crate::time::{Millis, SECOND};
 use crate::web::{Post, Web};

@@ -16,11 +16,19 @@ const OVERSLEEP: Millis = 150 * SECOND;
 #[derive(Clone, Copy, Debug)]
 pub struct Trouble {
     pub at: Millis,
-    /// It strikes once the nodes have done this many more small things, such as a write or a message.
-    pub after: u32,
+    pub after: Trigger,
     pub lasts: Millis,
     pub kind: TroubleKind,
     pub victim: Victim,
+}
+
+/// What a trouble waits for, once its time has come.
+#[derive(Clone, Copy, Debug)]
+pub enum Trigger {
+    /// This many small things that the nodes do, such as a write or a message.
+    Beats(u32),
+    /// The commit of an intent, before the leader hears that it was made.
+    Intent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,10 +134,9 @@ impl Scenario {
         scenario
     }
 
-    /// The leader stands still on its way to a request, and the host tells the next leader to wait.
+    /// The leader stands still on its way to a request, and the hosts tell the next leader to wait.
     /// The first then wakes without the database, so only its own clock can stop the request.
     fn oversleep(&mut self, at: Millis, rng: &mut Rng) {
-        let (feed, after) = (rng.usize(..self.web.feeds.len()), rng.u32(3..12));
         let cut = pick(
             rng,
             &[TroubleKind::CutFromDatabase, TroubleKind::CutFromBoth],
@@ -140,20 +147,23 @@ impl Scenario {
         ] {
             self.troubles.push(Trouble {
                 at,
-                after,
+                after: Trigger::Intent,
                 lasts,
                 kind,
                 victim: Victim::Leader,
             });
         }
+        self.steps.push((at, Step::Ask(UserAction::RefreshAll)));
         let again = at + OVERSLEEP - 30 * SECOND;
-        (self.steps).extend([at, again].map(|at| (at, Step::Ask(UserAction::Retry(feed)))));
         let throttle = StatusFault::Throttle(429, RetryAfter::Seconds(10 * MINUTE));
-        self.faults.push(Fault {
-            scope: Scope::Feed(feed),
-            during: again..at + OVERSLEEP,
-            kind: FaultKind::Status(throttle),
-        });
+        for feed in 0..self.web.feeds.len() {
+            self.steps.push((again, Step::Ask(UserAction::Retry(feed))));
+            self.faults.push(Fault {
+                scope: Scope::Feed(feed),
+                during: again..at + OVERSLEEP,
+                kind: FaultKind::Status(throttle),
+            });
+        }
     }
 
     /// Has requests in flight and readers at work as a trouble strikes, while it lasts and as it ends.
@@ -199,7 +209,7 @@ impl Trouble {
         ];
         Trouble {
             at: pick(rng, moments),
-            after: rng.u32(..reach),
+            after: Trigger::Beats(rng.u32(..reach)),
             lasts: pick(rng, &[4, 12, 40, 75, 90, 150, 300]) * SECOND + rng.u64(..5 * SECOND),
             kind,
             victim: pick(rng, &victims),

@@ -5,6 +5,7 @@ use std::future::poll_fn;
 use std::sync::{MutexGuard, PoisonError};
 use std::task::Poll;
 
+use serene_core::bot::store::INTENTS;
 use serene_core::storage::{Memory, Result, StoreError};
 use serene_core::time::Wall;
 use serene_transport::db::remote::{Commit, Hear, Read, Remote, Signals};
@@ -50,6 +51,7 @@ impl Remote for Machine {
         let wall = Wall(wall(self.stage.clock.now(), self.fleet.state().skew));
         let (batch, signals) = work(&*self.rows(), wall)?;
         self.cross()?;
+        self.fleet.state().intents += u32::from(batch.adds_to(INTENTS));
         self.rows().apply(batch);
         if signals != Signals::default() {
             let mut fleet = self.fleet.state();

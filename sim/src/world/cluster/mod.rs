@@ -18,7 +18,7 @@ use self::machine::Machine;
 use super::bot::Order;
 use super::{PATIENCE, Stage, TICK, is_in_transit, server, turmoil_for};
 use crate::log::{Log, Strike};
-use crate::scenario::{NODES, Scenario, Trouble, TroubleKind, Victim};
+use crate::scenario::{NODES, Scenario, Trigger, Trouble, TroubleKind, Victim};
 use crate::script::{Cue, Request};
 use crate::time::{Millis, SECOND};
 
@@ -45,6 +45,8 @@ struct FleetState {
     /// The node that was last elected.
     leader: Option<usize>,
     addressee: usize,
+    /// How many commits have stored an intent.
+    intents: u32,
     /// The tasks that a trouble holds up, or that wait for signals.
     held: Vec<Waker>,
     /// Whether a commit has woken a task on a host that may have had its step.
@@ -115,7 +117,7 @@ struct Conductor<'a> {
     fleet: Fleet,
     end: Millis,
     planned: VecDeque<Trouble>,
-    /// Each with the beat at which it strikes.
+    /// Each with the count of beats or intents at which it strikes.
     looming: Vec<(Trouble, u32)>,
     has_begun: bool,
     /// When the visit that is under way is given up. Visits take turns, so that they are logged in
@@ -245,11 +247,20 @@ impl Conductor<'_> {
 
     /// Begins the troubles whose moment has come, and says whether there were any.
     fn strike(&mut self, now: Millis) -> bool {
-        let beats = self.stage.state().beats;
+        let (beats, intents) = (self.stage.state().beats, self.fleet.state().intents);
         while let Some(trouble) = self.planned.pop_front_if(|next| next.at <= now) {
-            self.looming.push((trouble, beats + trouble.after));
+            let count = match trouble.after {
+                Trigger::Beats(more) => beats + more,
+                Trigger::Intent => intents + 1,
+            };
+            self.looming.push((trouble, count));
         }
-        let due = Vec::from_iter(self.looming.extract_if(.., |(_, at)| *at <= beats));
+        let is_due = |(trouble, count): &mut (Trouble, u32)| match trouble.after {
+            Trigger::Beats(_) => *count <= beats,
+            // A later intent might have the trouble outlast the run.
+            Trigger::Intent => *count <= intents || trouble.at + 10 * SECOND <= now,
+        };
+        let due = Vec::from_iter(self.looming.extract_if(.., is_due));
         for (
             Trouble {
                 kind,
