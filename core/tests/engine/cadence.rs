@@ -221,6 +221,21 @@ fn f3_a_busy_feed_is_met_before_entries_drop_out() {
 }
 
 #[test]
+fn f3_a_short_feed_without_validators_loses_no_entry() {
+    for (gap, capacity) in [(25.0, 3), (40.0, 2), (3.0 * HOUR, 1)] {
+        for seed in 0..40 {
+            let mut blog = Blog::new(every(gap, -DAY, 3.0 * DAY), seed);
+            (blog.capacity, blog.terms.has_validators) = (capacity, false);
+            blog.date = |at, _| Some(at - DAY);
+            let mut blog = blog.follow(3.0 * DAY);
+            // By then it has seen the pace.
+            blog.requests.retain(|at| *at > DAY);
+            assert_eq!(blog.missed(), 0, "{gap} {seed}");
+        }
+    }
+}
+
+#[test]
 fn f3_a_feed_without_validators_gets_fewer_requests_than_its_twin() {
     let hours = [
         0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 24.0, 168.0,

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use serene_core::bot::command::{Command, Pass};
+use serene_core::bot::command::{Command, FeedLink, Pass};
 use serene_core::bot::http::FailureKind;
+use serene_core::bot::protocol::Parsed;
 use serene_core::bot::reason::Reason;
 use serene_core::bot::records::{FeedId, FeedState};
 
@@ -131,4 +132,28 @@ fn f11_a_patient_pass_does_not_wait_out_an_outage() {
     };
     world.ask(Command::Refresh(pass)).unwrap();
     assert!(world.now < began + MINUTE);
+}
+
+#[test]
+fn f11_an_imported_page_is_not_read_again_at_once_when_its_feed_s_failure_is_taken_back() {
+    const PAGE: &str = "https://blog.example/home";
+    let mut world = world_of(6);
+    let link = FeedLink {
+        url: url("https://blog.example/feed"),
+        title: None,
+    };
+    world.serve(PAGE, body(Parsed::WebPage(vec![link])));
+    world.intercept =
+        Box::new(|_, request| (request.url.path() == "/feed").then(|| failure(FailureKind::Dns)));
+    let id = world.import(&[PAGE]);
+    world.run_for(SECOND);
+    world.send(Command::Refresh(Pass {
+        all: true,
+        feeds_only: true,
+        wait: Duration::ZERO,
+    }));
+    world.run_for(MINUTE);
+    assert_eq!(world.feed(id).failures, 0);
+    world.run_until_count(PAGE, 2);
+    assert!(world.gaps(PAGE)[0] >= 15 * MINUTE);
 }

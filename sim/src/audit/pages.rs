@@ -282,7 +282,9 @@ fn previews(evidence: &Evidence, findings: &mut Findings) {
 pub fn on_time(evidence: &Evidence, availability: &Availability, findings: &mut Findings) {
     let hosts = PageHosts::new(evidence);
     for (post, refreshes) in deliveries(evidence) {
-        let (resource, (feed, refresh)) = (Resource::Article(post), refreshes[0]);
+        let first = refreshes.into_iter().min_by_key(|(_, fetch)| fetch.end());
+        let (feed, refresh) = first.expect("a refresh delivered the post");
+        let resource = Resource::Article(post);
         let place = evidence.web.place(resource);
         let is_queued = evidence.is_kept(feed, refresh)
             && (refresh.lane == Lane::FirstAdd

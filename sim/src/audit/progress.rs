@@ -20,7 +20,7 @@ struct Latest {
     failures: u32,
     gone: bool,
     /// Where a redirect may be waiting.
-    pending: Option<Place>,
+    pending: Vec<Place>,
 }
 
 pub fn audit(evidence: &Evidence, findings: &mut Findings) {
@@ -101,6 +101,10 @@ fn feed_on_time(
             .iter()
             .for_each(|&at| latest.may_have_failed(at + MINUTE));
         if let Some(fetch) = next {
+            // Another lane's request leaves the wait as it was.
+            if fetch.lane != Lane::Scheduled && fetch.start() < latest.due {
+                latest.due += evidence.time_lost(from..until);
+            }
             latest.learn(evidence, feed, fetch);
             homes.learn(evidence, fetch);
         }
@@ -134,7 +138,10 @@ impl Latest {
         }
         if fetch.lane == Lane::Scheduled && !(fetch.succeeded() && is_kept) {
             self.gone |= fetch.outcome() == Outcome::Status(410);
-            self.pending.clone_from(&fetch.pending);
+            if is_kept {
+                self.pending.clear();
+            }
+            self.pending.extend(fetch.pending.clone());
             self.may_have_failed(match fetch.outcome() {
                 // The last hop of a chain that leads nowhere leaves no trace, and may wait out stops.
                 Outcome::Astray => stored_by(evidence.log, evidence.next_chance(end)),

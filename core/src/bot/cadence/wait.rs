@@ -41,6 +41,8 @@ const STRETCH: f32 = 1.35;
 const SPREAD: Duration = Duration::from_mins(10);
 /// The share of a feed's entries that we let become new between two requests.
 const SAFE_TURNOVER: f32 = 0.25;
+/// The share that no reason to wait longer may take that to, at the pace of the latest posts.
+const MOST_TURNOVER: f32 = 0.75;
 /// How much longer we wait if each request costs the publisher the whole feed.
 const WITHOUT_VALIDATORS: f32 = 1.5;
 
@@ -88,7 +90,16 @@ impl Cadence {
             Some(wait) => Duration::from_mins(wait.into()) + jitter.share_of(SPREAD),
             None => jitter.stretch(Duration::from_secs((usual * 60.0) as u64)),
         };
-        wait.max(shortest)
+        let longest = self.longest_safe_wait(now).map(|it| jitter.stretch(it));
+        wait.min(longest.unwrap_or(wait)).max(shortest)
+    }
+
+    /// Thrift and regular times both stretch a wait, and together could outlast the feed's entries.
+    fn longest_safe_wait(&self, now: Minute) -> Option<Duration> {
+        let posts = self.recent.get(..=STEADY_GAPS)?;
+        let gap = now.abs_diff(posts[STEADY_GAPS]) as f32 / posts.len() as f32;
+        let minutes = gap * f32::from(self.capacity.max(1)) * MOST_TURNOVER;
+        Some(Duration::from_mins(minutes as u64))
     }
 
     /// Whether the posts of an average `wait` would leave most of the feed's entries in it.

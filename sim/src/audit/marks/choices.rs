@@ -15,6 +15,13 @@ impl Change<'_> {
         (self.markings_of(post)).any(|one| one.mark == mark && one.on == on)
     }
 
+    /// Whether the reader may have brought back, by an old id, an entry that was past retention.
+    /// No rule has seen it meanwhile.
+    pub(super) fn may_be_back(&self, post: Post) -> bool {
+        self.evidence.may_have_expired(post, self.after.view.until)
+            && (self.markings_of(post)).any(|one| one.mark.keeps() && one.on)
+    }
+
     /// Whether a stop has just left a change to this mark unanswered.
     pub(super) fn is_in_doubt(&self, post: Post, mark: Mark) -> bool {
         let mut unanswered = self.markings_of(post).filter(|one| one.outcome.is_none());

@@ -21,11 +21,9 @@ impl Change<'_> {
         let unread = copies.clone().filter(|copy| copy.is_unread()).count();
         // A copy is folded only into one that is shown, and never against the reader's word.
         let may_be_apart = self.has_tried(post, Mark::Read, false)
+            || self.may_be_back(post)
             || self.was_ever_ruled(post, Mark::Hidden)
             || self.was_ever_ruled(post, Mark::Read);
-        // That includes one past retention, which the reader can bring back by an old id.
-        let may_be_back = self.evidence.may_have_expired(post, after.view.until)
-            && (self.markings_of(post)).any(|one| one.mark.keeps() && one.on);
         let is_just_read = self.markings_of(post).any(|one| {
             one.mark == Mark::Read
                 && one.on
@@ -45,7 +43,7 @@ impl Change<'_> {
             && !self.of(post).is_merged
             && !self.has_tried(post, Mark::Read, true);
         let allowed = usize::from(stays_unread)..=usize::from(!is_just_read);
-        let holds = may_be_apart || may_be_back || allowed.contains(&unread);
+        let holds = may_be_apart || allowed.contains(&unread);
         after.expect(findings, Check::UnreadOnce, holds, &Vec::from_iter(copies));
     }
 }

@@ -126,8 +126,10 @@ impl Change<'_> {
     pub(super) fn after_rules(&self, entry: &Entry, mark: Mark, carried: Bounds) -> Bounds {
         let post = entry.post;
         let ruled = self.ruled(post, mark);
-        let is_owed =
-            ruled.must && self.after.is_listed(entry.id) && !self.has_tried(post, mark, false);
+        let is_owed = ruled.must
+            && self.after.is_listed(entry.id)
+            && !self.has_tried(post, mark, false)
+            && !self.may_be_back(post);
         // A hidden entry of a feed that was left is in no list, and keeps its marks meanwhile.
         let was_unseen = self
             .before
