@@ -7,6 +7,7 @@ use super::follow::{PENDING, Pending, dispatched, is_due};
 use super::{AGING, PROGRESS, Rule, RuleId, Sweep};
 use crate::bot::records::FeedId;
 use crate::library::duplicates::{self, LinkReader, Place};
+use crate::library::entries::arrivals::Location;
 use crate::library::entries::index::{IndexReader, Seqs};
 use crate::library::matching::{Candidate, Matcher};
 use crate::library::upkeep::{Step, Write};
@@ -37,8 +38,8 @@ struct Verdict {
     /// The seqs that have been judged.
     start: u32,
     end: u32,
-    /// How many the feed had. Erasure starts them afresh, so a run from before may reach past that.
-    len: u32,
+    /// The feed was erased after the run was queued, and has given its seqs to other entries.
+    is_void: bool,
     last_id: EntryId,
     /// By the rule's position, for each of its parts.
     matches: BTreeMap<usize, Vec<Seqs>>,
@@ -118,7 +119,7 @@ impl Judge {
                 pending,
                 start,
                 end,
-                len: end,
+                is_void: false,
                 last_id: key,
                 matches,
                 copies,
@@ -159,10 +160,13 @@ impl Judge {
             seqs,
             is_backlog,
         } = verdict.pending.clone();
+        if Location::of(tx, verdict.key)?.is_none() {
+            verdict.is_void = true;
+            return Ok(());
+        }
         let view = View::of(tx, self.account, feed)?;
         let (candidate, mut links) = (&mut Candidate::new(&view), LinkReader::default());
         let subscribed = view.subscribed();
-        verdict.len = view.index.len;
         // An earlier run of the same feed may have been judged in this step, or lost to damage.
         let judged = self.judged.get(&feed).copied().max(view.row.judged);
         verdict.start = judged.unwrap_or(seqs.start).min(seqs.end);
@@ -241,7 +245,7 @@ fn store(
 
 impl Verdict {
     fn reached(&self) -> u32 {
-        self.end.min(self.len)
+        if self.is_void { 0 } else { self.end }
     }
 
     fn store(self, tx: &mut Transaction, account: AccountId, rules: &[Rule]) -> Result<()> {
