@@ -6,7 +6,8 @@ use super::evidence::Evidence;
 use super::fetch::{Fetch, Hop, MAX_REDIRECTS};
 use super::{Check, DISPATCH, Findings};
 use crate::log::Delivery;
-use crate::time::{MINUTE, SECOND};
+use crate::scenario::UserAction;
+use crate::time::{MINUTE, NEVER, SECOND};
 use crate::web::{CREDENTIALS, Resource};
 
 /// P2's limit, and what may be on its way when the bot hangs up.
@@ -29,7 +30,11 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
             .outages
             .iter()
             .any(|outage| (outage.from..=outage.up).contains(&ask.end));
-        let answered = ask.answer.is_some() || cut_off;
+        // A refresh lasts for as long as its next request can go within a minute.
+        let is_at_work = ask.action == UserAction::RefreshAll
+            && ask.end == NEVER
+            && (log.exchanges.last()).is_some_and(|last| log.end < last.end + 2 * MINUTE);
+        let answered = ask.answer.is_some() || cut_off || is_at_work;
         findings.at(ask.at).expect(Check::Survives, answered, || {
             format!("no answer to {:?}", ask.action)
         });
