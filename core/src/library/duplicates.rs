@@ -269,10 +269,7 @@ pub(super) fn fold(
             continue;
         }
         group.extend([original, copy]);
-        for &place in &group {
-            let others = Vec::from_iter(group.iter().copied().filter(|other| *other != place));
-            tx.put(COPIES, (account, place), &others)?;
-        }
+        put_group(tx, account, &group)?;
         view.row.act(FOLDING, Effect::Read, Seqs::from([copy.1]));
         return view.row.save(tx, account, copy.0);
     }
@@ -308,6 +305,32 @@ pub(super) fn copies_of(
         *seqs &= View::of(tx, account, feed)?.subscribed();
     }
     Ok(copies)
+}
+
+/// Lets an entry take the place of its `old` twin among that one's copies. Says whether it did,
+/// which it does not if it has copies already, or its feed has one of those.
+pub(super) fn hand_over(
+    tx: &mut Transaction,
+    account: AccountId,
+    old: Place,
+    new: Place,
+) -> Result<bool> {
+    let Some(others) = tx.get(COPIES, (account, old))? else {
+        return Ok(false);
+    };
+    if tx.has(COPIES, (account, new))? || others.iter().any(|other| other.0 == new.0) {
+        return Ok(false);
+    }
+    tx.delete(COPIES, (account, old));
+    put_group(tx, account, &[others, vec![new]].concat())?;
+    Ok(true)
+}
+
+fn put_group(tx: &mut Transaction, account: AccountId, group: &[Place]) -> Result<()> {
+    group.iter().try_for_each(|&place| {
+        let others = Vec::from_iter(group.iter().copied().filter(|other| *other != place));
+        tx.put(COPIES, (account, place), &others)
+    })
 }
 
 /// Before the account leaves a stored feed: what was unread there becomes unread in its next copy.

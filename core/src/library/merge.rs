@@ -276,9 +276,18 @@ fn replace(
     let (mut marks, mut twins) = (BTreeMap::<Mark, Seqs>::new(), Seqs::new());
     let (mut old_index, mut new_index) = (IndexReader::default(), IndexReader::default());
     let (offered, mut passed_over) = (to.subscribed(), Seqs::new());
+    let (held, mut apart) = (from.subscribed(), Seqs::new());
+    tx.read_ahead(
+        duplicates::COPIES,
+        pairs.iter().map(|pair| (account, (old, pair.0))),
+    )?;
+    for &(seq, twin) in pairs.iter().filter(|pair| offered.contains(pair.1)) {
+        if !(held.contains(seq) && duplicates::hand_over(tx, account, (old, seq), (new, twin))?) {
+            apart.insert(seq);
+        }
+    }
     // A copy whose original it replaces, or is replaced by, must not leave the article read.
-    let shared = pairs.iter().filter(|pair| offered.contains(pair.1));
-    from.row.unfold(&shared.map(|pair| pair.0).collect());
+    from.row.unfold(&apart);
     for &(seq, twin) in pairs {
         // What came after a pause or a change of address was never the account's to read.
         let came_too_late = from.row.until.is_some_and(|until| until <= seq);

@@ -384,6 +384,22 @@ async fn copies_are_read_together_and_stay_unread_through_a_merge() {
 }
 
 #[tokio::test]
+async fn a_copy_stays_one_when_its_feed_moves() {
+    let world = World::new().await;
+    let tides = [post("Tides", "https://blog.example/tides")];
+    for feed in [A, B] {
+        world.subscribe(OWNER, feed).await;
+        world.arrive(feed, &tides).await;
+    }
+    world.edit_feed(C, |_| {}).await;
+    world.deliver(C, &tides).await;
+    world.merge(B, C).await;
+    world.service.catch_up(OWNER).await.unwrap();
+    assert_eq!(world.shown(OWNER).await, "Tides+ Tides");
+    world.assert_sound().await;
+}
+
+#[tokio::test]
 async fn a_copy_is_never_unread_even_without_rules() {
     let world = World::with_feed("a").await;
     world.subscribe(OWNER, B).await;
