@@ -74,3 +74,21 @@ fn new_entries_reach_every_nodes_stream_and_search_and_pass_rules_and_webhooks_o
     daemons.into_iter().for_each(|daemon| drop(daemon.stop()));
     assert_eq!((service.count("/hook"), site.count("/feed")), (2, 1));
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn the_status_page_warns_of_a_leader_that_has_died() {
+    let database = Postgres::start();
+    let nodes = [node(&database, "fetch"), node(&database, "web")];
+    let first = nodes[0].serve();
+    wait_until("it leads", || leader(&nodes[0]).is_some());
+    let second = nodes[1].serve();
+    nodes[1].run_with_input(&["user", "passwd", "owner"], PASSWORD);
+    let mut owner = Visitor::signed_in(&second, "owner");
+
+    first.process.signal("KILL");
+    wait_until("the page says so", || {
+        owner.get("/status").body.contains("not running")
+    });
+    owner.get("/status").says(200, "No node has a valid lease");
+}

@@ -3,8 +3,9 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use crate::app::{LogPage, LogPosition};
+use crate::app::{LogPage, LogPosition, ServiceError};
 use anyhow::{Context, Result, bail};
+use serene_core::storage::StoreError;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep};
 
@@ -28,8 +29,15 @@ impl Search {
             let started = Instant::now();
             let Err(error) = self.follow().await;
             self.0.view.send_replace(View::default());
-            tracing::warn!("search is paused until its index is mended: {error:#}");
-            if started.elapsed() > MAX_RETRY_WAIT {
+            // A database that is away says so itself, and search must be back as soon as it is.
+            let is_away = matches!(
+                error.downcast_ref(),
+                Some(ServiceError::Store(StoreError::Unavailable(_)))
+            );
+            if !is_away {
+                tracing::warn!("search is paused until its index is mended: {error:#}");
+            }
+            if is_away || started.elapsed() > MAX_RETRY_WAIT {
                 wait = MIN_REST;
             }
             sleep(wait).await;
