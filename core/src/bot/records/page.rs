@@ -118,7 +118,7 @@ impl PageRecord {
         matches!(self.article, ArticleState::Wanted { .. })
     }
 
-    /// Whether the row may be deleted although an entry still links to the page.
+    /// Whether the row no longer binds the bot, even if an entry still links to the page.
     pub fn is_spent(&self, now: Time) -> bool {
         match (&self.state, self.queue_position()) {
             (_, Some((_, false, due))) => due + policy::PAGE_QUEUE_PATIENCE <= now,

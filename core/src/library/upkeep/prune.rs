@@ -96,9 +96,13 @@ fn pages() -> [Chore; 2] {
     });
     let is_spent = move |key, page: &PageRecord, now: Now| {
         let is_old = (page.history.0.last()).is_none_or(|read| now.wall.since(read.at) >= MARGIN);
-        let is_finished =
-            matches!(page.state, PageState::Done { .. }) && is_old && !page.is_erased();
-        page.is_spent(now.time) || is_finished && !linked.with(|tags| tags.contains(tag(key)))
+        let is_unused = || !page.is_erased() && !linked.with(|tags| tags.contains(tag(key)));
+        if page.is_spent(now.time) {
+            // A later read for the article may have failed, while the first one's image is shown.
+            page.image().is_none() || is_unused()
+        } else {
+            matches!(page.state, PageState::Done { .. }) && is_old && is_unused()
+        }
     };
     [gather, bot_rows(PAGES, Key::Page, is_spent)]
 }

@@ -48,6 +48,22 @@ pub const STORIES: &[Story] = &[
             run.statuses(PAGE).len() > 5 && entries.last().is_some_and(|first| first.has_image)
         },
     },
+    Story {
+        name: "housekeeping-keeps-the-image-of-a-page-whose-article-failed",
+        scenario: || {
+            let failure = FaultKind::Status(StatusFault::Fixed(404));
+            imported(&[0], 70 * DAY)
+                .with(|web| (web.feeds[0].articles, web.feeds[0].window) = (Some(1), 1))
+                .with(|web| web.feeds[0].period = 99 * DAY)
+                .fault(Scope::Pages(1), MINUTE..HOUR, failure)
+                .set(0, Setting::AllowArticles(true))
+                .want_article(2 * MINUTE)
+        },
+        moral: |run| {
+            let entries = &run.log.views[run.log.views.len() - 1].subscriptions[0].entries;
+            run.statuses(PAGE) == [200, 404] && entries.iter().all(|entry| entry.has_image)
+        },
+    },
 ];
 
 impl Scenario {
