@@ -19,7 +19,7 @@ async fn nothing_that_was_read_is_deleted_by_default() {
 }
 
 #[tokio::test]
-async fn retention_spares_stars_and_a_removed_entry_never_returns() {
+async fn retention_spares_a_star_for_its_reader_and_a_removed_entry_never_returns() {
     let world = World::new().await;
     let ann = world.reader("ann").await;
     for account in [OWNER, ann] {
@@ -35,7 +35,8 @@ async fn retention_spares_stars_and_a_removed_entry_never_returns() {
         .prepare(Some(A), &[item_with("d", Some(minute(100)), "Edited")])
         .await;
     world.housekeep(Some(30 * DAY)).await;
-    assert_eq!(world.shown(OWNER).await, "c a");
+    assert_eq!(world.shown(OWNER).await, "a");
+    assert_eq!(world.starred(ann).await, "c*");
 
     let again = world
         .prepare(
@@ -55,10 +56,11 @@ async fn retention_spares_stars_and_a_removed_entry_never_returns() {
     ] {
         world.store_delivery(A, prepared).await.unwrap();
     }
-    assert_eq!(world.shown(OWNER).await, "c a");
+    assert_eq!(world.shown(OWNER).await, "a");
+    assert_eq!(world.starred(ann).await, "c*");
     assert_eq!(
         world.service.subscription(OWNER, A).await.unwrap().unread,
-        2
+        1
     );
     world.assert_sound().await;
 }
