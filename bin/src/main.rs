@@ -5,6 +5,7 @@ mod app;
 mod cli;
 mod config;
 mod demo;
+mod descriptors;
 mod http;
 mod log;
 mod plural;
@@ -13,6 +14,7 @@ use std::io;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    descriptors::make_room();
     allocator::tune();
     log::hide_database_panics();
     match cli::run() {
