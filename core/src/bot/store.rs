@@ -99,20 +99,26 @@ fn scan_feeds(tx: &Transaction, last: Option<FeedId>) -> Result<(Restored, Scan)
     Ok((Restored::Feeds(slots), Scan::Hosts))
 }
 
-fn scan_page_hosts(tx: &Transaction, mut last: Option<HostKey>) -> Result<(Restored, Scan)> {
-    let mut hosts = Vec::new();
-    while hosts.len() < SCAN_ROWS {
-        // This skips the rest of the last host's queue, however long it is.
-        let end = last.map(|host| ((host, true), (Time(u64::MAX), UrlKey([u8::MAX; 16]))));
+fn scan_page_hosts(tx: &Transaction, last: Option<HostKey>) -> Result<(Restored, Scan)> {
+    let mut hosts: Vec<(HostKey, Time)> = Vec::new();
+    let mut queue = last.map(|host| (host, true));
+    loop {
+        // This skips the rest of the last queue, however long it is.
+        let end = queue.map(|queue| (queue, (Time(u64::MAX), UrlKey([u8::MAX; 16]))));
         let Some(row) = tx.range(PAGE_QUEUE, after(end))?.next() else {
             return Ok((Restored::PageHosts(hosts), Scan::Done));
         };
-        let (((host, _), (due, _)), ()) = row?;
-        let begun = page_queue(tx, host)?.begun;
-        hosts.push((host, begun.map_or(due, |(other, _)| other.min(due))));
-        last = Some(host);
+        let (((host, begun), (due, _)), ()) = row?;
+        let is_full = hosts.len() == SCAN_ROWS;
+        match hosts.last_mut() {
+            Some((last, earliest)) if *last == host => *earliest = due.min(*earliest),
+            Some(&mut (last, _)) if is_full => {
+                return Ok((Restored::PageHosts(hosts), Scan::PageHostsAfter(Some(last))));
+            }
+            _ => hosts.push((host, due)),
+        }
+        queue = Some((host, begun));
     }
-    Ok((Restored::PageHosts(hosts), Scan::PageHostsAfter(last)))
 }
 
 fn readable<T>(

@@ -35,7 +35,7 @@ pub(super) fn address_cost(base: Option<&Url>, text: &str, url: Option<&Url>) ->
 }
 
 pub(super) fn has_plausible_host(text: &str) -> bool {
-    host(text).len() <= HOST_MAX_BYTES
+    text.len() <= HOST_MAX_BYTES || host(text).len() <= HOST_MAX_BYTES
 }
 
 /// The host and port, if `text` has them; else its first segment.

@@ -61,9 +61,10 @@ const TRACKER_PREFIXES: [&str; 5] = ["utm_", "mtm_", "pk_", "itm_", "at_"];
 pub fn permalink(link: &Url) -> String {
     let host = link.host_str().unwrap_or_default();
     let host = host.strip_prefix("www.").unwrap_or(host);
-    let mut name = host.to_owned();
+    let mut name = String::with_capacity(link.as_str().len());
+    name += host;
     if let Some(port) = link.port() {
-        name += &format!(":{port}");
+        name.extend([":", &port.to_string()]);
     }
     name += link.path().trim_end_matches('/');
     // Ghost marks every outgoing link with `ref=` and its own host, but `ref=main` is a branch.

@@ -55,9 +55,10 @@ pub(super) struct Line {
 }
 
 impl Line {
-    pub fn new(max_chars: usize) -> Line {
+    /// `source_bytes` is the length of what the text is taken from.
+    pub fn new(max_chars: usize, source_bytes: usize) -> Line {
         Line {
-            text: String::new(),
+            text: String::with_capacity(source_bytes.min(max_chars.saturating_add('…'.len_utf8()))),
             room: max_chars,
             wants_space: false,
             is_cut: false,
@@ -73,7 +74,6 @@ impl Line {
     }
 
     pub fn push(&mut self, text: &str) {
-        self.text.reserve(text.len().min(self.room));
         // Most text is already as a line would have it, but for a space at either end.
         let (start, rest) = text.split_at(usize::from(text.starts_with(' ')));
         let (words, rest) = rest.split_at(tidy_length(rest, self.room.saturating_sub(1)));
@@ -137,7 +137,7 @@ pub(super) fn line(text: &str) -> Option<String> {
 }
 
 pub(super) fn short_line(text: &str, max_chars: usize) -> Option<String> {
-    let mut line = Line::new(max_chars);
+    let mut line = Line::new(max_chars, text.len());
     line.push(text);
     Some(line.finish()).filter(|line| !line.is_empty())
 }
@@ -250,7 +250,7 @@ mod tests {
             parts in prop::collection::vec("[ab  \n\u{1}\u{7f}\u{a0}é]{0,12}", 0..4),
             max_chars in 0..30_usize,
         ) {
-            let [mut whole, mut singly] = [(); 2].map(|()| Line::new(max_chars));
+            let [mut whole, mut singly] = [(); 2].map(|()| Line::new(max_chars, 0));
             for part in &parts {
                 whole.push(part);
                 singly.push_each(part);

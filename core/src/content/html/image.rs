@@ -183,9 +183,10 @@ pub fn source_set(tag: &Tag) -> impl Iterator<Item = (&str, &str)> {
 
 /// The number that `600`, `600px` or `600w` starts with. A share of something else is no size.
 pub fn pixels(size: &str) -> Option<u64> {
+    let size = size.trim();
     let size = size
-        .trim()
-        .trim_end_matches("px")
+        .strip_suffix("px")
+        .unwrap_or(size)
         .trim_end_matches(['w', 'x']);
     size.split('.')
         .next()
@@ -238,15 +239,15 @@ fn is_emoji(img: &Tag) -> bool {
     let is_emoji_class =
         |word| text::is_one_of(word, &["emoji", "emojione", "emoticon", "smiley", "smilie"]);
     class.split([' ', '-', '_']).any(is_emoji_class)
-        || size(img)[0].is_none_or(|width| width <= 72)
-            && img
-                .get("alt")
-                .is_some_and(|alt| alt.chars().all(is_pictograph))
+        || img
+            .get("alt")
+            .is_some_and(|alt| alt.chars().all(is_pictograph))
+            && size(img)[0].is_none_or(|width| width <= 72)
 }
 
 /// The text that an emoji image stands for.
 pub fn emoji(tag: &Tag) -> Option<&str> {
-    let is_marked = tag.name == "img" && is_emoji(tag) && tag.get("class").is_some();
+    let is_marked = tag.name == "img" && tag.get("class").is_some() && is_emoji(tag);
     tag.get("alt").filter(|_| is_marked)
 }
 

@@ -18,7 +18,7 @@ pub enum Purpose {
 /// The text that a reader would see, on one line of at most `max_chars`.
 pub fn words(source: &str, max_chars: usize, purpose: Purpose) -> String {
     let mut words = Words {
-        line: Line::new(max_chars),
+        line: Line::new(max_chars, source.len()),
         purpose,
         is_raised: false,
         is_ruby_text: false,

@@ -124,13 +124,20 @@ fn substance(html: &str) -> Vec<u8> {
 
 /// `retain` would branch on each byte, and guess wrong at the end of every word.
 fn drop_spaces(bytes: &mut Vec<u8>) {
-    let (all, mut kept) = (bytes.as_mut_slice(), 0);
-    for at in 0..all.len() {
-        let byte = all[at];
-        all[kept] = byte;
-        kept += usize::from(byte > b' ');
+    const STEP: usize = u8::MAX as usize;
+    let mut length = 0;
+    for start in (0..bytes.len()).step_by(STEP) {
+        // An index of one byte into this many needs no bounds check.
+        let (mut part, mut kept) = ([0; STEP + 1], 0_u8);
+        for &byte in bytes[start..].iter().take(STEP) {
+            part[usize::from(kept)] = byte;
+            kept += u8::from(byte > b' ');
+        }
+        let kept = &part[..kept.into()];
+        bytes[length..][..kept.len()].copy_from_slice(kept);
+        length += kept.len();
     }
-    bytes.truncate(kept);
+    bytes.truncate(length);
 }
 
 fn picture_name(tag: &str) -> Option<&str> {

@@ -75,10 +75,12 @@ impl<'a> Lexer<'a> {
     }
 
     fn tag(&self, rest: &'a str) -> Option<(Token<'a>, usize)> {
-        let near = up_to_markup(rest);
-        let length = markup_length(near).or_else(|| {
-            self.context.warn(Warning::Markup);
-            self.damaged_tag_length(rest, near)
+        let length = bare_tag_length(rest).or_else(|| {
+            let near = up_to_markup(rest);
+            markup_length(near).or_else(|| {
+                self.context.warn(Warning::Markup);
+                self.damaged_tag_length(rest, near)
+            })
         })?;
         let inner = &rest[1..length - 1];
         if let Some(name) = inner.strip_prefix('/') {
@@ -174,6 +176,13 @@ impl<'a> Lexer<'a> {
 fn up_to_markup(text: &str) -> &str {
     let next = memchr(b'<', &text.as_bytes()[1..]);
     &text[..next.map_or(text.len(), |at| at + 1)]
+}
+
+/// Most tags have no quotes, so that they end at the first `>` and need no reader to be set up.
+fn bare_tag_length(text: &str) -> Option<usize> {
+    let mut bytes = text.bytes().enumerate().skip(1);
+    let (at, byte) = bytes.find(|(_, byte)| matches!(byte, b'>' | b'<' | b'"' | b'\''))?;
+    (byte == b'>').then_some(at + 1)
 }
 
 /// The length of the piece of markup that `text` starts with, if it is whole.

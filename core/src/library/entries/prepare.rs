@@ -96,9 +96,9 @@ pub fn prepare(
         Match::Repeated => false,
         verdict => moved || verdict.stored().is_none_or(|seq| index.live.contains(seq)),
     };
-    let all = std::mem::take(&mut feed.entries).into_iter().enumerate();
-    let positions: Vec<usize>;
-    (positions, feed.entries) = all.filter(|(at, _)| is_wanted(&items[*at])).unzip();
+    let positions = Vec::from_iter((0..items.len()).filter(|&at| is_wanted(&items[at])));
+    let mut wanted = items.iter().map(is_wanted);
+    feed.entries.retain(|_| wanted.next() == Some(true));
     let pages = feed.preview_pages(now);
     let wants_articles = known.map_or(Ok(false), |feed| full_text::is_wanted(tx, feed));
     let wants_articles = tx.unless_damaged(wants_articles)? == Some(true);
@@ -109,12 +109,16 @@ pub fn prepare(
     };
 
     // Feeds list their newest first, which decides between equal dates.
-    let mut wanted = Vec::from_iter(positions.into_iter().zip(feed.entries).rev());
+    let mut wanted = Vec::from_iter(positions.into_iter().zip(&mut feed.entries).rev());
     wanted.retain(|(at, _)| moved || !matches!(items[*at].verdict, Match::Unchanged(_)));
     wanted.sort_by_key(|(_, entry)| entry.sort_time(now));
     let mut blocks = BlockWriter::default();
     for (at, entry) in wanted {
-        let encoded = Encoded::new(entry, feed.language.as_deref(), feed.direction)?;
+        let encoded = Encoded::new(
+            std::mem::take(entry),
+            feed.language.as_deref(),
+            feed.direction,
+        )?;
         items[at].slot = Some(blocks.push(encoded)?);
     }
     let new_entries = items.iter().filter(|item| item.verdict == Match::New);
