@@ -114,12 +114,12 @@ fn hosts_with_a_backlog_take_turns() {
 #[test]
 fn a_backlog_starts_at_a_steady_pace_and_latency_does_not_slow_it() {
     let mut world = World::with(|policy| policy.max_jobs = 5000);
-    follow_hosts(&mut world, "site", 300, 1, &status(500).taking(10 * SECOND));
+    follow_hosts(&mut world, "site", 400, 1, &status(500).taking(10 * SECOND));
     let started = [30, 30, 40].map(|millis| {
         world.run_for(millis);
         world.status().in_flight
     });
-    assert_eq!(started, [128, 256, 300]);
+    assert_eq!(started, [176, 352, 400]);
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn a_slow_disk_slows_the_start_of_new_jobs() {
     world.run_for(15);
     world.commit_millis = MINUTE;
     world.run_for(SECOND);
-    assert_eq!(world.log.len(), 2 * 128);
+    assert_eq!(world.log.len(), 2 * 176);
     world.commit_millis = 1;
     world.run_for(2 * MINUTE);
     assert_eq!(world.log.len(), 2 * 600);
@@ -141,7 +141,7 @@ fn waiting_for_the_disk_is_not_taken_for_latency() {
     follow_hosts(&mut world, "site", 600, 1, &status(500));
     world.commit_millis = MINUTE;
     world.run_for(10 * SECOND);
-    assert_eq!(world.log.len(), 128, "only these have read robots.txt");
+    assert_eq!(world.log.len(), 176, "only these have read robots.txt");
     world.commit_millis = 1;
     world.run_for(2 * MINUTE);
     assert_eq!(world.log.len(), 2 * 600);

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use crate::time::Time;
 
-/// Jobs that may keep us busy at once. More would only queue for the parsers and the disk.
-const BUSY_JOBS: usize = 128;
+/// Jobs that may keep us busy at once. With fewer, the cores wait for commits; more take memory.
+const BUSY_JOBS: usize = 176;
 /// After this, a job without its response is waiting for the network, and makes room for another.
 const SETTLING_IN: Duration = Duration::from_millis(40);
 /// In a backlog, slow hosts get one job after this many of sound hosts, so that none starves.
