@@ -19,7 +19,8 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
 
     // Spelling each label as it is spelt already changes nothing.
     let renamed = query::rename(text, Field::Label, |name| Some(name.to_owned()));
-    if let Some(renamed) = renamed.filter(|_| query.problems().is_empty()) {
+    let is_valid = |renamed: &String| query.problems().is_empty() && Query::strict(renamed).is_ok();
+    if let Some(renamed) = renamed.filter(is_valid) {
         assert_eq!(Query::parse(&renamed).decide(&facts, now), Some(matches));
     }
 });

@@ -106,29 +106,37 @@ impl Field {
 
     /// The clause that finds `text` in this field, whatever characters it holds.
     pub fn phrase(self, text: &str) -> String {
-        let is_name = matches!(self, Field::Folder | Field::Label);
-        match text.contains(parse::QUOTES) && is_name || !is_name && Words::of(text).is_empty() {
-            true => self.regex(&format!("^{}$", regex::escape(text))),
-            false => format!("{}:\"{}\"", self.name(), text.replace(parse::QUOTES, " ")),
-        }
+        format!("{}:{}", self.name(), self.quoted(text))
     }
 
     /// The clause that tries `pattern` on this field. It ignores case unless it starts with `(?-i)`.
     pub fn regex(self, pattern: &str) -> String {
-        let mut clause = format!("{}:/", self.name());
-        if pattern.is_empty() || pattern.starts_with(char::is_whitespace) {
-            clause.push_str("(?:)");
-        }
-        let mut is_escaped = false;
-        for c in pattern.chars() {
-            if c == '/' && !is_escaped {
-                clause.push('\\');
-            }
-            is_escaped = c == '\\' && !is_escaped;
-            clause.push(c);
-        }
-        clause + "/"
+        format!("{}:{}", self.name(), between_slashes(pattern))
     }
+
+    fn quoted(self, text: &str) -> String {
+        let is_name = matches!(self, Field::Folder | Field::Label);
+        match text.contains(parse::QUOTES) && is_name || !is_name && Words::of(text).is_empty() {
+            true => between_slashes(&format!("^{}$", regex::escape(text))),
+            false => format!("\"{}\"", text.replace(parse::QUOTES, " ")),
+        }
+    }
+}
+
+fn between_slashes(pattern: &str) -> String {
+    let mut clause = String::from("/");
+    if pattern.is_empty() || pattern.starts_with(char::is_whitespace) {
+        clause.push_str("(?:)");
+    }
+    let mut is_escaped = false;
+    for c in pattern.chars() {
+        if c == '/' && !is_escaped {
+            clause.push('\\');
+        }
+        is_escaped = c == '\\' && !is_escaped;
+        clause.push(c);
+    }
+    clause + "/"
 }
 
 impl Query {
@@ -191,7 +199,7 @@ impl Query {
 }
 
 /// The query with other feed ids, or other names of folders or labels, in `field`. `None` if
-/// `renamed` gives none, or the query would become too long.
+/// that changes nothing. The result may be over the limits.
 pub fn rename(
     text: &str,
     field: Field,
@@ -201,12 +209,12 @@ pub fn rename(
     for reference in references.into_iter().rev().filter(|it| it.field == field) {
         let value = match renamed(reference.name) {
             Some(id) if id.parse::<u64>().is_ok() => id,
-            Some(name) => field.phrase(&name).split_off(field.name().len() + 1),
+            Some(name) => field.quoted(&name),
             None => continue,
         };
         result.replace_range(reference.place, &value);
     }
-    (result != text && Query::strict(&result).is_ok()).then_some(result)
+    (result != text).then_some(result)
 }
 
 /// An address as `url:` sees it: without percent signs, so that its words can be typed.

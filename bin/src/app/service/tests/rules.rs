@@ -251,6 +251,26 @@ async fn stored_queries_follow_the_feeds_folders_and_labels_that_they_name() {
 }
 
 #[tokio::test]
+async fn a_query_that_a_new_name_would_make_too_long_keeps_working_and_takes_no_id_abroad() {
+    let world = World::with_feed("a").await;
+    let service = &world.service;
+    let start = format!("feed:{A} OR folder:News OR ");
+    let query = start.clone() + &"x".repeat(4096 - start.len());
+    world.rule(&query, Then::Star).await;
+
+    service
+        .rename_folder(OWNER, "News", "Newspapers")
+        .await
+        .unwrap();
+    world.arrive(A, &items("b")).await;
+    assert_eq!(world.shown(OWNER).await, "b* a*");
+
+    let (copy, report) = world.move_out_and_in().await;
+    assert!(copy.service.rules(OWNER).await.unwrap().is_empty());
+    assert!(format!("{:?}", report.omissions).contains("over a limit"));
+}
+
+#[tokio::test]
 async fn an_archive_keeps_where_the_reader_overruled_a_rule() {
     let world = World::with_feed("abcde").await;
     let service = &world.service;
