@@ -17,5 +17,5 @@ USER 10001
 VOLUME /data
 EXPOSE 8080
 HEALTHCHECK --start-period=2m CMD ["curl", "--fail", "--silent", "http://127.0.0.1:8080/healthz"]
-ENTRYPOINT ["serene"]
-CMD ["serve"]
+# The link that sets the first password must not reach the log, which others may read.
+CMD ["sh", "-c", "exec serene serve >/dev/null"]
