@@ -7,29 +7,43 @@ use crate::time::Millis;
 pub fn shrink(mut scenario: Scenario, fails: impl Fn(&Scenario) -> bool) -> Scenario {
     loop {
         let before = size(&scenario);
-        let mut attempt = |change: &dyn Fn(&mut Scenario)| {
-            let mut smaller = scenario.clone();
-            change(&mut smaller);
-            if fails(&smaller) {
-                scenario = smaller;
-            }
-        };
-        attempt(&|scenario| scenario.end /= 2);
-        for step in (0..before.0).rev() {
-            attempt(&|scenario| drop(scenario.steps.remove(step)));
+        for share in [2, 4, 8, 16] {
+            attempt(&mut scenario, &fails, |it| it.end -= it.end / share);
         }
-        for fault in (0..before.1).rev() {
-            attempt(&|scenario| drop(scenario.faults.remove(fault)));
-        }
-        for span in (0..before.2).rev() {
-            attempt(&|scenario| _ = scenario.slow_disk.remove(span));
-        }
-        for trouble in (0..before.3).rev() {
-            attempt(&|scenario| _ = scenario.troubles.remove(trouble));
-        }
+        thin(&mut scenario, &fails, |it| &mut it.steps);
+        thin(&mut scenario, &fails, |it| &mut it.faults);
+        thin(&mut scenario, &fails, |it| &mut it.slow_disk);
+        thin(&mut scenario, &fails, |it| &mut it.troubles);
         if before == size(&scenario) {
             return scenario;
         }
+    }
+}
+
+/// Tries long stretches of a list before single items, since a failure needs few of them.
+fn thin<T>(
+    scenario: &mut Scenario,
+    fails: &impl Fn(&Scenario) -> bool,
+    list: fn(&mut Scenario) -> &mut Vec<T>,
+) {
+    for stretch in [256, 64, 16, 4, 1] {
+        for start in (0..list(scenario).len()).step_by(stretch).rev() {
+            let end = list(scenario).len().min(start + stretch);
+            attempt(scenario, fails, |it| drop(list(it).drain(start..end)));
+        }
+    }
+}
+
+/// Keeps a change if the scenario still fails with it.
+fn attempt(
+    scenario: &mut Scenario,
+    fails: &impl Fn(&Scenario) -> bool,
+    change: impl FnOnce(&mut Scenario),
+) {
+    let mut smaller = scenario.clone();
+    change(&mut smaller);
+    if fails(&smaller) {
+        *scenario = smaller;
     }
 }
 
