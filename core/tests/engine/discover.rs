@@ -104,7 +104,7 @@ fn d1_a_failed_preview_backs_off_and_an_empty_one_waits_a_quarter_hour() {
         Reason::Backoff
     );
     world.run_for(17 * MINUTE);
-    world.serve(FEED, quiet_feed());
+    world.serve(FEED, quiet_feed().summary(|summary| summary.dates.clear()));
     world.ask(Command::Preview(id)).unwrap();
     assert_eq!(
         told_to_wait(world.ask(Command::Preview(id))),

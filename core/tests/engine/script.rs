@@ -44,6 +44,7 @@ pub fn feed() -> Script {
         title: Some("Blog".into()),
         complete: true,
         new_entries: 1,
+        dates: vec![None],
         ..FeedSummary::default()
     })))
 }

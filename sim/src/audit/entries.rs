@@ -32,7 +32,7 @@ impl<'a> Brought<'a> {
         let stored = own.iter().enumerate().filter_map(|(index, &fetch)| {
             let listing = fetch.listing()?;
             let is_stored = evidence.is_kept(feed, fetch)
-                || (own.get(index + 1)).is_some_and(|next| vouches(evidence, next, fetch));
+                || (own.get(index + 1)).is_some_and(|next| vouches(evidence, feed, next, fetch));
             is_stored.then_some((fetch, listing))
         });
         Brought {
@@ -156,12 +156,13 @@ fn find<'a>(
     to(feed).or_else(|| to(evidence.merges.get(&feed)?.0))
 }
 
-/// To send a response's validators is to say that its entries are stored, unless another feed's
-/// redirect has brought the same ones since.
-fn vouches(evidence: &Evidence, next: &Fetch, fetch: &Fetch) -> bool {
+/// To send a response's validators is to say that its entries are stored, unless the feed had the
+/// same ones before, or another feed's redirect has brought them since.
+fn vouches(evidence: &Evidence, feed: usize, next: &Fetch, fetch: &Fetch) -> bool {
     let sent = Validators::sent(next.first());
     let brought_them = |other: &Fetch| {
-        (fetch.end() + 1..=next.start()).contains(&other.end())
+        let is_earlier = other.end() <= fetch.start() && evidence.is_kept(feed, other);
+        (is_earlier || (fetch.end() + 1..=next.start()).contains(&other.end()))
             && Validators::given(other.last()) == sent
     };
     next.first().is_conditional()

@@ -62,6 +62,8 @@ pub async fn deliver(cx: &Cx, source: Source, fetch: &Fetch, success: Success) -
         was_conditional,
         document,
     } = success;
+    // They need not be new: a former reader's stars may have kept them all.
+    let has_entries = (document.as_ref()).is_some_and(|(summary, _)| !summary.dates.is_empty());
     feed.conclude(attempt, |record| {
         record.learn(cx, fetch, &head, document.as_ref().map(|it| &*it.0));
         if let Some((summary, body)) = document {
@@ -85,9 +87,8 @@ pub async fn deliver(cx: &Cx, source: Source, fetch: &Fetch, success: Success) -
         if is_wanted && mem::take(&mut record.dormant) {
             cx.record(Change::Resumed(feed.id));
         }
-        let has_news = matches!(attempt.outcome, Outcome::Entries(1..));
         record.succeed(cx);
-        if has_news {
+        if has_entries {
             record.keep_for_previews();
         }
         // A first add searches for the icon itself, under rules of its own (C2).

@@ -7,19 +7,20 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use super::{Chore, Step, prune, repack, sweep, write_each};
 use crate::address::Address;
 use crate::bot::command::{Command, Erasure};
-use crate::bot::records::{FeedId, FeedRecord, Key, UrlKey};
+use crate::bot::records::{ArticleState, FeedId, FeedRecord, Key, UrlKey};
 use crate::bot::store::{ADDRESSES, FEEDS, PAGES, PRIVATE_FEEDS, private_key};
 use crate::library::catalogue::CATALOGUE;
 use crate::library::entries::index::{FeedIndex, Seqs, entries_of, keys_with};
 use crate::library::entries::removal;
 use crate::library::merge::INHERITED;
 use crate::library::view::{self, VIEWERS, View};
-use crate::library::{AccountId, merge, subscriptions};
-use crate::storage::{Result, Table, Transaction, Unread, after};
+use crate::library::{AccountId, duplicates, merge, subscriptions};
+use crate::storage::{Result, Table, Transaction, after};
 use crate::time::Time;
 
 /// Feeds that have no subscriber and are not listed, until nothing is left to erase of them.
@@ -238,22 +239,43 @@ fn erase(tx: &Transaction, feeds: Vec<(FeedId, Unneeded)>) -> Result<Option<Step
 }
 
 fn erasure_of(tx: &Transaction, feed: FeedId) -> Result<Erasure> {
-    let mut pages = Vec::new();
-    for tag in entries_of(tx, feed)?
-        .into_iter()
-        .filter_map(|(_, entry)| entry.page)
-    {
-        for page in tx.range(PAGES.read_as::<Unread>(), keys_with(tag))? {
-            pages.push(page?.0);
+    let needed = needed_entries(tx, feed)?;
+    let (mut pages, mut spared) = (Vec::new(), BTreeSet::new());
+    for (seq, entry) in entries_of(tx, feed)? {
+        let Some(tag) = entry.page else { continue };
+        for row in tx.range(PAGES, keys_with(tag))? {
+            let (key, page) = row?;
+            // The article goes with the page's address, which an entry that stays holds anyway.
+            if page.article == ArticleState::Stored
+                && (needed.contains(seq) || is_linked_elsewhere(tx, feed, &page.url)?)
+            {
+                spared.insert(key);
+            }
+            pages.push(key);
         }
     }
-    let keep_name = !needed_entries(tx, feed)?.is_empty();
+    pages.retain(|key| !spared.contains(key));
     Ok(Erasure {
         feed,
         claims: tx.need(FEEDS, feed)?.claims,
-        keep_name,
+        keep_name: !needed.is_empty(),
         pages,
     })
+}
+
+/// Whether somebody needs an entry of another feed that links to this page.
+fn is_linked_elsewhere(tx: &Transaction, feed: FeedId, page: &Url) -> Result<bool> {
+    let places = duplicates::places_of(tx, page)?.into_iter();
+    for (other, seq) in places.filter(|(other, _)| *other != feed) {
+        let staying = match is_needed(tx, other)? {
+            true => FeedIndex::of(tx, other)?.live,
+            false => needed_entries(tx, other)?,
+        };
+        if staying.contains(seq) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// The key of an erased feed's address, if that still leads to it.

@@ -22,6 +22,11 @@ impl Change<'_> {
             && (self.markings_of(post)).any(|one| one.mark.keeps() && one.on)
     }
 
+    /// In a merge, what a rule has set gives way to what the reader took off its twin.
+    pub(super) fn may_yield_to_twin(&self, post: Post, mark: Mark) -> bool {
+        self.of(post).is_merged && self.has_tried(post, mark, false)
+    }
+
     /// Whether a stop has just left a change to this mark unanswered.
     pub(super) fn is_in_doubt(&self, post: Post, mark: Mark) -> bool {
         let mut unanswered = self.markings_of(post).filter(|one| one.outcome.is_none());

@@ -232,7 +232,10 @@ impl<'a> Change<'a> {
         let is_owed = self.before.is_some_and(|before| {
             before.open(id).is_some_and(|entry| {
                 let keeps = |&mark: &Mark| {
-                    mark.keeps() && !self.is_in_doubt(post, mark) && !self.may_be_undone(post, mark)
+                    mark.keeps()
+                        && !self.is_in_doubt(post, mark)
+                        && !self.may_be_undone(post, mark)
+                        && !self.may_yield_to_twin(post, mark)
                 };
                 entry.marks.iter().any(keeps)
                     || before.is_listed(entry.id)
@@ -274,19 +277,17 @@ impl<'a> Change<'a> {
         let could = circumstances.is_merged && marked.clone().next().is_some();
         let had = marked.any(|twin| self.after.leads(twin.id, entry));
         if mark != Mark::Read {
-            // What a rule has set gives way to what the reader took off its twin.
-            let may_yield = circumstances.is_merged && self.has_tried(post, mark, false);
             return Bounds {
-                must: had && !may_yield,
+                must: had && !self.may_yield_to_twin(post, mark),
                 may: had || could,
             };
         }
         // A subscription starts with only the listed entries unread, and takes read marks with it.
         let is_familiar = twins.any(|twin| twin.id == entry.id && twin.is_kept())
-            || self.was_being_shown(entry) && !circumstances.is_merged;
+            || self.was_being_shown(entry) && !circumstances.is_merged && !self.may_be_back(post);
         let goes_on = self.goes_on(post);
-        let may_yield = circumstances.is_merged
-            && (circumstances.has_copies() || self.has_tried(post, mark, false));
+        let may_yield = circumstances.is_merged && circumstances.has_copies()
+            || self.may_yield_to_twin(post, mark);
         Bounds {
             must: had && goes_on && !may_yield,
             may: had || could || !goes_on || !is_familiar || circumstances.has_copies(),

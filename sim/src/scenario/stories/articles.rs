@@ -1,8 +1,8 @@
 //! Pages that are read for their full articles.
 
 use super::{Story, imported};
-use crate::publisher::{FaultKind, Scope, StatusFault};
-use crate::scenario::{Scenario, Setting, Step};
+use crate::publisher::{FaultKind, Landing, Scope, StatusFault};
+use crate::scenario::{Mark, Scenario, Setting, Step, UserAction};
 use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
 use crate::web::{Post, Resource};
 
@@ -64,13 +64,43 @@ pub const STORIES: &[Story] = &[
             run.statuses(PAGE) == [200, 404] && entries.iter().all(|entry| entry.has_image)
         },
     },
+    Story {
+        name: "an-article-outlives-the-feed-that-its-entry-has-moved-from",
+        scenario: || {
+            imported(&[0, 1], 35 * DAY)
+                .with(|web| web.feeds[1].blog = 0)
+                .with(|web| web.feeds.iter_mut().for_each(|feed| feed.period = 99 * DAY))
+                .set(0, Setting::AllowArticles(true))
+                .want_article(2 * MINUTE)
+                .redirect(HOUR, &[(301, None)], Landing::Feed(1))
+                .want_article_again(34 * DAY)
+        },
+        moral: |run| run.times(PAGE, MINUTE) == [2],
+    },
+    Story {
+        name: "a-starred-entry-keeps-its-article-when-its-feed-is-erased",
+        scenario: || {
+            imported(&[0], 35 * DAY)
+                .with(|web| web.feeds[0].period = 99 * DAY)
+                .set(0, Setting::AllowArticles(true))
+                .want_article(2 * MINUTE)
+                .browse_and_mark(3 * MINUTE, 0, Mark::Starred)
+                .ask(HOUR, UserAction::Remove { reader: 0, feed: 0 })
+                .import(33 * DAY, 0, 0)
+                .want_article_again(34 * DAY)
+        },
+        moral: |run| run.times(PAGE, MINUTE) == [2],
+    },
 ];
 
 impl Scenario {
     /// That of the first feed's oldest entry.
     fn want_article(self, at: Millis) -> Scenario {
+        (self.then(at, Step::Browse { reader: 0, feed: 0 })).want_article_again(at + SECOND)
+    }
+
+    fn want_article_again(self, at: Millis) -> Scenario {
         let (reader, nth_latest) = (0, 0);
-        self.then(at, Step::Browse { reader, feed: 0 })
-            .then(at + SECOND, Step::WantArticle { reader, nth_latest })
+        self.then(at, Step::WantArticle { reader, nth_latest })
     }
 }

@@ -1,5 +1,6 @@
 //! Named scenarios. Each is audited like any other, and says besides what must come of it.
 
+mod allowances;
 mod articles;
 mod everyday;
 mod hosts;
@@ -33,6 +34,7 @@ pub fn all() -> impl Iterator<Item = Story> {
         .chain(schedule::STORIES)
         .chain(hosts::STORIES)
         .chain(regressions::STORIES)
+        .chain(allowances::STORIES)
         .copied()
 }
 

@@ -165,12 +165,16 @@ impl Scenario {
         self.then(at, browse).mark(at + SECOND, reader, mark)
     }
 
-    fn mark(self, at: Millis, reader: usize, mark: Mark) -> Scenario {
+    pub(super) fn mark(self, at: Millis, reader: usize, mark: Mark) -> Scenario {
+        self.set_mark(at, reader, mark, true)
+    }
+
+    pub(super) fn set_mark(self, at: Millis, reader: usize, mark: Mark, on: bool) -> Scenario {
         let step = Step::Mark {
             reader,
             nth_latest: 0,
             mark,
-            on: true,
+            on,
         };
         self.then(at, step)
     }

@@ -4,7 +4,7 @@ use super::{Story, imported, web};
 use crate::publisher::FaultKind::{Redirect as Redirected, Status, Wire};
 use crate::publisher::StatusFault::{Fixed, Throttle};
 use crate::publisher::{Landing, Redirect, RetryAfter, Scope, WireFault};
-use crate::scenario::{Stop, UserAction};
+use crate::scenario::{Mark, Stop, UserAction};
 use crate::time::{DAY, HOUR, MINUTE, NEVER, SECOND};
 use crate::web::{Freshness, Post, Resource};
 
@@ -147,5 +147,18 @@ pub const STORIES: &[Story] = &[
                 .ask(2 * HOUR, UserAction::RefreshAll)
         },
         moral: |run| run.times(Resource::Feed(1), MINUTE)[1..4] == [121, 124, 124 + DAY / MINUTE],
+    },
+    Story {
+        name: "a-preview-of-entries-that-stars-had-kept-lasts-a-week",
+        scenario: || {
+            imported(&[0], 10 * DAY)
+                .with(|web| (web.feeds[0].period, web.feeds[0].window) = (99 * DAY, 1))
+                .browse_and_mark(MINUTE, 0, Mark::Starred)
+                .ask(2 * MINUTE, UserAction::Remove { reader: 0, feed: 0 })
+                .ask(8 * DAY, UserAction::Vet(0))
+                .ask(8 * DAY + HOUR, UserAction::Preview(0))
+                .ask(9 * DAY, UserAction::Preview(0))
+        },
+        moral: |run| run.times(FEED, DAY) == [0, 8, 8],
     },
 ];

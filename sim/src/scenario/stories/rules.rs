@@ -137,7 +137,7 @@ fn twins(mark: Mark) -> Scenario {
 
 impl Scenario {
     /// It matches a feed's first three posts.
-    fn add_rule(self, at: Millis, mark: Mark) -> Scenario {
+    pub(super) fn add_rule(self, at: Millis, mark: Mark) -> Scenario {
         let posts = Posts::Low;
         self.set(at, Setting::AddRule(Rule { mark, posts }))
     }

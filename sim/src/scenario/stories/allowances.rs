@@ -1,0 +1,61 @@
+//! Odd courses that break no rule, each of which the auditor once took for a fault.
+
+use super::{Story, imported};
+use crate::publisher::FaultKind::Wire;
+use crate::publisher::{Landing, Scope, WireFault};
+use crate::scenario::Mark::{Labelled, Read};
+use crate::scenario::{Scenario, Step, Stop, UserAction};
+use crate::time::{DAY, HOUR, MINUTE, SECOND};
+use crate::web::Resource;
+
+const FEED: Resource = Resource::Feed(0);
+
+pub const STORIES: &[Story] = &[
+    Story {
+        name: "a-rule-s-label-yields-in-a-merge-and-retention-then-takes-the-entry",
+        scenario: || Scenario {
+            retention: Some(12 * HOUR),
+            ..imported(&[0, 1], 3 * DAY)
+                .with(|web| web.feeds[1].blog = 0)
+                .then(MINUTE, Step::Browse { reader: 0, feed: 1 })
+                .then(2 * MINUTE, Step::Browse { reader: 0, feed: 0 })
+                .set_mark(3 * MINUTE, 0, Labelled, false)
+                .add_rule(4 * MINUTE, Labelled)
+                .redirect(HOUR, &[(301, None)], Landing::Feed(1))
+        },
+        moral: |run| run.opened(0, run.log.markings[0].id).is_none(),
+    },
+    Story {
+        name: "an-old-entry-of-the-catalogue-that-a-newcomer-labels-is-read",
+        scenario: || Scenario {
+            retention: Some(6 * HOUR),
+            ..imported(&[0], 3 * DAY)
+                .add_rule(2 * MINUTE, Labelled)
+                .ask(3 * MINUTE, UserAction::Vet(0))
+                .import(DAY, 1, 0)
+                .then(DAY + HOUR, Step::Browse { reader: 0, feed: 0 })
+                .mark(DAY + 2 * HOUR, 1, Labelled)
+        },
+        moral: |run| {
+            (run.opened(1, run.log.markings[0].id)).is_some_and(|it| it.marks.contains(&Read))
+        },
+    },
+    Story {
+        name: "old-validators-do-not-vouch-for-a-response-that-a-kill-lost",
+        scenario: || Scenario {
+            slow_disk: vec![HOUR + SECOND..HOUR + MINUTE],
+            ..imported(&[0], 3 * DAY)
+                .fault(
+                    Scope::Feed(0),
+                    HOUR..HOUR + SECOND,
+                    Wire(WireFault::Slow(2 * SECOND)),
+                )
+                .ask(MINUTE, UserAction::Vet(0))
+                .ask(2 * MINUTE, UserAction::Remove { reader: 0, feed: 0 })
+                .add(HOUR, 0)
+                .import(HOUR, 0, 0)
+                .stop(HOUR + 3 * SECOND, Stop::Kill, 0)
+        },
+        moral: |run| run.statuses(FEED).starts_with(&[200, 200, 200, 304]),
+    },
+];
