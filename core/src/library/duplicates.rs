@@ -8,7 +8,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::time::Duration;
 
-use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::entries::arrivals::Location;
@@ -231,12 +230,6 @@ pub(super) fn is_any_shared(
     let rows = tx.unless_damaged(tx.get_many(LINKS, links.take(FOLDED_AT_ONCE)))?;
     let mut places = rows.into_iter().flatten().flatten().flatten();
     Ok(places.any(|(other, _)| other != feed))
-}
-
-/// The latest entry of each feed that has this link.
-pub(super) fn places_of(tx: &Transaction, link: &Url) -> Result<Vec<Place>> {
-    let places = tx.unless_damaged(tx.get(LINKS, key_of(&permalink(link))))?;
-    Ok(places.flatten().unwrap_or_default())
 }
 
 /// Folds new entries in the commit that stores them, since an account without rules is shown them

@@ -103,9 +103,13 @@ pub(super) fn store(
     log::note_edits(tx, &ids)
 }
 
+pub(super) fn is_stored(tx: &Transaction, page: UrlKey) -> Result<bool> {
+    tx.has(ARTICLES, page)
+}
+
 pub(super) fn delete(tx: &mut Transaction, page: UrlKey) {
     // A row that cannot be read is there all the same.
-    if tx.has(ARTICLES, page).unwrap_or(true) {
+    if is_stored(tx, page).unwrap_or(true) {
         tx.delete(ARTICLES, page);
     }
 }

@@ -7,20 +7,20 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use url::Url;
 
+use super::articles::ArticleSearch;
 use super::{Chore, Step, prune, repack, sweep, write_each};
 use crate::address::Address;
 use crate::bot::command::{Command, Erasure};
-use crate::bot::records::{ArticleState, FeedId, FeedRecord, Key, UrlKey};
+use crate::bot::records::{FeedId, FeedRecord, Key, UrlKey};
 use crate::bot::store::{ADDRESSES, FEEDS, PAGES, PRIVATE_FEEDS, private_key};
 use crate::library::catalogue::CATALOGUE;
 use crate::library::entries::index::{FeedIndex, Seqs, entries_of, keys_with};
 use crate::library::entries::removal;
 use crate::library::merge::INHERITED;
 use crate::library::view::{self, VIEWERS, View};
-use crate::library::{AccountId, duplicates, merge, subscriptions};
-use crate::storage::{Result, Table, Transaction, after};
+use crate::library::{AccountId, merge, subscriptions};
+use crate::storage::{Result, Table, Transaction, Unread, after};
 use crate::time::Time;
 
 /// Feeds that have no subscriber and are not listed, until nothing is left to erase of them.
@@ -101,6 +101,14 @@ fn needed_entries(tx: &Transaction, feed: FeedId) -> Result<Seqs> {
     Ok(needed)
 }
 
+/// The entries that no erasure would take.
+pub(super) fn staying_entries(tx: &Transaction, feed: FeedId) -> Result<Seqs> {
+    match is_needed(tx, feed)? {
+        true => Ok(FeedIndex::of(tx, feed)?.live),
+        false => needed_entries(tx, feed),
+    }
+}
+
 /// Forgets the entries that nobody needs, so that a later fetch stores them again.
 pub fn drop_unneeded_entries(tx: &mut Transaction, feed: FeedId) -> Result<FeedIndex> {
     let mut index = FeedIndex::of(tx, feed)?;
@@ -133,6 +141,10 @@ pub fn finish(tx: &mut Transaction, feed: FeedId, address: &Address) -> Result<(
         // If the last star went only just now, the feed's name must go too.
         let has_name = tx.need(FEEDS, feed)?.title.is_some();
         row.due = has_name.then_some(tx.now().time);
+    } else {
+        // What is still listed would keep a page that was spared for its article.
+        index.listed &= &index.live;
+        index.save(tx, feed)?;
     }
     tx.put(UNNEEDED, feed, &row)
 }
@@ -140,7 +152,7 @@ pub fn finish(tx: &mut Transaction, feed: FeedId, address: &Address) -> Result<(
 /// What erasing takes, in order, for these feeds or for all.
 pub(super) fn chores(feeds: Option<Vec<FeedId>>) -> Vec<Chore> {
     vec![
-        in_parts(feeds.clone(), erase),
+        erase(Selection::new(feeds.clone())),
         repack::stale_blocks_of(Selection::new(feeds.clone())),
         links_of(Selection::new(feeds.clone())),
         in_parts(feeds.clone(), forget_addresses),
@@ -228,54 +240,55 @@ fn in_parts(feeds: Option<Vec<FeedId>>, stage: Stage) -> Chore {
     })
 }
 
-fn erase(tx: &Transaction, feeds: Vec<(FeedId, Unneeded)>) -> Result<Option<Step>> {
+fn erase(mut selection: Selection) -> Chore {
+    let mut under_way = None;
+    Box::new(move |tx| {
+        let mut search = match under_way.take() {
+            Some(search) => search,
+            None => match selection.next(tx)? {
+                Some(part) => ArticleSearch::new(tx, due_erasures(tx, part)?)?,
+                None => return Ok(None),
+            },
+        };
+        if search.step(tx)? {
+            under_way = Some(search);
+            return Ok(Some(Step::Continue));
+        }
+        let erasures = search.finish();
+        Ok(Some(match erasures.is_empty() {
+            true => Step::Continue,
+            false => Step::Ask(Command::Erase(erasures)),
+        }))
+    })
+}
+
+fn due_erasures(tx: &Transaction, feeds: Vec<(FeedId, Unneeded)>) -> Result<Vec<Erasure>> {
     let mut erasures = Vec::new();
     for (feed, row) in feeds {
         if row.due.is_some_and(|due| due <= tx.now().time) {
             erasures.extend(tx.unless_damaged(erasure_of(tx, feed))?);
         }
     }
-    Ok((!erasures.is_empty()).then_some(Step::Ask(Command::Erase(erasures))))
+    Ok(erasures)
 }
 
 fn erasure_of(tx: &Transaction, feed: FeedId) -> Result<Erasure> {
-    let needed = needed_entries(tx, feed)?;
-    let (mut pages, mut spared) = (Vec::new(), BTreeSet::new());
-    for (seq, entry) in entries_of(tx, feed)? {
-        let Some(tag) = entry.page else { continue };
-        for row in tx.range(PAGES, keys_with(tag))? {
-            let (key, page) = row?;
-            // The article goes with the page's address, which an entry that stays holds anyway.
-            if page.article == ArticleState::Stored
-                && (needed.contains(seq) || is_linked_elsewhere(tx, feed, &page.url)?)
-            {
-                spared.insert(key);
-            }
-            pages.push(key);
+    let mut pages = Vec::new();
+    for tag in entries_of(tx, feed)?
+        .into_iter()
+        .filter_map(|(_, entry)| entry.page)
+    {
+        for page in tx.range(PAGES.read_as::<Unread>(), keys_with(tag))? {
+            pages.push(page?.0);
         }
     }
-    pages.retain(|key| !spared.contains(key));
+    let keep_name = !needed_entries(tx, feed)?.is_empty();
     Ok(Erasure {
         feed,
         claims: tx.need(FEEDS, feed)?.claims,
-        keep_name: !needed.is_empty(),
+        keep_name,
         pages,
     })
-}
-
-/// Whether somebody needs an entry of another feed that links to this page.
-fn is_linked_elsewhere(tx: &Transaction, feed: FeedId, page: &Url) -> Result<bool> {
-    let places = duplicates::places_of(tx, page)?.into_iter();
-    for (other, seq) in places.filter(|(other, _)| *other != feed) {
-        let staying = match is_needed(tx, other)? {
-            true => FeedIndex::of(tx, other)?.live,
-            false => needed_entries(tx, other)?,
-        };
-        if staying.contains(seq) {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }
 
 /// The key of an erased feed's address, if that still leads to it.

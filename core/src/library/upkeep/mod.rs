@@ -3,6 +3,7 @@
 //! Each chore finds its work in a snapshot, a bounded part at a time, and that work is judged again
 //! in the commit that does it. So it holds up no refresh, and deletes nothing that one revived.
 
+mod articles;
 pub(crate) mod erasure;
 mod prune;
 mod repack;

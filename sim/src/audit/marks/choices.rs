@@ -24,7 +24,9 @@ impl Change<'_> {
 
     /// In a merge, what a rule has set gives way to what the reader took off its twin.
     pub(super) fn may_yield_to_twin(&self, post: Post, mark: Mark) -> bool {
-        self.of(post).is_merged && self.has_tried(post, mark, false)
+        self.of(post).is_merged
+            && self.has_tried(post, mark, false)
+            && (mark == Mark::Read || self.was_ever_ruled(post, mark))
     }
 
     /// Whether a stop has just left a change to this mark unanswered.

@@ -5,7 +5,7 @@ use crate::publisher::FaultKind::Wire;
 use crate::publisher::{Landing, Scope, WireFault};
 use crate::scenario::Mark::{Labelled, Read};
 use crate::scenario::{Scenario, Step, Stop, UserAction};
-use crate::time::{DAY, HOUR, MINUTE, SECOND};
+use crate::time::{DAY, HOUR, MINUTE, NEVER, SECOND};
 use crate::web::Resource;
 
 const FEED: Resource = Resource::Feed(0);
@@ -57,5 +57,14 @@ pub const STORIES: &[Story] = &[
                 .stop(HOUR + 3 * SECOND, Stop::Kill, 0)
         },
         moral: |run| run.statuses(FEED).starts_with(&[200, 200, 200, 304]),
+    },
+    Story {
+        name: "a-refresh-that-a-crawl-delay-draws-out-is-not-yet-answered",
+        scenario: || {
+            imported(&[0, 0, 0], 10 * MINUTE)
+                .robots(0, 0..NEVER, "User-agent: *\nCrawl-delay: 50\n")
+                .ask(9 * MINUTE, UserAction::RefreshAll)
+        },
+        moral: |run| run.log.asks.last().is_some_and(|ask| ask.answer.is_none()),
     },
 ];

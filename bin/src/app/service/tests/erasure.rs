@@ -1,10 +1,13 @@
 //! What goes after a feed's last subscriber, and when.
 
-use serene_core::library::subscriptions;
+use serene_core::content::Content;
+use serene_core::library::commit::Payload;
+use serene_core::library::{full_text, subscriptions};
 use serene_core::storage::Table;
 use serene_transport::db::BACKUP_MAGIC;
 
 use super::files::backup_of;
+use super::world::FETCH;
 use super::*;
 
 const PRIVATE: &str = "https://ann:hunter2@paid.example/feed";
@@ -199,6 +202,53 @@ async fn what_others_read_or_share_is_not_erased() {
     assert!(world.entry(ann, "a").await.image.is_some());
     world.service.remove(ann, B).await.unwrap();
     assert_eq!(world.traces().await, (vec!["page"], 1));
+}
+
+#[tokio::test]
+async fn a_full_article_outlives_its_feed_only_for_an_entry_that_links_to_its_very_page() {
+    let (world, ann) = with_private_feed().await;
+    let mut pages = Vec::new();
+    for name in ["a", "b", "c"] {
+        let link = url(&format!("https://blog.example/{name}"));
+        let key = world
+            .put_page(link.as_str(), done("https://cdn.example/a"))
+            .await;
+        let packed = full_text::pack(&Content::new("The whole of it", &link)).unwrap();
+        let (page, feeds) = (UrlKey::of(&link), vec![A]);
+        let change = Change::Article {
+            page,
+            feeds,
+            fetch: FETCH,
+        };
+        (world
+            .commit_with(vec![change], Some(Payload::Article(packed)))
+            .await)
+            .unwrap();
+        pages.push(key);
+    }
+    world.subscribe(OWNER, B).await;
+    let links = ["a#comments", "b?utm_source=rss"];
+    world
+        .deliver(B, &links.map(|link| item_with(link, None, "Text")))
+        .await;
+    world.star(ann, "c").await;
+    let articles = || {
+        world
+            .store
+            .read(|tx| tx.count(Table::<u64, ()>::new("articles")))
+    };
+
+    world.service.remove(ann, A).await.unwrap();
+    assert_eq!(articles().await, Ok(2));
+    let second = world.load(pages[1]).await;
+    assert!(matches!(second, Some(Row::Page(page)) if page.is_erased()));
+
+    world.pass(2 * DAY);
+    world.deliver(B, &items("x")).await;
+    world.housekeep(Some(DAY)).await;
+    assert_eq!(articles().await, Ok(1));
+    world.service.remove_account(OWNER, ann).await.unwrap();
+    assert_eq!(articles().await, Ok(0));
 }
 
 #[tokio::test]

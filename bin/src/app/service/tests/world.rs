@@ -25,7 +25,7 @@ use tokio::sync::{oneshot, watch};
 use super::*;
 use crate::app::{ImportReport, Service, ServiceConfig};
 
-const FETCH: FetchId = FetchId(1);
+pub const FETCH: FetchId = FetchId(1);
 
 /// Moves only when a test moves it.
 pub struct TestClock {
