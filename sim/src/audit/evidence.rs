@@ -7,7 +7,7 @@ use super::DISPATCH;
 use super::articles::Wishes;
 use super::controls::{self, Order};
 use super::fetch::{Fetch, Hop};
-use super::readers::Readers;
+use super::readers::{Readers, may_be_left_at};
 use super::robots::Knowledge;
 use crate::log::{Lane, Listing, Log, Outage};
 use crate::scenario::{Stop, UserAction};
@@ -97,11 +97,7 @@ impl<'a> Evidence<'a> {
             // A hop that seems to have waited may be the other feed's own, if that was left meanwhile.
             let has_waited = fetch.start() + MINUTE < fetch.last().at;
             let was_left = |own: &Fetch| {
-                let asks = self.log.asks.iter();
-                let mut since = asks.filter(|ask| (own.start()..fetch.last().at).contains(&ask.at));
-                since.any(|ask| {
-                    ask.action.leaver().is_some() && ask.action.feeds().iter().all(|&it| it == into)
-                })
+                may_be_left_at(self.log, into, own.start()..fetch.last().at).is_some()
             };
             let has_validators = |own: &Fetch| {
                 own.sure

@@ -7,6 +7,7 @@ use url::Url;
 
 use super::DISPATCH;
 use super::evidence::{is_orderly, stored_by};
+use super::readers::may_be_left_at;
 use crate::log::{Body, Delivery, Exchange, Lane, Listing, Log, Response};
 use crate::time::{DAY, Millis, SECOND};
 use crate::web::{Place, Resource, Web};
@@ -195,15 +196,11 @@ impl<'a> Fetch<'a> {
         let (Resource::Feed(from), Resource::Feed(into)) = (self.resource, target) else {
             return false;
         };
-        let since = log
-            .asks
-            .iter()
-            .filter(|ask| (self.start()..at).contains(&ask.at));
-        let mut actions = since.map(|ask| &ask.action);
-        from != into
-            && actions
-                .any(|it| it.leaver().is_some() && it.feeds().iter().all(|&feed| feed == from))
-            && actions.any(|it| it.joiner().is_some() && it.feeds().contains(&into))
+        let is_joined_after = |left| {
+            let mut since = log.asks.iter().filter(|ask| (left..at).contains(&ask.at));
+            since.any(|ask| ask.action.joiner().is_some() && ask.action.feeds().contains(&into))
+        };
+        from != into && may_be_left_at(log, from, self.start()..at).is_some_and(is_joined_after)
     }
 
     pub fn first(&self) -> Hop<'a> {

@@ -1,6 +1,6 @@
 //! Who was subscribed to what, and when, as far as the answers to their requests tell.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::{DISPATCH, TRANSIT};
@@ -144,4 +144,24 @@ fn spell(feed: usize, join: &Ask, asks: &[&Ask]) -> Option<Spell> {
             NEVER..NEVER
         },
     })
+}
+
+/// The first time in `span` at which a feed may have lost its last subscriber. It goes by the asks
+/// alone, for the questions that must be answered before any merge is known.
+pub fn may_be_left_at(log: &Log, feed: usize, span: Range<Millis>) -> Option<Millis> {
+    let mut subscribers = BTreeSet::new();
+    for ask in log.asks.iter().filter(|ask| ask.at < span.end) {
+        let feeds = ask.action.feeds();
+        if ask.was_refused() || !feeds.is_empty() && !feeds.contains(&feed) {
+            continue;
+        }
+        subscribers.extend(ask.action.joiner().filter(|_| ask.was_granted()));
+        if let Some(reader) = ask.action.leaver() {
+            subscribers.remove(&reader);
+            if subscribers.is_empty() && span.start <= ask.at {
+                return Some(ask.at);
+            }
+        }
+    }
+    None
 }
