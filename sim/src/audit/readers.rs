@@ -104,7 +104,16 @@ impl<'a> Readers<'a> {
     /// Whether the feed may have lost its last subscriber in a span.
     pub fn left_during(&self, feed: usize, span: Range<Millis>) -> bool {
         let mut removals = self.asks(feed).filter(|ask| ask.action.leaver().is_some());
-        removals.any(|ask| ask.at < span.end && span.start <= ask.end)
+        // An add that outlasts its account is undone when it ends.
+        let last_effect = |removal: &Ask| {
+            let is_cut_off = |join: &&Ask| {
+                join.action.joiner().map(UserAction::StartOver).as_ref() == Some(&removal.action)
+                    && join.at <= removal.end
+            };
+            let joins = self.asks(feed).filter(is_cut_off);
+            joins.map(|join| join.end).fold(removal.end, Millis::max)
+        };
+        removals.any(|ask| ask.at < span.end && span.start <= last_effect(ask))
             && !self.is_subscribed_throughout(feed, span)
     }
 

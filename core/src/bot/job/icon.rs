@@ -65,6 +65,8 @@ pub async fn at_first_add(cx: &Cx, feed: &Feed) {
             };
             if goes_on {
                 settle(cx, &icon, &fetch, result).await;
+            } else {
+                suspend(&icon, &fetch);
             }
         }
         if !goes_on {
@@ -155,14 +157,16 @@ async fn settle(
         Ok(response) => Outcome::Status(response.head.status),
         Err(FetchError::Failed(failure)) => Outcome::Failed(failure.kind),
         Err(FetchError::Disallowed(_)) => Outcome::Disallowed,
-        Err(FetchError::Deferred(_)) => {
-            if fetch.sent {
-                icon.edit().redirects = fetch.resumption();
-            }
-            return;
-        }
+        Err(FetchError::Deferred(_)) => return suspend(icon, fetch),
     };
     icon.edit().checked(cx.time(), fetch.attempt(outcome));
+}
+
+/// Stores how far a check got, so that no redirect is asked for twice.
+fn suspend(icon: &Held<IconRecord>, fetch: &Fetch) {
+    if fetch.sent {
+        icon.edit().redirects = fetch.resumption();
+    }
 }
 
 impl IconRecord {

@@ -7,7 +7,7 @@ use crate::publisher::{Landing, RetryAfter, Scope, WireFault};
 use crate::scenario::Mark::{Labelled, Read};
 use crate::scenario::{Scenario, Step, Stop, UserAction};
 use crate::time::{DAY, HOUR, MINUTE, NEVER, SECOND};
-use crate::web::Resource;
+use crate::web::{Post, Resource};
 
 const FEED: Resource = Resource::Feed(0);
 
@@ -79,6 +79,26 @@ pub const STORIES: &[Story] = &[
         name: "a-redirect-that-waits-is-dropped-with-its-last-subscriber",
         scenario: || redirected_to_a_held_host(UserAction::Remove { reader: 0, feed: 0 }),
         moral: |run| run.statuses(Resource::Feed(1)).starts_with(&[200, 304]),
+    },
+    Story {
+        name: "pages-that-a-removed-account-s-add-queued-wait-for-the-next-delivery",
+        scenario: || {
+            (web(&[0], 3 * DAY).with(|web| web.feeds[0].articles = Some(1)))
+                .fault(Scope::Feed(0), 0..SECOND, Wire(WireFault::Slow(3 * SECOND)))
+                .ask(
+                    0,
+                    UserAction::Add {
+                        reader: 1,
+                        feed: 0,
+                        by_page: false,
+                    },
+                )
+                .ask(SECOND, UserAction::StartOver(1))
+                .add(5 * SECOND, 0)
+        },
+        moral: |run| {
+            (0..3).any(|number| run.times(Resource::Article(Post { blog: 0, number }), HOUR) != [0])
+        },
     },
 ];
 
