@@ -101,8 +101,9 @@ fn feed_on_time(
             .iter()
             .for_each(|&at| latest.may_have_failed(at + MINUTE));
         if let Some(fetch) = next {
-            // Another lane's request leaves the wait as it was.
-            if fetch.lane != Lane::Scheduled && fetch.start() < latest.due {
+            // Another lane's request, or another feed's redirect, leaves the wait as it was.
+            let is_refresh = fetch.lane == Lane::Scheduled && fetch.resource == resource;
+            if !is_refresh && fetch.start() < latest.due {
                 latest.due += evidence.time_lost(from..until);
             }
             latest.learn(evidence, feed, fetch);

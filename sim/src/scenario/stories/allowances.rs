@@ -2,12 +2,12 @@
 
 use super::{Story, imported, web};
 use crate::publisher::FaultKind::{Status, Wire};
-use crate::publisher::StatusFault::Throttle;
+use crate::publisher::StatusFault::{Fixed, Throttle};
 use crate::publisher::{Landing, RetryAfter, Scope, WireFault};
 use crate::scenario::Mark::{Labelled, Read};
 use crate::scenario::{Scenario, Step, Stop, UserAction};
 use crate::time::{DAY, HOUR, MINUTE, NEVER, SECOND};
-use crate::web::{Post, Resource};
+use crate::web::{Freshness, Post, Resource};
 
 const FEED: Resource = Resource::Feed(0);
 
@@ -93,12 +93,25 @@ pub const STORIES: &[Story] = &[
                         by_page: false,
                     },
                 )
-                .ask(SECOND, UserAction::StartOver(1))
+                .ask(0, UserAction::StartOver(1))
                 .add(5 * SECOND, 0)
         },
         moral: |run| {
             (0..3).any(|number| run.times(Resource::Article(Post { blog: 0, number }), HOUR) != [0])
         },
+    },
+    Story {
+        name: "time-lost-to-a-clock-still-counts-after-another-feed-s-redirect",
+        scenario: || {
+            imported(&[0, 1], 3 * DAY)
+                .with(|web| web.feeds[1].freshness = Some((Freshness::MaxAge, DAY)))
+                .down(HOUR..9 * HOUR, Stop::Clean)
+                .then(2 * HOUR, Step::JumpClock(-400 * DAY.cast_signed()))
+                .fault(Scope::Feed(1), HOUR..10 * HOUR, Status(Fixed(502)))
+                .redirect(HOUR, &[(301, None)], Landing::Feed(1))
+                .fault(Scope::Feed(0), 10 * HOUR..NEVER, Status(Fixed(410)))
+        },
+        moral: |run| run.times(Resource::Feed(1), HOUR).contains(&32),
     },
 ];
 
