@@ -174,9 +174,19 @@ impl<'a> Evidence<'a> {
                 .iter()
                 .any(|(at, jump)| *jump < 0 && unstored.contains(at))
         };
+        // A start that is cut short before its first commit stores no time.
+        let since = |outage: &Outage| {
+            let earlier = self.log.outages.iter().rev().filter(|it| it.up < outage.up);
+            earlier.fold(outage.from, |from, it| {
+                match from < stored_by(self.log, it.up) {
+                    true => it.from,
+                    false => from,
+                }
+            })
+        };
         outages
             .filter(set_back)
-            .map(|outage| outage.up - outage.from + HEARTBEAT)
+            .map(|outage| outage.up - since(outage) + HEARTBEAT)
             .sum()
     }
 

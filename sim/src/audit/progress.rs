@@ -137,6 +137,17 @@ impl Latest {
             };
             self.due = self.due.max(end + jittered(asked.max(12 * HOUR)).min(DAY));
         }
+        // No refresh begins while an add checks the feed, and its last hops may leave no trace.
+        if fetch.lane == Lane::FirstAdd && fetch.outcome() == Outcome::Unfinished {
+            let adds = evidence
+                .readers
+                .asks(feed)
+                .filter(|ask| ask.action.joiner().is_some());
+            let ends = adds
+                .filter(|ask| ask.covers(end))
+                .map(|ask| ask.end.min(evidence.log.end));
+            self.due = ends.fold(self.due, Millis::max);
+        }
         if fetch.lane == Lane::Scheduled && !(fetch.succeeded() && is_kept) {
             self.gone |= fetch.outcome() == Outcome::Status(410);
             if is_kept {

@@ -47,7 +47,14 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
                         previous <= heard + DISPATCH && ask.at <= fetch.start()
                     }
                     UserAction::Import { .. } => {
-                        (previous..=fetch.start()).contains(&ask.at)
+                        // It may take effect only after a preview that was asked for beside it.
+                        let is_beside = |other: &Ask| {
+                            other.action == UserAction::Preview(feed) && other.covers(ask.at)
+                        };
+                        let is_late =
+                            previous <= ask.end && evidence.readers.asks(feed).any(is_beside);
+                        (previous <= ask.at || is_late)
+                            && ask.at <= fetch.start()
                             && !evidence
                                 .readers
                                 .is_subscribed_throughout(feed, ask.at.saturating_sub(1)..ask.end)

@@ -55,8 +55,10 @@ impl PageHost {
 }
 
 impl PageRecord {
+    /// A page that robots.txt has only ever disallowed has not been asked for either.
     pub(super) fn is_untried(&self) -> bool {
-        self.history.0.is_empty() && self.next_hop().hops == 0
+        let mut attempts = self.history.0.iter();
+        attempts.all(|attempt| attempt.outcome == Outcome::Disallowed) && self.next_hop().hops == 0
     }
 
     pub(super) fn was_skipped(&self) -> bool {

@@ -24,9 +24,17 @@ impl Change<'_> {
             || self.may_be_back(post)
             || self.was_ever_ruled(post, Mark::Hidden)
             || self.was_ever_ruled(post, Mark::Read);
+        // Leaving parts two copies that marks keep, and a return may not join one that is read.
+        let may_be_parted = |id| {
+            let mut earlier = self.before.into_iter().flat_map(|before| before.open(id));
+            self.of(post).has_left
+                && after.open(id).is_some_and(Entry::is_kept)
+                && earlier.all(|it| it.has(Mark::Read))
+        };
         let is_just_read = self.markings_of(post).any(|one| {
             one.mark == Mark::Read
                 && one.on
+                && !may_be_parted(one.id)
                 && one.outcome == Some((self.number, true))
                 && after
                     .open(one.id)

@@ -38,6 +38,7 @@ struct Change<'a> {
 struct Circumstances {
     /// The latest time at which the reader may have joined or left one.
     came_or_went: Option<Millis>,
+    has_left: bool,
     is_merged: bool,
     may_be_in_catalogue: bool,
     /// How many of them the reader may have had.
@@ -133,6 +134,7 @@ impl Circumstances {
             };
             let mut merges = evidence.merges.values();
             Circumstances {
+                has_left: own.clone().any(|ask| ask.action.leaver().is_some()),
                 came_or_went: own.map(|ask| ask.end).max(),
                 is_merged: merges.any(|(into, at)| *at <= until && feeds.contains(into)),
                 may_be_in_catalogue: asks

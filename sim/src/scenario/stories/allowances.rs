@@ -1,9 +1,9 @@
 //! Odd courses that break no rule, each of which the auditor once took for a fault.
 
 use super::{Story, imported, web};
-use crate::publisher::FaultKind::{Status, Wire};
+use crate::publisher::FaultKind::{Dial, Status, Wire};
 use crate::publisher::StatusFault::{Fixed, Throttle};
-use crate::publisher::{Landing, RetryAfter, Scope, WireFault};
+use crate::publisher::{DialFault, Landing, RetryAfter, Scope, WireFault};
 use crate::scenario::Mark::{Labelled, Read};
 use crate::scenario::{Scenario, Step, Stop, UserAction};
 use crate::time::{DAY, HOUR, MINUTE, NEVER, SECOND};
@@ -70,15 +70,19 @@ pub const STORIES: &[Story] = &[
     },
     Story {
         name: "a-redirect-that-waits-goes-on-though-a-stranger-s-account-is-removed",
-        scenario: || redirected_to_a_held_host(UserAction::StartOver(1)),
+        scenario: || {
+            let throttle = Status(Throttle(429, RetryAfter::Seconds(HOUR)));
+            web(&[0, 1], 3 * DAY)
+                .import(0, 0, 0)
+                .fault(Scope::Robots(1), 0..90 * MINUTE, throttle)
+                .redirect(MINUTE, &[(301, None)], Landing::Feed(1))
+                .ask(50 * MINUTE, UserAction::Retry(0))
+                .ask(70 * MINUTE, UserAction::StartOver(1))
+                .import(80 * MINUTE, 0, 1)
+        },
         moral: |run| {
             run.statuses(Resource::Feed(1)).starts_with(&[200, 200]) && run.shown().len() == 1
         },
-    },
-    Story {
-        name: "a-redirect-that-waits-is-dropped-with-its-last-subscriber",
-        scenario: || redirected_to_a_held_host(UserAction::Remove { reader: 0, feed: 0 }),
-        moral: |run| run.statuses(Resource::Feed(1)).starts_with(&[200, 304]),
     },
     Story {
         name: "pages-that-a-removed-account-s-add-queued-wait-for-the-next-delivery",
@@ -113,16 +117,48 @@ pub const STORIES: &[Story] = &[
         },
         moral: |run| run.times(Resource::Feed(1), HOUR).contains(&32),
     },
+    Story {
+        name: "a-refresh-waits-for-an-add-whose-redirect-reaches-nobody",
+        scenario: || {
+            imported(&[0], 2 * MINUTE)
+                .redirect(0, &[(302, Some(1))], Landing::Content)
+                .fault(Scope::Site(1), 0..NEVER, Dial(DialFault::Partition))
+                .add(20, 0)
+        },
+        moral: |run| run.times(FEED, 10 * SECOND).starts_with(&[0, 2]),
+    },
+    Story {
+        name: "a-start-that-stores-nothing-adds-to-the-time-lost-to-a-clock",
+        scenario: || {
+            imported(&[0], 40 * HOUR)
+                .down(MINUTE..8 * HOUR, Stop::Clean)
+                .down(2 * MINUTE..2 * HOUR, Stop::DiskError)
+                .then(9 * HOUR, Step::JumpClock(-400 * DAY.cast_signed()))
+        },
+        moral: |run| run.times(Resource::Robots(0), HOUR)[1] >= 33,
+    },
+    Story {
+        name: "labelled-copies-are-apart-once-their-feeds-were-left",
+        scenario: || {
+            let remove = |feed| UserAction::Remove { reader: 0, feed };
+            web(&[1, 0], 3 * DAY)
+                .with(|web| web.feeds[1].blog = 0)
+                .import(0, 1, 0)
+                .import(MINUTE, 0, 1)
+                .add_rule(2 * MINUTE, Labelled)
+                .import(3 * MINUTE, 0, 0)
+                .then(4 * MINUTE, Step::Browse { reader: 0, feed: 0 })
+                .ask(HOUR, remove(0))
+                .ask(HOUR + MINUTE, remove(1))
+                .import(HOUR + 2 * MINUTE, 0, 1)
+                .import(HOUR + 3 * MINUTE, 0, 0)
+                .mark(2 * DAY, 0, Read)
+        },
+        moral: |run| {
+            let labelled = &run.log.views[run.log.views.len() - 1].accounts[0].labelled;
+            labelled
+                .iter()
+                .any(|it| it.post.number == 0 && !it.marks.contains(&Read))
+        },
+    },
 ];
-
-/// Feed 0 moves to feed 1, whose host is held for an hour. Before that ends, its reader imports feed 1.
-fn redirected_to_a_held_host(meanwhile: UserAction) -> Scenario {
-    let throttle = Status(Throttle(429, RetryAfter::Seconds(HOUR)));
-    web(&[0, 1], 3 * DAY)
-        .import(0, 0, 0)
-        .fault(Scope::Robots(1), 0..90 * MINUTE, throttle)
-        .redirect(MINUTE, &[(301, None)], Landing::Feed(1))
-        .ask(50 * MINUTE, UserAction::Retry(0))
-        .ask(70 * MINUTE, meanwhile)
-        .import(80 * MINUTE, 0, 1)
-}

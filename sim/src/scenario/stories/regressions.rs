@@ -182,4 +182,21 @@ pub const STORIES: &[Story] = &[
         },
         moral: |run| run.statuses(Resource::DeclaredIcon(0)) == [302, 200],
     },
+    Story {
+        name: "pages-that-robots-txt-had-closed-are-sampled-like-new-ones",
+        scenario: || {
+            imported(&[0], 32 * DAY)
+                .with(|web| (web.feeds[0].articles, web.feeds[0].window) = (Some(1), 30))
+                .with(|web| (web.feeds[0].period, web.feeds[0].etag) = (99 * DAY, false))
+                .robots(1, 0..DAY, "User-agent: *\nDisallow: /\n")
+                .fault(Scope::Pages(1), 0..NEVER, Status(Fixed(404)))
+        },
+        moral: |run| {
+            let page = |number| Resource::Article(Post { blog: 0, number });
+            (0..30)
+                .flat_map(|number| run.statuses(page(number)))
+                .count()
+                == 11
+        },
+    },
 ];
