@@ -43,9 +43,9 @@ pub const STORIES: &[Story] = &[
     },
     Story {
         name: "old-validators-do-not-vouch-for-a-response-that-a-kill-lost",
-        scenario: || Scenario {
-            slow_disk: vec![HOUR + SECOND..HOUR + MINUTE],
-            ..imported(&[0], 3 * DAY)
+        scenario: || {
+            imported(&[0], 3 * DAY)
+                .slow_disk(HOUR + SECOND..HOUR + MINUTE)
                 .fault(
                     Scope::Feed(0),
                     HOUR..HOUR + SECOND,
@@ -131,8 +131,8 @@ pub const STORIES: &[Story] = &[
         name: "a-start-that-stores-nothing-adds-to-the-time-lost-to-a-clock",
         scenario: || {
             imported(&[0], 40 * HOUR)
-                .down(MINUTE..8 * HOUR, Stop::Clean)
-                .down(2 * MINUTE..2 * HOUR, Stop::DiskError)
+                .down(MINUTE..8 * HOUR, Stop::Kill)
+                .down(HOUR..3 * HOUR, Stop::DiskError)
                 .then(9 * HOUR, Step::JumpClock(-400 * DAY.cast_signed()))
         },
         moral: |run| run.times(Resource::Robots(0), HOUR)[1] >= 33,

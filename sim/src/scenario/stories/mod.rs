@@ -147,6 +147,11 @@ impl Scenario {
         self.then(during.start, stop)
     }
 
+    fn slow_disk(mut self, during: Range<Millis>) -> Scenario {
+        self.slow_disk.push(during);
+        self
+    }
+
     /// From `since` on, feed 0 answers with these redirects.
     fn redirect(self, since: Millis, hops: &[(u16, Option<usize>)], landing: Landing) -> Scenario {
         let hops = hops.to_vec();

@@ -4,7 +4,7 @@ use super::{Story, imported, web};
 use crate::publisher::FaultKind::{Redirect as Redirected, Status, Wire};
 use crate::publisher::StatusFault::{Fixed, Throttle};
 use crate::publisher::{Landing, Redirect, RetryAfter, Scope, WireFault};
-use crate::scenario::{Mark, Scenario, Stop, UserAction};
+use crate::scenario::{Mark, Stop, UserAction};
 use crate::time::{DAY, HOUR, MINUTE, NEVER, SECOND};
 use crate::web::{Freshness, Post, Resource};
 
@@ -168,17 +168,15 @@ pub const STORIES: &[Story] = &[
                 hops: vec![(302, None)],
                 landing: Landing::Content,
             });
-            Scenario {
-                slow_disk: vec![2 * SECOND..MINUTE],
-                ..(web(&[0], 3 * DAY).with(|web| web.feeds[0].declares_icon = true))
-                    .fault(Scope::Icons(0), 0..HOUR, detour)
-                    .fault(
-                        Scope::Icons(0),
-                        0..SECOND,
-                        Wire(WireFault::Slow(3 * SECOND)),
-                    )
-                    .add(0, 0)
-            }
+            (web(&[0], 3 * DAY).with(|web| web.feeds[0].declares_icon = true))
+                .slow_disk(2 * SECOND..MINUTE)
+                .fault(Scope::Icons(0), 0..HOUR, detour)
+                .fault(
+                    Scope::Icons(0),
+                    0..SECOND,
+                    Wire(WireFault::Slow(3 * SECOND)),
+                )
+                .add(0, 0)
         },
         moral: |run| run.statuses(Resource::DeclaredIcon(0)) == [302, 200],
     },
