@@ -65,6 +65,17 @@ fn h6_a_fixed_limit_refuses_under_one_request_in_ten_whatever_it_advises() {
 }
 
 #[test]
+fn h6_a_feed_that_is_tried_once_a_day_is_not_starved_by_its_robots_file() {
+    let mut world = World::new();
+    let id = world.follow(FEED, status(500));
+    world.run_for(4 * DAY);
+    world.serve(FEED, feed());
+    limit(&mut world, "blog.example", MINUTE, |_| None);
+    world.run_for(4 * DAY);
+    assert!(world.feed(id).last_success.is_some());
+}
+
+#[test]
 fn h6_the_pace_starts_at_the_retry_after_survives_a_kill_and_relaxes() {
     for (asked, start) in [(8, 8), (3000, 60)] {
         let mut world = World::new();
@@ -158,6 +169,19 @@ fn h6_a_redirect_keeps_the_pace_and_a_robots_file_may_still_redirect() {
     world.log.retain(|sent| sent.request.kind != Kind::Robots);
     assert_rarely_refused(&world, "two hops");
     assert!(world.feed(id).last_success.unwrap().0 > 2 * DAY - 2 * HOUR);
+}
+
+#[test]
+fn h6_a_pace_counts_the_request_that_a_sibling_host_redirected() {
+    let mut world = World::new();
+    let target = "https://www.blog.example/feed";
+    world.serve(target, feed());
+    let id = world.follow(FEED, redirect(302, target));
+    world.run_for(HOUR);
+    limit(&mut world, "blog.example", 10 * SECOND, Some);
+    world.run_for(10 * DAY);
+    assert_rarely_refused(&world, "two hosts");
+    assert!(world.feed(id).last_success.unwrap().0 > 9 * DAY);
 }
 
 #[test]

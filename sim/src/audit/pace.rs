@@ -48,15 +48,20 @@ impl Paces {
         in_force.map(|(_, turn)| *turn).max().unwrap_or(0)
     }
 
-    /// Each request that did not wait in the platform's line, with each host whose turn it may have taken.
+    /// Each request that did not wait in the platform's line or was redirected, with each host whose
+    /// turn it may have taken.
     pub fn turns_lost<'a>(&self, evidence: &Evidence<'a>) -> Vec<(usize, Hop<'a>)> {
         let platform = (0..self.0.len()).filter(|&host| is_on_platform(host));
-        let jumps_the_line = |hop: &Hop| {
-            let host = evidence.web.host(hop.place().site);
-            self.longest(host, hop.at) == LINE && is_unpaced(evidence, *hop)
+        let takes_turn = |&(host, hop): &(usize, Hop)| {
+            let own = evidence.web.host(hop.place().site);
+            let jumps_the_line = self.longest(own, hop.at) == LINE && is_unpaced(evidence, hop);
+            let may_refer = self.longest(host, hop.end) > 0 && hop.received("location").is_some();
+            jumps_the_line || may_refer
         };
-        let hops = Hop::all(evidence.log).filter(jumps_the_line);
-        Vec::from_iter(hops.flat_map(|hop| platform.clone().map(move |host| (host, hop))))
+        let is_on_platform = |hop: &Hop| is_on_platform(evidence.web.host(hop.place().site));
+        let hops = Hop::all(evidence.log).filter(is_on_platform);
+        let pairs = hops.flat_map(|hop| platform.clone().map(move |host| (host, hop)));
+        pairs.filter(takes_turn).collect()
     }
 }
 
@@ -111,9 +116,16 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
             limiters.entry(limiter).or_default().push(hop);
         }
     }
+    let paces = Paces::new(evidence);
+    let host = |hop: Hop| evidence.web.host(hop.place().site);
     for hops in limiters.values() {
         let unpaced = hops.iter().filter(|hop| is_unpaced(evidence, **hop));
-        let excused = LESSONS + unpaced.count();
+        // Until two hosts have refused together, nothing shows that they share a limit.
+        let unshared = hops.windows(2).filter(|pair| {
+            let (before, hop) = (pair[0], pair[1]);
+            is_refused(hop) && host(before) != host(hop) && paces.longest(host(hop), hop.at) < LINE
+        });
+        let excused = LESSONS + unpaced.count() + unshared.count();
         let refused = hops.iter().filter(|hop| is_refused(**hop)).count();
         let last = hops[hops.len() - 1];
         findings.on(last).expect(

@@ -32,6 +32,11 @@ pub fn domain_of(url: &Url) -> Option<&str> {
     url.domain().and_then(|_| psl::domain_str(name_of(url)))
 }
 
+/// Whether two addresses are on different hosts of one registrable domain.
+pub(super) fn are_siblings(one: &Url, other: &Url) -> bool {
+    name_of(one) != name_of(other) && domain_of(one).is_some_and(|it| domain_of(other) == Some(it))
+}
+
 impl Host {
     pub async fn load(cx: &Cx, url: &Url) -> Host {
         let key = HostKey::of(url);
@@ -107,6 +112,15 @@ impl Host {
     pub(super) fn note_departure(&self, pace: Pace) {
         for row in self.paced_rows(pace) {
             row.edit().pace.note_request(self.cx.time());
+        }
+    }
+
+    /// A sibling has redirected us here. If the two share a limit, only this host ever refuses, so
+    /// its own pace has to count that request too.
+    pub(super) fn note_referral(&self) {
+        let now = self.cx.time();
+        if self.record.get().pace.gap(now).is_some() {
+            self.record.edit().pace.note_request(now);
         }
     }
 

@@ -139,10 +139,14 @@ impl Fetch {
             if self.form.is_some() && response.head.status == 303 {
                 return Ok(response);
             }
-            match self.redirects.follow(&response.head, self.cx.now().wall) {
-                Some(next) => self.redirects = next.map_err(FetchError::Failed)?,
-                None => return Ok(response),
+            let Some(next) = self.redirects.follow(&response.head, self.cx.now().wall) else {
+                return Ok(response);
+            };
+            let next = next.map_err(FetchError::Failed)?;
+            if host::are_siblings(&self.redirects.url, &next.url) {
+                Host::load(&self.cx, &next.url).await.note_referral();
             }
+            self.redirects = next;
             last_host = Some(host);
         }
     }

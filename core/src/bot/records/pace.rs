@@ -29,7 +29,7 @@ pub struct LearntPace {
     accepted: u32,
     /// Requests that were accepted in close succession, up to the last.
     burst: u32,
-    /// Refusals that came after the pace had worked.
+    /// Refusals that came after the pace had worked, or had lapsed.
     relapses: u8,
     /// When the gap began to run.
     last: Time,
@@ -53,12 +53,16 @@ pub(crate) struct TooSoon {
 impl LearntPace {
     /// The time to leave between requests, if any.
     pub fn gap(&self, now: Time) -> Option<Duration> {
-        let memory = doubled(policy::PACE_MEMORY, self.relapses).min(policy::PACE_MEMORY_MAX);
-        let (_, gap) = self.lesson.filter(|(at, _)| now < *at + memory)?;
+        let (_, gap) = self.lesson.filter(|(at, _)| now < *at + self.memory())?;
         let patience = policy::PACE_PATIENCE << self.relapses.min(PATIENCE_DOUBLINGS);
         let halvings = (self.accepted.checked_sub(patience)).map_or(0, |past| 1 + past / STEP);
         let millis = (gap.as_millis() as u64).checked_shr(halvings)?;
         (millis > 0).then(|| Duration::from_millis(millis))
+    }
+
+    /// How long the last lesson lasts.
+    fn memory(&self) -> Duration {
+        doubled(policy::PACE_MEMORY, self.relapses).min(policy::PACE_MEMORY_MAX)
     }
 
     /// When the next request may go, if the last was no earlier than `last_request`.
@@ -91,10 +95,12 @@ impl LearntPace {
         let gap = match lesson {
             // The request was on its way before we knew.
             Some((at, _)) if refusal.sent < at => return,
-            Some((_, taught)) => {
+            Some((at, taught)) => {
                 let doubled = self.gap(now).unwrap_or_default() * 2;
                 let at_once = (self.burst <= 1).then_some(taught.max(LEAST_GAP));
-                self.relapses = self.relapses.saturating_add((self.accepted > 1).into());
+                // A feed that is tried once a day would otherwise always find the pace just gone.
+                let is_relapse = self.accepted > 1 || at + self.memory() <= now;
+                self.relapses = self.relapses.saturating_add(is_relapse.into());
                 (share.max(doubled).max(at_once.unwrap_or_default())).min(policy::PACE_MAX)
             }
             None => {

@@ -1,11 +1,14 @@
 //! Whole hosts: their rate limits, the operator's orders, and the bot's own outage.
 
 use super::{Story, imported};
-use crate::publisher::{Advice, DialFault, FaultKind, Limiter, RetryAfter, Scope, StatusFault};
+use crate::publisher::{
+    Advice, DialFault, FaultKind, Landing, Limiter, RetryAfter, Scope, StatusFault,
+};
 use crate::run::Run;
 use crate::scenario::{Scenario, Stop, UserAction};
 use crate::time::{DAY, HOUR, MINUTE, Millis, NEVER, SECOND};
-use crate::web::{Resource, Site};
+use crate::web::Freshness::MaxAge;
+use crate::web::{Feed, Resource, Site};
 
 const fn one_in(window: Millis, advice: Advice) -> FaultKind {
     FaultKind::Limit(Limiter {
@@ -36,6 +39,12 @@ fn spread(sites: &[usize], end: Millis) -> Scenario {
     scenario
 }
 
+/// One feed, which one host of the platform redirects to another.
+fn referred(end: Millis) -> Scenario {
+    let scenario = spread(&[3], end).with(|web| web.feeds[0] = Feed::plain(0, 2));
+    scenario.redirect(0, &[(302, Some(3))], Landing::Content)
+}
+
 /// The operator refreshes every feed each hour, so that they always come in a crowd.
 fn crowded(scenario: Scenario) -> Scenario {
     let hours = 1..scenario.end / HOUR;
@@ -52,6 +61,23 @@ impl Run {
 }
 
 pub const STORIES: &[Story] = &[
+    Story {
+        name: "a-feed-that-is-tried-once-a-day-gets-past-a-limit-that-robots-txt-uses-up",
+        scenario: || {
+            let broken = FaultKind::Status(StatusFault::Fixed(500));
+            imported(&[0], 8 * DAY)
+                .fault(Scope::Feed(0), 0..4 * DAY, broken)
+                .fault(
+                    Scope::Site(0),
+                    4 * DAY..NEVER,
+                    one_in(MINUTE, Advice::Nothing),
+                )
+        },
+        moral: |run| {
+            let statuses = run.statuses(Resource::Feed(0));
+            (statuses.windows(4)).any(|it| it == [500, 429, 429, 200])
+        },
+    },
     Story {
         name: "a-limit-of-one-a-minute-is-learnt",
         scenario: || {
@@ -90,6 +116,23 @@ pub const STORIES: &[Story] = &[
             crowded(spread(&[2, 3, 4], 3 * DAY)).fault(Scope::Platform, 0..NEVER, limit)
         },
         moral: |run| (2..20).contains(&run.responses(429)) && run.responses(304) > 150,
+    },
+    Story {
+        name: "a-redirect-to-a-sibling-that-shares-the-limit-keeps-its-pace",
+        scenario: || {
+            let limit = one_in(10 * SECOND, Advice::RetryAfter);
+            referred(10 * DAY).fault(Scope::Platform, HOUR..NEVER, limit)
+        },
+        moral: |run| (2..20).contains(&run.responses(429)) && run.responses(304) > 100,
+    },
+    Story {
+        name: "a-robots-file-that-a-sibling-s-redirect-gets-refused-teaches-no-pace",
+        scenario: || {
+            let limit = one_in(10 * SECOND, Advice::RetryAfter);
+            (referred(10 * DAY).with(|web| web.feeds[0].freshness = Some((MaxAge, 2 * HOUR))))
+                .fault(Scope::Platform, SECOND..NEVER, limit)
+        },
+        moral: |run| run.statuses(Resource::Robots(3)).len() > 20 && run.responses(304) > 20,
     },
     Story {
         name: "a-host-that-states-its-limit-refuses-nothing",
