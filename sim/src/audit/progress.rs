@@ -10,6 +10,7 @@ use super::moves::Homes;
 use super::waits::{GONE, backoff, freshness};
 use super::{Check, Findings, articles, cadence, icons, offline, pages};
 use crate::log::Lane;
+use crate::scenario::UserAction;
 use crate::time::{DAY, HOUR, MINUTE, Millis, Stamp};
 use crate::web::{Place, Resource};
 
@@ -106,7 +107,7 @@ fn feed_on_time(
             if !is_refresh && fetch.start() < latest.due {
                 latest.due += evidence.time_lost(from..until);
             }
-            latest.learn(evidence, feed, fetch);
+            latest.learn(evidence, availability, feed, fetch);
             homes.learn(evidence, fetch);
         }
         previous = next;
@@ -124,7 +125,13 @@ impl Latest {
         self.due = self.due.max(at + wait);
     }
 
-    fn learn(&mut self, evidence: &Evidence, feed: usize, fetch: &Fetch) {
+    fn learn(
+        &mut self,
+        evidence: &Evidence,
+        availability: &Availability,
+        feed: usize,
+        fetch: &Fetch,
+    ) {
         let (end, is_kept) = (fetch.end(), evidence.is_kept(feed, fetch));
         if fetch.succeeded() {
             if is_kept {
@@ -150,13 +157,16 @@ impl Latest {
         }
         if fetch.lane == Lane::Scheduled && !(fetch.succeeded() && is_kept) {
             self.gone |= fetch.outcome() == Outcome::Status(410);
-            if is_kept {
+            if is_kept && !is_dropped(evidence, feed, fetch) {
                 self.pending.clear();
             }
             self.pending.extend(fetch.pending.clone());
-            self.may_have_failed(match fetch.outcome() {
-                // The last hop of a chain that leads nowhere leaves no trace, and may wait out stops.
-                Outcome::Astray => stored_by(evidence.log, evidence.next_chance(end)),
+            // A last hop that is refused leaves no trace, and may first wait out stops or its host.
+            self.may_have_failed(match (fetch.outcome(), &fetch.pending) {
+                (Outcome::Astray, _) => stored_by(evidence.log, evidence.next_chance(end)),
+                (_, Some(next)) if has_asked_to_wait(evidence, next, end) => {
+                    availability.deadline(fetch.resource, next, end).0
+                }
                 _ => end,
             });
         }
@@ -164,4 +174,23 @@ impl Latest {
             .due
             .max(end + jittered(fetch.last().retry_after().unwrap_or(0)));
     }
+}
+
+/// Whether the feed may have been left while a reader's retry waited for this fetch's next hop.
+/// Nothing of such a fetch is stored.
+fn is_dropped(evidence: &Evidence, feed: usize, fetch: &Fetch) -> bool {
+    let readers = &evidence.readers;
+    let mut retries = (readers.asks(feed)).filter(|ask| ask.action == UserAction::Retry(feed));
+    fetch.outcome() == Outcome::Unfinished
+        && retries.any(|ask| ask.covers(fetch.end()) && readers.left_during(feed, ask.at..ask.end))
+}
+
+/// Whether an address sent a `Retry-After` that may still run at `at`, or later (F5).
+fn has_asked_to_wait(evidence: &Evidence, place: &Place, at: Millis) -> bool {
+    let hops = evidence.at_host(evidence.web.host(place.site));
+    let mut own = hops.map(|(.., hop)| hop).filter(|hop| hop.place() == place);
+    own.any(|hop| {
+        let lost = || evidence.time_lost(hop.end..at);
+        (hop.retry_after()).is_some_and(|wait| at <= hop.end + wait + lost())
+    })
 }

@@ -1,9 +1,9 @@
 //! Odd courses that break no rule, each of which the auditor once took for a fault.
 
 use super::{Story, imported, web};
-use crate::publisher::FaultKind::{Dial, Status, Wire};
+use crate::publisher::FaultKind::{Dial, Redirect as Redirected, Status, Wire};
 use crate::publisher::StatusFault::{Fixed, Throttle};
-use crate::publisher::{DialFault, Landing, RetryAfter, Scope, WireFault};
+use crate::publisher::{DialFault, Landing, Redirect, RetryAfter, Scope, WireFault};
 use crate::scenario::Mark::{Labelled, Read};
 use crate::scenario::{Scenario, Step, Stop, UserAction};
 use crate::time::{DAY, HOUR, MINUTE, NEVER, SECOND};
@@ -126,6 +126,41 @@ pub const STORIES: &[Story] = &[
                 .add(20, 0)
         },
         moral: |run| run.times(FEED, 10 * SECOND).starts_with(&[0, 2]),
+    },
+    Story {
+        name: "a-block-stands-if-the-feed-is-left-while-a-retry-s-redirect-waits",
+        scenario: || {
+            let detour = Redirected(Redirect {
+                hops: vec![(302, Some(1))],
+                landing: Landing::Content,
+            });
+            let throttle = Status(Throttle(429, RetryAfter::Seconds(MINUTE)));
+            imported(&[0], 3 * DAY)
+                .robots(1, 0..DAY, "User-agent: SereneReader\nDisallow: /\n")
+                .fault(Scope::Feed(0), 0..SECOND, throttle)
+                .fault(Scope::Feed(0), SECOND..HOUR, detour)
+                .redirect(HOUR, &[(302, None)], Landing::Content)
+                .ask(2 * HOUR, UserAction::Retry(0))
+                .ask(
+                    2 * HOUR + SECOND * 9,
+                    UserAction::Remove { reader: 0, feed: 0 },
+                )
+                .import(3 * HOUR, 0, 0)
+        },
+        moral: |run| run.times(FEED, HOUR).starts_with(&[0, 0, 2, 24]),
+    },
+    Story {
+        name: "a-redirect-that-waits-for-its-host-then-fails-on-a-retry-after",
+        scenario: || {
+            let throttle = Status(Throttle(429, RetryAfter::Seconds(2 * DAY)));
+            (web(&[0, 1, 1], 3 * DAY).import(0, 0, 1).import(0, 0, 2))
+                .fault(Scope::Feed(1), HOUR..2 * HOUR, throttle)
+                .redirect(HOUR, &[(301, None)], Landing::Feed(1))
+                .ask(HOUR, UserAction::Retry(1))
+                .ask(HOUR + MINUTE, UserAction::RefreshAll)
+                .import(HOUR + 2 * MINUTE, 0, 0)
+        },
+        moral: |run| (run.times(FEED, 15 * MINUTE)).starts_with(&[4, 9]),
     },
     Story {
         name: "a-start-that-stores-nothing-adds-to-the-time-lost-to-a-clock",
