@@ -46,7 +46,7 @@ pub async fn prune(cx: &Cx, keys: Vec<Key>) -> Answer {
                 unlink_if_erased(cx, key).await;
                 delete_if(cx, key, |row: &AddressRecord| row.is_spent(now)).await;
             }
-            Key::Host(key) => delete_if(cx, key, |row: &HostRecord| row.is_spent(now)).await,
+            Key::Host(key) => delete_if(cx, key, |row: &HostRecord| row.is_spent(cx.now())).await,
             Key::Robots(key) => delete_if(cx, key, |row: &RobotsRecord| row.is_spent(now)).await,
             Key::Page(key) => {
                 let is_done = |row: &PageRecord| matches!(row.state, PageState::Done { .. });

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Activity, LearntPace, Reach, UrlKey};
 use crate::bot::policy;
 use crate::bot::robots::Rules;
-use crate::time::Time;
+use crate::time::{Now, Time};
 
 /// A registrable domain has such a row too, of which only the pace is used.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,12 +62,14 @@ impl HostRecord {
         self.controls.paused || self.holds.iter().any(|hold| now < hold.until)
     }
 
-    /// Whether no wait can depend on the row any more, so that it may be deleted.
-    pub fn is_spent(&self, now: Time) -> bool {
-        self.holds.iter().all(|hold| hold.until <= now)
+    /// Whether no wait or report can depend on the row any more, so that it may be deleted. A host
+    /// that blocks us shows only in its activity, since it is asked for robots.txt alone.
+    pub fn is_spent(&self, now: Now) -> bool {
+        self.holds.iter().all(|hold| hold.until <= now.time)
             && self.controls == Controls::default()
-            && self.pace.is_spent(now)
-            && (self.last_request).is_none_or(|last| last + policy::CRAWL_DELAY_MAX <= now)
+            && self.pace.is_spent(now.time)
+            && (self.last_request).is_none_or(|last| last + policy::CRAWL_DELAY_MAX <= now.time)
+            && self.activity.recent(now.wall).next().is_none()
     }
 }
 

@@ -30,7 +30,7 @@ pub fn chores() -> Vec<Chore> {
         bot_rows(ADDRESSES, Key::Address, |_, row, now| {
             row.is_spent(now.time)
         }),
-        bot_rows(HOSTS, Key::Host, |_, row, now| row.is_spent(now.time)),
+        bot_rows(HOSTS, Key::Host, |_, row, now| row.is_spent(now)),
         bot_rows(ROBOTS, Key::Robots, |_, row, now| row.is_spent(now.time)),
     ];
     chores.extend(pages());

@@ -184,4 +184,20 @@ pub const STORIES: &[Story] = &[
             shown.all(|feed| feed.state == "ok") && (0..5).all(is_prompt)
         },
     },
+    Story {
+        name: "a-host-that-blocks-us-is-remembered-and-so-witnesses-our-outage",
+        scenario: || {
+            let offline = FaultKind::Dial(DialFault::Offline);
+            let blocked = "User-agent: SereneReader\nDisallow: /\n";
+            let mut scenario = spread(&[0, 1, 2, 3, 4], 3 * DAY).robots(0, 0..NEVER, blocked);
+            // This makes housekeeping come between the two reads of robots.txt.
+            scenario.retention = Some(DAY);
+            (0..5).fold(scenario, |it, host| {
+                it.fault(Scope::Site(host), DAY..36 * HOUR, offline.clone())
+            })
+        },
+        moral: |run| {
+            (1..5).all(|feed| (run.times(Resource::Feed(feed), 10 * MINUTE)).contains(&(36 * 6)))
+        },
+    },
 ];
