@@ -5,8 +5,8 @@ use serene_core::bot::command::Command;
 use serene_core::bot::records::{FeedId, Key, Row};
 use serene_core::time::Wall;
 
-use crate::script::{DAY, HOUR, MINUTE, Script, quiet_feed, redirect, status};
-use crate::world::{EPOCH, World, assert_waits};
+use crate::script::{DAY, HOUR, MINUTE, SECOND, Script, feed, quiet_feed, redirect, status};
+use crate::world::{BEN, EPOCH, World, assert_waits};
 
 const FEED: &str = "https://blog.example/feed";
 const OTHER: &str = "https://other.example/feed";
@@ -83,6 +83,21 @@ fn f3_a_feed_that_has_learnt_nothing_learns_from_its_next_full_response() {
     world.serve(FEED, daily_at(9));
     world.run_until_count(FEED, 4);
     assert_eq!(usual_hour(&mut world, id), Some(9));
+}
+
+#[test]
+fn f3_entries_that_another_response_brought_meanwhile_are_no_new_posts() {
+    let mut world = World::new();
+    let long_ago = Some(Wall(EPOCH - 400 * DAY as i64));
+    let silent = feed().summary(|summary| summary.dates = vec![long_ago]);
+    let id = world.follow(FEED, silent.clone().taking(10 * SECOND));
+    world.run_for(SECOND);
+    world.serve(FEED, silent);
+    world.serve(OTHER, redirect(301, FEED));
+    world.add_as(BEN, OTHER).unwrap();
+    world.run_for(7 * HOUR);
+    assert_eq!(world.count(FEED), 2);
+    assert_eq!(world.feed(id).failures, 0);
 }
 
 #[test]

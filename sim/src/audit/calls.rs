@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::evidence::Evidence;
 use super::fetch::Hop;
-use super::hosts::hold;
+use super::hosts::{hold, is_heard};
 use super::{Check, DISPATCH, Findings};
 use crate::log::{Ask, CALLER_HEADER};
 use crate::scenario::UserAction;
@@ -67,7 +67,7 @@ fn asked_wait<'a>(evidence: &Evidence<'a>, call: Hop) -> Option<(Hop<'a>, Millis
             true => hop.retry_after().max(hold(hop)),
             false => hold(hop).filter(|_| hop.end + DISPATCH < call.at),
         };
-        Some((hop, hop.end + wait.filter(|_| hop.is_sure(evidence.log))?))
+        Some((hop, hop.end + wait.filter(|_| is_heard(evidence, hop))?))
     });
     waits.max_by_key(|(_, until)| *until)
 }

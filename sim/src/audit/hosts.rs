@@ -19,6 +19,12 @@ pub fn hold(hop: Hop) -> Option<Millis> {
     refusal.max(reset).map(|hold| hold.min(HOUR))
 }
 
+/// Whether the bot must have taken in a response's headers. One whose body breaks off is a failure,
+/// whatever they say of a limit.
+pub fn is_heard(evidence: &Evidence, hop: Hop) -> bool {
+    hop.is_sure(evidence.log) && (hop.complete || hop.status() != Some(200))
+}
+
 pub fn audit(evidence: &Evidence, findings: &mut Findings) {
     for host in 0..evidence.web.sites.len() {
         let mut last_scheduled: Option<Hop> = None;
@@ -84,9 +90,7 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
                 }
             }
             counted.extend((!fetch.resource.is_robots()).then_some(hop));
-            // A response whose body breaks off is a failure, whatever its headers say of a limit.
-            let is_heard = hop.is_sure(evidence.log) && (hop.complete || hop.status() != Some(200));
-            if let Some(wait) = hold(hop).filter(|_| is_heard) {
+            if let Some(wait) = hold(hop).filter(|_| is_heard(evidence, hop)) {
                 holds.push((hop, fetch.resource, hop.end + wait));
             }
         }

@@ -209,7 +209,9 @@ impl Page {
             }
             _ if !fetch.sure => {
                 // Whatever came of it, it may be all that is left of this round's 429s.
-                self.throttle = self.throttle.map(|_| Some(0));
+                let may_have_asked =
+                    self.throttle.is_some() || fetch.last().retry_after().is_some();
+                self.throttle = may_have_asked.then_some(Some(0));
                 self.fail(from)
             }
             Outcome::Body(_) => {

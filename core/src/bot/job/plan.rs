@@ -25,7 +25,8 @@ impl FeedRecord {
     ) {
         let now = cx.now();
         // After a move the entries were not compared with the stored ones, so all of them seem new.
-        let was_compared = fetch.new_address().is_none();
+        // Nor need they have been with those of a response that was stored meanwhile.
+        let was_compared = fetch.new_address().is_none() && self.last_success <= Some(fetch.began);
         let listing = summary.map(|summary| Listing {
             dates: &summary.dates,
             new: if was_compared {

@@ -1,9 +1,11 @@
 //! Odd courses that break no rule, each of which the auditor once took for a fault.
 
 use super::{Story, imported, web};
-use crate::publisher::FaultKind::{Dial, Redirect as Redirected, Status, Wire};
+use crate::publisher::FaultKind::{Dial, Limit, Redirect as Redirected, Status, Wire};
 use crate::publisher::StatusFault::{Fixed, Throttle};
-use crate::publisher::{DialFault, Landing, Redirect, RetryAfter, Scope, WireFault};
+use crate::publisher::{
+    Advice, DialFault, Landing, Limiter, Redirect, RetryAfter, Scope, WireFault,
+};
 use crate::scenario::Mark::{Labelled, Read};
 use crate::scenario::{Scenario, Step, Stop, UserAction};
 use crate::time::{DAY, HOUR, MINUTE, NEVER, SECOND};
@@ -161,6 +163,35 @@ pub const STORIES: &[Story] = &[
                 .import(HOUR + 2 * MINUTE, 0, 0)
         },
         moral: |run| (run.times(FEED, 15 * MINUTE)).starts_with(&[4, 9]),
+    },
+    Story {
+        name: "a-call-need-not-heed-the-limit-of-a-response-that-broke-off",
+        scenario: || {
+            let limit = Limit(Limiter {
+                requests: 1,
+                window: MINUTE,
+                advice: Advice::Remaining,
+            });
+            (imported(&[0], 3 * DAY).fault(Scope::Feed(0), 0..SECOND, Wire(WireFault::Drip)))
+                .fault(Scope::Feed(0), 0..SECOND, limit)
+                .ask(70 * SECOND, UserAction::Call { reader: 0, site: 0 })
+        },
+        moral: |run| run.times(Resource::Service(0), SECOND) == [70],
+    },
+    Story {
+        name: "a-retry-after-just-before-a-kill-may-still-set-a-page-s-rest",
+        scenario: || {
+            let (asking, bare) = (Throttle(429, RetryAfter::Seconds(SECOND)), Fixed(429));
+            (imported(&[0], 3 * DAY).with(|web| web.feeds[0].articles = Some(1)))
+                .with(|web| (web.feeds[0].window, web.feeds[0].etag) = (1, false))
+                .fault(Scope::Pages(1), 0..SECOND, Status(asking))
+                .fault(Scope::Pages(1), SECOND..HOUR, Status(bare))
+                .stop(SECOND, Stop::Kill, 0)
+        },
+        moral: |run| {
+            run.statuses(Resource::Article(Post { blog: 0, number: 0 }))
+                == [429, 429, 429, 429, 200]
+        },
     },
     Story {
         name: "a-start-that-stores-nothing-adds-to-the-time-lost-to-a-clock",
