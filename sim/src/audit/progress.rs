@@ -163,7 +163,7 @@ impl Latest {
             self.pending.extend(fetch.pending.clone());
             // A last hop that is refused leaves no trace, and may first wait out stops or its host.
             self.may_have_failed(match (fetch.outcome(), &fetch.pending) {
-                (Outcome::Astray, _) => stored_by(evidence.log, evidence.next_chance(end)),
+                (Outcome::Astray, _) => stored_by(evidence.log, resumed(evidence, fetch)),
                 (_, Some(next)) if has_asked_to_wait(evidence, next, end) => {
                     availability.deadline(fetch.resource, next, end).0
                 }
@@ -183,6 +183,18 @@ fn is_dropped(evidence: &Evidence, feed: usize, fetch: &Fetch) -> bool {
     let mut retries = (readers.asks(feed)).filter(|ask| ask.action == UserAction::Retry(feed));
     fetch.outcome() == Outcome::Unfinished
         && retries.any(|ask| ask.covers(fetch.end()) && readers.left_during(feed, ask.at..ask.end))
+}
+
+/// By when a fetch's next hop had its chance. One that a stop put off is queued, and so waits out
+/// a `Retry-After` that the feed sent in another lane meanwhile.
+fn resumed(evidence: &Evidence, fetch: &Fetch) -> Millis {
+    let restart = evidence.next_chance(fetch.end());
+    if fetch.sure {
+        return restart;
+    }
+    let earlier = (evidence.of(fetch.resource)).take_while(|other| other.start() <= restart);
+    let waits = earlier.filter_map(|it| Some(it.end() + jittered(it.last().retry_after()?)));
+    evidence.next_chance(waits.fold(restart, Millis::max))
 }
 
 /// Whether an address sent a `Retry-After` that may still run at `at`, or later (F5).

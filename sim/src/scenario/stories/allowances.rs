@@ -194,6 +194,25 @@ pub const STORIES: &[Story] = &[
         },
     },
     Story {
+        name: "a-refused-hop-that-a-stop-put-off-waits-out-a-vetting-s-retry-after",
+        scenario: || {
+            let throttle = Status(Throttle(503, RetryAfter::Seconds(HOUR)));
+            let vetted = MINUTE..MINUTE + SECOND;
+            imported(&[0], 3 * DAY)
+                .fault(Scope::Feed(0), vetted.clone(), throttle)
+                .fault(
+                    Scope::Feed(0),
+                    MINUTE..2 * MINUTE,
+                    Wire(WireFault::Slow(3 * SECOND)),
+                )
+                .redirect(0, &[(302, None)], Landing::PrivateAddress)
+                .ask(vetted.start, UserAction::Vet(0))
+                .ask(vetted.end, UserAction::Retry(0))
+                .stop(vetted.end + 3 * SECOND, Stop::Clean, 0)
+        },
+        moral: |run| run.times(FEED, 30 * MINUTE).starts_with(&[0, 0, 0, 3]),
+    },
+    Story {
         name: "a-start-that-stores-nothing-adds-to-the-time-lost-to-a-clock",
         scenario: || {
             imported(&[0], 40 * HOUR)
