@@ -94,7 +94,8 @@ impl<'a> Availability<'a> {
                 .max()
                 .unwrap_or(0);
             let after = |delay| free + jittered(delay) + REACTION;
-            // An order that comes while the request waits makes it wait longer.
+            // A pace or an order that comes while the request waits makes it wait longer.
+            let delay = delay.max(self.paces.longest(host, after(delay)));
             let orders = self.evidence.orders_at(host, free..NEVER);
             let deadline = orders.fold(after(delay), |deadline, order| {
                 match order.possible.start <= deadline {

@@ -135,6 +135,21 @@ pub const STORIES: &[Story] = &[
         moral: |run| run.statuses(Resource::Robots(3)).len() > 20 && run.responses(304) > 20,
     },
     Story {
+        name: "a-platform-s-pace-also-holds-a-request-that-was-already-waiting",
+        scenario: || {
+            let refusal = FaultKind::Status(StatusFault::Fixed(429));
+            let mut scenario = spread(&[2, 3, 2, 2], 3 * DAY);
+            scenario.steps.clear();
+            (scenario.fault(Scope::Feed(0), 0..NEVER, refusal.clone()))
+                .fault(Scope::Feed(1), 0..NEVER, refusal)
+                .ask(0, UserAction::Vet(0))
+                .import(100 * SECOND, 0, 2)
+                .import(101 * SECOND, 0, 3)
+                .ask(150 * SECOND, UserAction::Vet(1))
+        },
+        moral: |run| run.times(Resource::Feed(3), 10 * SECOND)[0] == 21,
+    },
+    Story {
         name: "a-host-that-states-its-limit-refuses-nothing",
         scenario: || {
             let limit = one_in(20 * SECOND, Advice::Remaining);
