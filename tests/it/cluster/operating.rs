@@ -87,6 +87,13 @@ fn nodes_say_that_the_database_is_away_and_keep_the_wait_that_came_meanwhile() {
     wait_until("it is healthy", || {
         daemons[0].get("/healthz", &[]).status == 200
     });
+    // Pages are served at once, but commands only after each node's next heartbeat.
+    for daemon in &daemons {
+        wait_until("its log says so", || {
+            (daemon.process.stderr().lines())
+                .any(|line| line.contains("the database is back") && !line.contains("until"))
+        });
+    }
     wait_until("the wait is stored", || {
         nodes[0].column(&["feeds"], "last_error")[0]
             .as_str()
