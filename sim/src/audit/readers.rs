@@ -137,9 +137,14 @@ fn spell(feed: usize, join: &Ask, asks: &[&Ask]) -> Option<Spell> {
         .filter(|ask| ask.action.leaver() == Some(reader));
     let surely_left = removals.clone().filter(|ask| {
         let is_this_feed = ask.action.feeds().iter().all(|&left| left == feed);
-        is_this_feed && ask.at > join.end && ask.was_granted()
+        // While an account is being removed, its reader acts for a new one.
+        let is_replaced = (removals.clone()).any(|it| {
+            it.action == UserAction::StartOver(reader) && join.at <= it.end && it.covers(ask.at)
+        });
+        let is_own = !is_replaced || ask.action == UserAction::StartOver(reader);
+        is_this_feed && is_own && ask.at > join.end && ask.was_granted()
     });
-    let perhaps_left = removals
+    let perhaps_left = (removals.clone())
         .filter(|ask| ask.end >= join.at)
         .map(|ask| ask.at)
         .min();
