@@ -34,7 +34,7 @@ pub async fn take_turn(cx: Cx, mut turn: Turn, id: FeedId) {
         let _lock = cx.lock(Key::Icon(key_of(icon))).await;
         if icon.get().is_due(Lane::Scheduled, cx.time()) {
             let mut fetch = begin(&cx, icon, Lane::Scheduled, WaitPolicy::Turn(turn.host));
-            let result = fetch.run_in(&mut turn, || feed.is_subscribed()).await;
+            let result = fetch.run_in(&mut turn, || feed.is_established()).await;
             cx.passes.borrow_mut().count_request(Kind::Icon, fetch.sent);
             settle(&cx, icon, &fetch, result).await;
         }
@@ -56,7 +56,8 @@ pub async fn at_first_add(cx: &Cx, feed: &Feed) {
         let mut goes_on = lock.is_some() && cx.time() < deadline;
         if goes_on && icon.get().is_due(Lane::FirstAdd, cx.time()) {
             let mut fetch = begin(cx, &icon, Lane::FirstAdd, wait_policy);
-            let result = fetch.run(|| cx.time() < deadline).await;
+            let wanted = || feed.is_established() && cx.time() < deadline;
+            let result = fetch.run(wanted).await;
             goes_on = match &result {
                 Err(FetchError::Deferred(_)) => false,
                 // Our own haste says nothing about the icon.
@@ -78,6 +79,10 @@ pub async fn at_first_add(cx: &Cx, feed: &Feed) {
 
 /// The first address that is due for a check. If what is stored decides the search, stores that.
 async fn next_to_check(cx: &Cx, feed: &Feed, lane: Lane) -> Option<Held<IconRecord>> {
+    // A feed that was left during the search may have been erased, and the icon that it named too.
+    if !feed.is_established() {
+        return None;
+    }
     let addresses = feed.get().icon_addresses();
     let loads: Vec<_> = addresses
         .iter()

@@ -181,6 +181,25 @@ pub const STORIES: &[Story] = &[
         moral: |run| run.statuses(Resource::DeclaredIcon(0)) == [302, 200],
     },
     Story {
+        name: "an-add-stops-seeking-the-icon-of-a-feed-that-was-erased",
+        scenario: || {
+            let add = UserAction::Add {
+                reader: 1,
+                feed: 0,
+                by_page: false,
+            };
+            (web(&[0], 3 * DAY).with(|web| web.feeds[0].declares_icon = true))
+                .fault(Scope::Icons(0), 0..DAY, Wire(WireFault::Slow(3 * SECOND)))
+                .ask(0, add)
+                .import(SECOND, 1, 0)
+                .ask(1500, UserAction::Retry(0))
+                .ask(2 * SECOND, UserAction::StartOver(1))
+                .fault(Scope::Feed(0), 2 * SECOND..MINUTE, Wire(WireFault::Silence))
+                .import(2500, 1, 0)
+        },
+        moral: |run| run.statuses(Resource::DeclaredIcon(0)) == [200],
+    },
+    Story {
         name: "pages-that-robots-txt-had-closed-are-sampled-like-new-ones",
         scenario: || {
             imported(&[0], 32 * DAY)
