@@ -7,7 +7,7 @@ use crate::disk;
 use crate::log::{Body, Delivery, Exchange, Lane, Log, Marking, SettingChange, Strike, View};
 use crate::publisher::{Fault, Scope};
 use crate::scenario::{Scenario, Setting, UserAction};
-use crate::time::{Millis, Stamp};
+use crate::time::{Millis, NEVER, Stamp};
 use crate::web::{Web, host_name};
 
 pub fn timeline(scenario: &Scenario, log: &Log) -> String {
@@ -22,7 +22,10 @@ pub fn timeline(scenario: &Scenario, log: &Log) -> String {
         let (name, scope) = (kind.name(), describe_scope(web, *scope));
         lines.push((
             during.start,
-            format!("fault on {scope}, until {}: {name}", Stamp(during.end)),
+            match during.end {
+                NEVER => format!("fault on {scope}, for good: {name}"),
+                end => format!("fault on {scope}, until {}: {name}", Stamp(end)),
+            },
         ));
     }
     for ask in &log.asks {

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::evidence::Evidence;
 use super::fetch::Outcome;
 use super::hosts::hold;
-use super::pace::Paces;
 use crate::publisher::DialFault;
 use crate::time::{DAY, HOUR, MINUTE, Millis, NEVER, SECOND};
 use crate::web::{Place, Resource};
@@ -22,7 +21,6 @@ pub struct Availability<'a> {
     evidence: &'a Evidence<'a>,
     /// For each host, the spans in which it was not free: in order, and apart.
     busy: Vec<Vec<Range<Millis>>>,
-    paces: Paces,
 }
 
 impl<'a> Availability<'a> {
@@ -46,8 +44,7 @@ impl<'a> Availability<'a> {
         for pause in evidence.orders.iter().filter(|order| order.paused) {
             busy[pause.host].push(pause.possible.clone());
         }
-        let paces = Paces::new(evidence);
-        for (host, hop) in paces.turns_lost(evidence) {
+        for (host, hop) in evidence.paces.turns_lost(evidence) {
             busy[host].push(hop.at..hop.end);
         }
         for fetch in &evidence.fetches {
@@ -68,14 +65,13 @@ impl<'a> Availability<'a> {
         Availability {
             evidence,
             busy: busy.into_iter().map(merged).collect(),
-            paces,
         }
     }
 
     /// The end of the first lull from `due` on that outlasts the crawl-delay, the host's pace and the
     /// operator's delay.
-    fn first_lull(&self, resource: Resource, site: usize, due: Millis) -> Millis {
-        let web = self.evidence.web;
+    pub fn first_lull(&self, resource: Resource, site: usize, due: Millis) -> Millis {
+        let Evidence { web, paces, .. } = self.evidence;
         let (host, busy) = (web.host(site), &self.busy[web.host(site)]);
         let mut upcoming = busy[busy.partition_point(|span| span.end <= due)..].iter();
         let mut free = due;
@@ -90,12 +86,12 @@ impl<'a> Availability<'a> {
             });
             let delay = beliefs
                 .map(|belief| belief.delay(resource))
-                .chain([self.paces.longest(host, free + REACTION)])
+                .chain([paces.longest(host, free + REACTION)])
                 .max()
                 .unwrap_or(0);
             let after = |delay| free + jittered(delay) + REACTION;
             // A pace or an order that comes while the request waits makes it wait longer.
-            let delay = delay.max(self.paces.longest(host, after(delay)));
+            let delay = delay.max(paces.longest(host, after(delay)));
             let orders = self.evidence.orders_at(host, free..NEVER);
             let deadline = orders.fold(after(delay), |deadline, order| {
                 match order.possible.start <= deadline {

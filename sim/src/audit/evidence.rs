@@ -7,6 +7,7 @@ use super::DISPATCH;
 use super::articles::Wishes;
 use super::controls::{self, Order};
 use super::fetch::{Fetch, Hop};
+use super::pace::Paces;
 use super::readers::{Readers, may_be_left_at};
 use super::robots::Knowledge;
 use crate::log::{Lane, Listing, Log, Outage};
@@ -25,6 +26,7 @@ pub struct Evidence<'a> {
     pub robots: Knowledge,
     pub orders: Vec<Order>,
     pub wishes: Wishes,
+    pub paces: Paces,
     by_resource: BTreeMap<Resource, Vec<usize>>,
     /// For each host, its exchanges as the number of a fetch and of a hop in it.
     by_host: Vec<Vec<(usize, usize)>>,
@@ -56,6 +58,7 @@ impl<'a> Evidence<'a> {
             robots: Knowledge::default(),
             orders: controls::orders(log),
             wishes: Wishes::default(),
+            paces: Paces::default(),
             by_resource: BTreeMap::new(),
             by_host: vec![Vec::new(); web.sites.len()],
             mishaps,
@@ -75,6 +78,7 @@ impl<'a> Evidence<'a> {
         evidence.readers = Readers::new(web, log, &evidence.merges);
         evidence.robots = Knowledge::new(&evidence);
         evidence.wishes = Wishes::new(&evidence);
+        evidence.paces = Paces::new(&evidence);
         evidence
     }
 

@@ -18,6 +18,7 @@ const RELAXED: (usize, Millis) = (200, 32 * DAY);
 const LINE: Millis = 15 * MINUTE;
 
 /// For each host: when the bot may be pacing it, and the longest that a turn may then take.
+#[derive(Default)]
 pub struct Paces(Vec<Vec<(Range<Millis>, Millis)>>);
 
 impl Paces {
@@ -52,16 +53,16 @@ impl Paces {
     /// turn it may have taken.
     pub fn turns_lost<'a>(&self, evidence: &Evidence<'a>) -> Vec<(usize, Hop<'a>)> {
         let platform = (0..self.0.len()).filter(|&host| is_on_platform(host));
-        let takes_turn = |&(host, hop): &(usize, Hop)| {
-            let own = evidence.web.host(hop.place().site);
-            let jumps_the_line = self.longest(own, hop.at) == LINE && is_unpaced(evidence, hop);
-            let may_refer = self.longest(host, hop.end) > 0 && hop.received("location").is_some();
-            jumps_the_line || may_refer
-        };
-        let is_on_platform = |hop: &Hop| is_on_platform(evidence.web.host(hop.place().site));
-        let hops = Hop::all(evidence.log).filter(is_on_platform);
-        let pairs = hops.flat_map(|hop| platform.clone().map(move |host| (host, hop)));
-        pairs.filter(takes_turn).collect()
+        let mut lost = Vec::new();
+        for own in platform.clone() {
+            for (.., hop) in evidence.at_host(own) {
+                let jumps_the_line = self.longest(own, hop.at) == LINE && is_unpaced(evidence, hop);
+                let may_refer = |host| refers(hop) && self.longest(host, hop.end) > 0;
+                let losers = (platform.clone()).filter(|&host| jumps_the_line || may_refer(host));
+                lost.extend(losers.map(|host| (host, hop)));
+            }
+        }
+        lost
     }
 }
 
@@ -79,6 +80,10 @@ fn is_unpaced(evidence: &Evidence, hop: Hop) -> bool {
 
 fn is_refused(hop: Hop) -> bool {
     hop.status() == Some(429)
+}
+
+fn refers(hop: Hop) -> bool {
+    hop.received("location").is_some()
 }
 
 fn own(evidence: &Evidence, host: usize) -> Vec<(Range<Millis>, Millis)> {
@@ -116,14 +121,18 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
             limiters.entry(limiter).or_default().push(hop);
         }
     }
-    let paces = Paces::new(evidence);
     let host = |hop: Hop| evidence.web.host(hop.place().site);
     for hops in limiters.values() {
         let unpaced = hops.iter().filter(|hop| is_unpaced(evidence, **hop));
-        // Until two hosts have refused together, nothing shows that they share a limit.
+        // Until two hosts have refused together, nothing shows that they share a limit. But a
+        // host's own pace counts the request that a sibling redirected to it.
         let unshared = hops.windows(2).filter(|pair| {
             let (before, hop) = (pair[0], pair[1]);
-            is_refused(hop) && host(before) != host(hop) && paces.longest(host(hop), hop.at) < LINE
+            let is_referred = refers(before) && hop.place().via().is_some();
+            is_refused(hop)
+                && host(before) != host(hop)
+                && !is_referred
+                && evidence.paces.longest(host(hop), hop.at) < LINE
         });
         let excused = LESSONS + unpaced.count() + unshared.count();
         let refused = hops.iter().filter(|hop| is_refused(**hop)).count();

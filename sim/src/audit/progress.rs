@@ -3,6 +3,8 @@
 //! This is the upper half of F3, F4, F7 and H4, and it shows that an import is due at once (F9), that
 //! a block lifts by itself (R3), and that no host delays another (H1).
 
+use std::collections::BTreeSet;
+
 use super::availability::{Availability, jittered};
 use super::evidence::{Evidence, stored_by};
 use super::fetch::{Fetch, Outcome};
@@ -10,7 +12,6 @@ use super::moves::Homes;
 use super::waits::{GONE, backoff, freshness};
 use super::{Check, Findings, articles, cadence, icons, offline, pages};
 use crate::log::Lane;
-use crate::scenario::UserAction;
 use crate::time::{DAY, HOUR, MINUTE, Millis, Stamp};
 use crate::web::{Place, Resource};
 
@@ -21,7 +22,7 @@ struct Latest {
     failures: u32,
     gone: bool,
     /// Where a redirect may be waiting.
-    pending: Vec<Place>,
+    pending: BTreeSet<Place>,
 }
 
 pub fn audit(evidence: &Evidence, findings: &mut Findings) {
@@ -144,31 +145,17 @@ impl Latest {
             };
             self.due = self.due.max(end + jittered(asked.max(12 * HOUR)).min(DAY));
         }
-        // No refresh begins while an add checks the feed, and its last hops may leave no trace.
-        if fetch.lane == Lane::FirstAdd && fetch.outcome() == Outcome::Unfinished {
-            let adds = evidence
-                .readers
-                .asks(feed)
-                .filter(|ask| ask.action.joiner().is_some());
-            let ends = adds
-                .filter(|ask| ask.covers(end))
-                .map(|ask| ask.end.min(evidence.log.end));
-            self.due = ends.fold(self.due, Millis::max);
-        }
+        let settled = settled_by(evidence, availability, feed, fetch);
+        // No refresh begins while an add checks the feed.
+        self.due = self.due.max(settled);
         if fetch.lane == Lane::Scheduled && !(fetch.succeeded() && is_kept) {
             self.gone |= fetch.outcome() == Outcome::Status(410);
-            if is_kept && !is_dropped(evidence, feed, fetch) {
+            // Nothing is stored of a fetch whose feed is left between two hops.
+            if is_kept && fetch.outcome() != Outcome::Unfinished {
                 self.pending.clear();
             }
             self.pending.extend(fetch.pending.clone());
-            // A last hop that is refused leaves no trace, and may first wait out stops or its host.
-            self.may_have_failed(match (fetch.outcome(), &fetch.pending) {
-                (Outcome::Astray, _) => stored_by(evidence.log, resumed(evidence, fetch)),
-                (_, Some(next)) if has_asked_to_wait(evidence, next, end) => {
-                    availability.deadline(fetch.resource, next, end).0
-                }
-                _ => end,
-            });
+            self.may_have_failed(settled);
         }
         self.due = self
             .due
@@ -176,33 +163,41 @@ impl Latest {
     }
 }
 
-/// Whether the feed may have been left while a reader's retry waited for this fetch's next hop.
-/// Nothing of such a fetch is stored.
-fn is_dropped(evidence: &Evidence, feed: usize, fetch: &Fetch) -> bool {
-    let readers = &evidence.readers;
-    let mut retries = (readers.asks(feed)).filter(|ask| ask.action == UserAction::Retry(feed));
-    fetch.outcome() == Outcome::Unfinished
-        && retries.any(|ask| ask.covers(fetch.end()) && readers.left_during(feed, ask.at..ask.end))
-}
-
-/// By when a fetch's next hop had its chance. One that a stop put off is queued, and so waits out
-/// a `Retry-After` that the feed sent in another lane meanwhile.
-fn resumed(evidence: &Evidence, fetch: &Fetch) -> Millis {
-    let restart = evidence.next_chance(fetch.end());
-    if fetch.sure {
-        return restart;
+/// By when a fetch was over. That is later than its last response if the next hop left no trace.
+///
+/// An add's hop is over with the add. A refresh's hop goes back to a queue if it cannot go at once,
+/// and there it waits out stops, a `Retry-After` that the feed sent in another lane, and its host.
+fn settled_by(
+    evidence: &Evidence,
+    availability: &Availability,
+    feed: usize,
+    fetch: &Fetch,
+) -> Millis {
+    let end = fetch.end();
+    match (fetch.lane, fetch.outcome()) {
+        (Lane::FirstAdd, Outcome::Unfinished) => {
+            let adds = evidence.readers.asks(feed);
+            let adds = adds.filter(|ask| ask.action.joiner().is_some() && ask.covers(end));
+            (adds.map(|ask| ask.end.min(evidence.log.end))).fold(end, Millis::max)
+        }
+        (Lane::Scheduled, Outcome::Unfinished | Outcome::Astray) => {
+            let chance = |due| match &fetch.pending {
+                Some(next) => availability.first_lull(fetch.resource, next.site, due),
+                None => evidence.next_chance(due),
+            };
+            let others = evidence.of(fetch.resource);
+            let tried = others.fold(chance(end), |tried, other| {
+                match other
+                    .last()
+                    .retry_after()
+                    .filter(|_| other.start() <= tried)
+                {
+                    Some(wait) => tried.max(chance(other.end() + jittered(wait))),
+                    None => tried,
+                }
+            });
+            stored_by(evidence.log, tried)
+        }
+        _ => end,
     }
-    let earlier = (evidence.of(fetch.resource)).take_while(|other| other.start() <= restart);
-    let waits = earlier.filter_map(|it| Some(it.end() + jittered(it.last().retry_after()?)));
-    evidence.next_chance(waits.fold(restart, Millis::max))
-}
-
-/// Whether an address sent a `Retry-After` that may still run at `at`, or later (F5).
-fn has_asked_to_wait(evidence: &Evidence, place: &Place, at: Millis) -> bool {
-    let hops = evidence.at_host(evidence.web.host(place.site));
-    let mut own = hops.map(|(.., hop)| hop).filter(|hop| hop.place() == place);
-    own.any(|hop| {
-        let lost = || evidence.time_lost(hop.end..at);
-        (hop.retry_after()).is_some_and(|wait| at <= hop.end + wait + lost())
-    })
 }

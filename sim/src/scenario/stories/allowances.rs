@@ -72,19 +72,15 @@ pub const STORIES: &[Story] = &[
     },
     Story {
         name: "a-redirect-that-waits-goes-on-though-a-stranger-s-account-is-removed",
-        scenario: || {
-            let throttle = Status(Throttle(429, RetryAfter::Seconds(HOUR)));
-            web(&[0, 1], 3 * DAY)
-                .import(0, 0, 0)
-                .fault(Scope::Robots(1), 0..90 * MINUTE, throttle)
-                .redirect(MINUTE, &[(301, None)], Landing::Feed(1))
-                .ask(50 * MINUTE, UserAction::Retry(0))
-                .ask(70 * MINUTE, UserAction::StartOver(1))
-                .import(80 * MINUTE, 0, 1)
-        },
+        scenario: || redirected_to_a_held_host(UserAction::StartOver(1)),
         moral: |run| {
             run.statuses(Resource::Feed(1)).starts_with(&[200, 200]) && run.shown().len() == 1
         },
+    },
+    Story {
+        name: "a-redirect-that-waits-is-dropped-with-its-last-subscriber",
+        scenario: || redirected_to_a_held_host(UserAction::Remove { reader: 0, feed: 0 }),
+        moral: |run| run.statuses(Resource::Feed(1)).starts_with(&[200, 304]),
     },
     Story {
         name: "pages-that-a-removed-account-s-add-queued-wait-for-the-next-delivery",
@@ -247,3 +243,15 @@ pub const STORIES: &[Story] = &[
         },
     },
 ];
+
+/// Feed 0 moves to feed 1, whose host is held for an hour. Before that ends, its reader imports feed 1.
+fn redirected_to_a_held_host(meanwhile: UserAction) -> Scenario {
+    let throttle = Status(Throttle(429, RetryAfter::Seconds(HOUR)));
+    web(&[0, 1], 3 * DAY)
+        .import(0, 0, 0)
+        .fault(Scope::Robots(1), 0..90 * MINUTE, throttle)
+        .redirect(MINUTE, &[(301, None)], Landing::Feed(1))
+        .ask(50 * MINUTE, UserAction::Retry(0))
+        .ask(70 * MINUTE, meanwhile)
+        .import(80 * MINUTE, 0, 1)
+}
