@@ -19,8 +19,11 @@ use serene_core::storage::{
 };
 use serene_core::time::Now;
 
-/// Enough for the upper pages of every table. The system's page cache stands behind it.
-const CACHE_BYTES: usize = 8 << 20;
+/// The cache is for the upper pages of every table, which are about one in this many. The system's
+/// page cache stands behind it. With the allocator's waste, it takes nearly twice its size.
+const CACHED_SHARE: u64 = 128;
+const LEAST_CACHE_BYTES: u64 = 2 << 20;
+const MOST_CACHE_BYTES: u64 = 8 << 20;
 
 type Bytes = &'static [u8];
 type Guard = redb::OwnedAccessGuard<Bytes>;
@@ -29,8 +32,9 @@ type Table = redb::ReadOnlyTable<Bytes, Bytes>;
 /// Opens or creates a database on any storage. Blocks.
 pub fn open_backend(backend: impl StorageBackend) -> Result<Database> {
     let open = || {
+        let cache = (backend.len()? / CACHED_SHARE).clamp(LEAST_CACHE_BYTES, MOST_CACHE_BYTES);
         Database::builder()
-            .set_cache_size(CACHE_BYTES)
+            .set_cache_size(cache as usize)
             .create_with_backend(backend)
     };
     guarded(open).map_err(|error| match error {
