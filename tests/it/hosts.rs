@@ -58,3 +58,15 @@ fn h7_the_report_agrees_with_the_publisher_s_log() {
         .start(&["host", HOST, "--delay", "1e9"])
         .exits_with(2);
 }
+
+#[test]
+fn the_report_keeps_the_token_in_another_reader_s_address_from_the_owner() {
+    let (serene, site) = (Serene::new(), Publisher::start());
+    let url = site.serve("/t0ken/feed", feed(&[item("a")]));
+    serene.run_with_input(&["user", "add", "ann"], "correct horse battery");
+    serene.run(&["add", &url, "--user", "ann"]);
+    let shown = || serene.json(&["host", HOST])["feeds"][0]["url"].clone();
+    assert_eq!(shown(), url.replace("t0ken/feed", "…"));
+    serene.run(&["add", &url]);
+    assert_eq!(shown(), url);
+}

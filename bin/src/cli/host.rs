@@ -130,7 +130,7 @@ async fn describe(cx: &mut Context, host: HostDetails, now: Wall) -> Result<()> 
     let left_out = feed_count - feeds.len() as u64;
     let feeds = feeds.into_iter().map(|feed| {
         let (state, subscribers) = (feed.state.name().into(), feed.subscribers.join(", "));
-        [feed.id.to_string(), state, subscribers, feed.url.into()]
+        [feed.id.to_string(), state, subscribers, feed.url]
     });
     let tables = [
         tallies(cx, ["DAY", "KIND"], days),

@@ -2,9 +2,7 @@
 
 use std::cmp::Reverse;
 
-use url::Url;
-
-use super::{accounts, subscriptions};
+use super::{OWNER, accounts, subscriptions};
 use crate::bot::records::{Controls, FeedId, FeedState, Tally};
 use crate::bot::store::{FEEDS, HOSTS, OUTAGE};
 use crate::storage::{Result, Transaction};
@@ -31,8 +29,9 @@ pub struct HostLists {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HostFeed {
     pub id: FeedId,
-    /// Without credentials.
-    pub url: Url,
+    /// Without credentials. A feed that only others read shows just its origin, since its path or
+    /// query may hold a token.
+    pub url: String,
     pub state: FeedState,
     /// The names of their accounts.
     pub subscribers: Vec<String>,
@@ -73,13 +72,18 @@ fn rank(ranking: &mut Vec<HostSummary>, host: &HostSummary, score: fn(&Tally) ->
 
 pub fn feed(tx: &Transaction, id: FeedId) -> Result<HostFeed> {
     let record = tx.need(FEEDS, id)?;
+    let (readers, url) = (subscriptions::subscribers(tx, id)?, record.address.public());
+    let url = match record.listed || readers.contains(&OWNER) {
+        true => url.into(),
+        false => format!("{}/…", url.origin().ascii_serialization()),
+    };
     let mut subscribers = Vec::new();
-    for account in subscriptions::subscribers(tx, id)? {
+    for account in readers {
         subscribers.extend(accounts::get(tx, account)?.map(|account| account.name));
     }
     Ok(HostFeed {
         id,
-        url: record.address.public(),
+        url,
         state: record.slot.state,
         subscribers,
     })

@@ -98,6 +98,7 @@ pub struct HostDay {
 #[derive(Serialize, ToSchema)]
 pub struct HostFeed {
     id: u64,
+    /// Only its origin and `/…`, unless the owner subscribes to it or it is in the catalogue.
     url: String,
     state: &'static str,
     /// The names of their accounts.
@@ -165,7 +166,7 @@ impl From<HostDetails> for Host {
         });
         let feeds = feeds.into_iter().map(|feed| HostFeed {
             id: feed.id.0,
-            url: feed.url.into(),
+            url: feed.url,
             state: feed.state.name(),
             subscribers: feed.subscribers,
         });
