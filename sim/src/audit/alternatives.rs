@@ -1,11 +1,14 @@
 //! I5: a page that stands in for a feed is read no more than it must be, and so are its links.
 
+use std::ops::Range;
+
 use super::evidence::Evidence;
 use super::fetch::{Fetch, Outcome};
+use super::offline::failures;
 use super::{Check, Findings};
 use crate::log::{Ask, Body, Lane};
 use crate::scenario::UserAction;
-use crate::time::MINUTE;
+use crate::time::{MINUTE, Millis};
 use crate::web::Resource;
 
 pub fn audit(evidence: &Evidence, findings: &mut Findings) {
@@ -46,6 +49,7 @@ fn imported_page(evidence: &Evidence, feed: usize, findings: &mut Findings) {
         if let Some(last) = previous.replace(page)
             && !evidence.readers.asks(feed).any(is_retry)
             && last.outcome() != Outcome::Unfinished
+            && !was_offline(evidence, last.end()..page.start())
         {
             let earliest = last.wait_begins() + 15 * MINUTE;
             findings
@@ -54,4 +58,9 @@ fn imported_page(evidence: &Evidence, feed: usize, findings: &mut Findings) {
                 .not_before(Check::ImportedPage, earliest);
         }
     }
+}
+
+/// The bot takes back the failures of its own outage, and with them their waits.
+fn was_offline(evidence: &Evidence, span: Range<Millis>) -> bool {
+    failures(evidence.log).any(|failure| span.contains(&failure.at))
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::availability::Availability;
 use super::evidence::Evidence;
 use super::{Check, DISPATCH, Findings};
-use crate::log::FailedConnect;
+use crate::log::{FailedConnect, Log};
 use crate::publisher::DialFault;
 use crate::time::{MINUTE, Millis, NEVER, SECOND};
 use crate::web::Resource;
@@ -17,10 +17,14 @@ const WITNESSES: usize = 5;
 /// How long the bot may wait for answers to other requests before it concludes.
 const DOUBT: Millis = 5 * SECOND;
 
+/// The attempts that failed because the bot was offline.
+pub fn failures(log: &Log) -> impl Iterator<Item = &FailedConnect> {
+    (log.failed_connects.iter()).filter(|it| it.cause == DialFault::Offline.name())
+}
+
 pub fn audit(evidence: &Evidence, availability: &Availability, findings: &mut Findings) {
     let log = evidence.log;
-    let failures = log.failed_connects.iter();
-    let failures: Vec<_> = (failures.filter(|it| it.cause == DialFault::Offline.name())).collect();
+    let failures = Vec::from_iter(failures(log));
     let exchanges_before = |at| log.exchanges.partition_point(|exchange| exchange.at <= at);
     for silence in failures.chunk_by(|a, b| exchanges_before(a.at) == exchanges_before(b.at)) {
         let earlier = log.exchanges[..exchanges_before(silence[0].at)].iter();

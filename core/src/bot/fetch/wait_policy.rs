@@ -9,7 +9,7 @@ use crate::bot::lane::Lane;
 use crate::bot::policy;
 use crate::bot::reason::Reason;
 use crate::bot::records::HostKey;
-use crate::bot::runtime::Cx;
+use crate::bot::runtime::{Cx, Event};
 use crate::time::Time;
 
 /// How long to leave a host alone when we, not it, are the trouble.
@@ -74,7 +74,11 @@ impl WaitPolicy {
             if limit < wait.until {
                 return Err(wait);
             }
-            cx.sleep_until(wait.until).await;
+            // An order of the operator's holds at once, also for a request that is waiting.
+            let controls = host.record.get().controls;
+            let has_changed = || (host.record.get().controls != controls).then_some(());
+            let order = cx.wait_for(Event::Controlled(host.key), has_changed);
+            cx.until(wait.until, order).await;
         }
     }
 }

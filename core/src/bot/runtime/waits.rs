@@ -18,6 +18,8 @@ pub enum Event {
     Arrived(FetchId),
     Unlocked(Key),
     HostSlotFree(HostKey),
+    /// The operator has changed a host's pause or delay.
+    Controlled(HostKey),
     /// Some work has ended.
     Progress,
 }

@@ -102,6 +102,32 @@ pub const STORIES: &[Story] = &[
         },
     },
     Story {
+        name: "a-retry-that-waits-goes-once-the-operator-lifts-the-delay",
+        scenario: || {
+            (imported(&[0], 10 * MINUTE).ask(MINUTE, control(false, 5 * MINUTE)))
+                .ask(4 * MINUTE, UserAction::Retry(0))
+                .ask(250 * SECOND, control(false, 0))
+        },
+        moral: |run| run.times(Resource::Feed(0), SECOND) == [0, 250],
+    },
+    Story {
+        name: "an-imported-page-whose-feeds-our-outage-hid-may-be-read-again-soon",
+        scenario: || {
+            let offline = FaultKind::Dial(DialFault::Offline);
+            let scenario = spread(&[0, 1, 2, 3, 4], 3 * DAY)
+                .with(|web| web.feeds.push(Feed::plain(5, 0)))
+                .robots(0, 0..NEVER, "User-agent: *\nCrawl-delay: 30\n")
+                .ask(HOUR, UserAction::ImportPage { reader: 0, feed: 5 })
+                .ask(63 * MINUTE, UserAction::RefreshAll)
+                .ask(72 * MINUTE, UserAction::RefreshAll);
+            (0..5).fold(scenario, |it, host| {
+                let during = HOUR + SECOND..70 * MINUTE;
+                it.fault(Scope::Site(host), during, offline.clone())
+            })
+        },
+        moral: |run| run.times(Resource::Home(5), 15 * MINUTE) == [4, 4],
+    },
+    Story {
         name: "a-delay-that-is-ordered-during-a-crawl-delay-draws-it-out",
         scenario: || {
             (imported(&[0, 0], 30 * MINUTE).robots(0, 0..NEVER, "User-agent: *\nCrawl-delay: 30\n"))
