@@ -7,7 +7,7 @@ use super::fetch::{Fetch, Outcome};
 use super::readers::Spell;
 use super::validators::Validators;
 use super::{Check, Findings};
-use crate::log::{Lane, Listing, Subscription, View};
+use crate::log::{Entry, Lane, Listing, Subscription, View};
 use crate::time::Millis;
 use crate::web::{Post, Resource};
 
@@ -206,7 +206,15 @@ fn nothing_extra(
         })
     };
     let mut seen = BTreeSet::new();
-    let extra = posts(shown).find(|post| !was_offered(post) || !seen.insert(*post));
+    // A merge leaves out an entry that is past retention, but an old id may bring it back.
+    let is_back = |entry: &Entry| {
+        let mut markings = evidence.log.markings.iter();
+        own.iter().any(|&feed| feed != shown.feed)
+            && evidence.may_have_expired(entry.post, at)
+            && markings.any(|one| one.id == entry.id && one.on && one.mark.keeps())
+    };
+    let extra = (shown.entries.iter())
+        .find(|entry| !was_offered(&entry.post) || !is_back(entry) && !seen.insert(entry.post));
     findings
         .at(at)
         .expect(Check::StoredOnce, extra.is_none(), || {

@@ -48,8 +48,15 @@ pub fn offers<'a>(
     let mut previewed = BTreeMap::new();
     let fetches = evidence.fetches.iter();
     let successes = fetches.filter(|fetch| fetch.lane != Lane::Admin && fetch.succeeded());
-    successes.filter_map(move |fetch| {
-        let Resource::Feed(feed) = fetch.resource else {
+    // What seems a redirect's last hop may be the other feed's own refresh.
+    let readings = successes.flat_map(|fetch| {
+        let reached = evidence.web.resource(fetch.last().place());
+        let other = reached.filter(|other| *other != fetch.resource);
+        let feeds = [fetch.resource].into_iter().chain(other);
+        feeds.map(move |resource| (resource, fetch))
+    });
+    readings.filter_map(move |(resource, fetch)| {
+        let Resource::Feed(feed) = resource else {
             return None;
         };
         let moments = [fetch.start(), fetch.end(), fetch.end() + DISPATCH];

@@ -285,8 +285,12 @@ impl<'a> Change<'a> {
             };
         }
         // A subscription starts with only the listed entries unread, and takes read marks with it.
+        // What retention took is read if it comes back, as it does from a feed's new address.
+        let may_be_back = self.may_be_back(post)
+            || self.evidence.may_have_expired(post, self.after.view.until)
+                && twins.clone().all(|twin| twin.id != entry.id);
         let is_familiar = twins.any(|twin| twin.id == entry.id && twin.is_kept())
-            || self.was_being_shown(entry) && !circumstances.is_merged && !self.may_be_back(post);
+            || self.was_being_shown(entry) && !circumstances.is_merged && !may_be_back;
         let goes_on = self.goes_on(post);
         let may_yield = circumstances.is_merged && circumstances.has_copies()
             || self.may_yield_to_twin(post, mark);

@@ -1,12 +1,12 @@
 //! Odd courses that break no rule, each of which the auditor once took for a fault.
 
 use super::{Story, imported, web};
-use crate::publisher::FaultKind::{Dial, Limit, Redirect as Redirected, Status, Wire};
+use crate::publisher::FaultKind::{Content, Dial, Limit, Redirect as Redirected, Status, Wire};
 use crate::publisher::StatusFault::{Fixed, Throttle};
 use crate::publisher::{
-    Advice, DialFault, Landing, Limiter, Redirect, RetryAfter, Scope, WireFault,
+    Advice, ContentFault, DialFault, Landing, Limiter, Redirect, RetryAfter, Scope, WireFault,
 };
-use crate::scenario::Mark::{Labelled, Read};
+use crate::scenario::Mark::{Labelled, Read, Starred};
 use crate::scenario::{Scenario, Step, Stop, UserAction};
 use crate::time::{DAY, HOUR, MINUTE, NEVER, SECOND};
 use crate::web::{Freshness, Post, Resource};
@@ -42,6 +42,36 @@ pub const STORIES: &[Story] = &[
         moral: |run| {
             (run.opened(1, run.log.markings[0].id)).is_some_and(|it| it.marks.contains(&Read))
         },
+    },
+    Story {
+        name: "what-retention-took-comes-back-read-from-a-new-address",
+        scenario: || Scenario {
+            retention: Some(15 * HOUR),
+            ..imported(&[0], 3 * DAY)
+                .with(|web| (web.feeds[0].period, web.feeds[0].etag) = (99 * DAY, false))
+                .stop(HOUR, Stop::Clean, 0)
+                .fault(
+                    Scope::Feed(0),
+                    DAY..58 * HOUR,
+                    Content(ContentFault::CutShort),
+                )
+                .redirect(DAY, &[(301, None)], Landing::Content)
+        },
+        moral: |run| run.shown() == [("ok", 2)],
+    },
+    Story {
+        name: "an-old-id-brings-back-an-entry-that-a-merge-had-left-out",
+        scenario: || Scenario {
+            retention: Some(6 * HOUR),
+            ..imported(&[0, 1], 3 * DAY)
+                .with(|web| (web.feeds[0].period, web.feeds[1].blog) = (99 * DAY, 0))
+                .add_rule(MINUTE, Labelled)
+                .then(DAY, Step::Browse { reader: 0, feed: 1 })
+                .set_mark(DAY + MINUTE, 0, Labelled, false)
+                .redirect(DAY + HOUR, &[(301, None)], Landing::Feed(1))
+                .mark(2 * DAY, 0, Starred)
+        },
+        moral: |run| run.shown() == [("ok", 4)],
     },
     Story {
         name: "old-validators-do-not-vouch-for-a-response-that-a-kill-lost",

@@ -1,8 +1,8 @@
 //! Pages that are read for their full articles.
 
-use super::{Story, imported};
-use crate::publisher::{FaultKind, Landing, Scope, StatusFault};
-use crate::scenario::{Mark, Scenario, Setting, Step, UserAction};
+use super::{Story, imported, web};
+use crate::publisher::{FaultKind, Landing, Scope, StatusFault, WireFault};
+use crate::scenario::{Mark, Scenario, Setting, Step, Stop, UserAction};
 use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
 use crate::web::{Post, Resource};
 
@@ -90,6 +90,23 @@ pub const STORIES: &[Story] = &[
                 .want_article_again(34 * DAY)
         },
         moral: |run| run.times(PAGE, MINUTE) == [2],
+    },
+    Story {
+        name: "a-refresh-that-seems-another-feed-s-redirect-queues-its-own-articles",
+        scenario: || {
+            let slow = FaultKind::Wire(WireFault::Slow(3 * SECOND));
+            web(&[0, 0], 3 * DAY)
+                .set(0, Setting::AllowArticles(true))
+                .redirect(0, &[(301, None)], Landing::Feed(1))
+                .fault(Scope::Feed(0), 0..SECOND, slow)
+                .slow_disk(2 * SECOND..4 * SECOND)
+                .import(0, 1, 0)
+                .stop(5 * SECOND, Stop::Kill, 0)
+                .import(10 * SECOND, 0, 1)
+                .robots(0, 0..HOUR, "User-agent: *\nCrawl-delay: 30\n")
+                .set(14 * SECOND, Setting::FeedArticles { feed: 1, on: true })
+        },
+        moral: |run| run.times(Resource::Article(Post { blog: 1, number: 0 }), 5 * MINUTE) == [0],
     },
 ];
 
