@@ -184,7 +184,9 @@ fn nothing_extra(
         .filter(|(_, (into, when))| *into == shown.feed && *when < at);
     let joined = |feed: &usize| {
         let mut spells = evidence.readers.spells(*feed).iter();
-        spells.any(|spell| spell.reader == shown.reader && spell.possible.contains(&at))
+        // A view may come just before a removal in the same millisecond.
+        let covers = |spell: &Spell| (spell.possible.start..=spell.possible.end).contains(&at);
+        spells.any(|spell| spell.reader == shown.reader && covers(spell))
     };
     let own: Vec<_> = merged
         .map(|(&feed, _)| feed)

@@ -135,6 +135,7 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
                     .on(hop)
                     .after(earlier)
                     .not_before(Check::PageRetry, at),
+                Next::Read if may_be_forgotten(evidence, post, earlier.end..hop.at) => {}
                 Next::Read => {
                     articles::again(evidence, post, previous.unwrap_or(fetch), fetch, findings)
                 }
@@ -151,6 +152,26 @@ fn linking(evidence: &Evidence, page: Resource) -> impl Iterator<Item = usize> +
     (0..feeds.len()).filter(
         move |&feed| matches!(page, Resource::Article(post) if post.blog == feeds[feed].blog),
     )
+}
+
+/// Whether a page that was read at the start of a span may be new to the bot again at its end: a feed
+/// took up its post a day or more later, when retention may have taken every entry that linked to it.
+fn may_be_forgotten(evidence: &Evidence, post: Post, span: Range<Millis>) -> bool {
+    let takes_up = |feed| {
+        let mut was_listed = false;
+        evidence.of(Resource::Feed(feed)).any(|fetch| {
+            let Some(listing) = fetch.listing() else {
+                return false;
+            };
+            let is_listed = listing.posts().any(|listed| listed == post);
+            let is_new = is_listed && !was_listed;
+            was_listed = is_listed && (was_listed || evidence.is_kept(feed, fetch));
+            is_new
+                && (span.start + DAY..=span.end).contains(&fetch.end())
+                && evidence.may_have_expired(post, fetch.end())
+        })
+    };
+    linking(evidence, Resource::Article(post)).any(takes_up)
 }
 
 /// A page that is left without a subscriber ends its round early.
@@ -279,7 +300,11 @@ fn previews(evidence: &Evidence, findings: &mut Findings) {
             let is_own = evidence.web.feeds[post.blog].articles.is_none();
             let fits = match has_image {
                 true => is_own || reads.clone().any(Fetch::gave_image),
-                false => !is_own && !stored.any(Fetch::gave_image),
+                false if is_own => false,
+                false => {
+                    !stored.any(Fetch::gave_image)
+                        || may_be_forgotten(evidence, post, read.end()..view.until)
+                }
             };
             findings.on(read.last()).require(Check::PageOnce, true);
             findings.on(read.last()).require(Check::PreviewStored, fits);

@@ -60,6 +60,19 @@ pub const STORIES: &[Story] = &[
         moral: |run| run.shown() == [("ok", 2)],
     },
     Story {
+        name: "a-page-that-retention-forgot-is-read-again-for-another-feed",
+        scenario: || Scenario {
+            retention: Some(6 * HOUR),
+            ..web(&[0, 1, 1], 3 * DAY)
+                .with(|web| (web.feeds[0].period, web.feeds[0].articles) = (99 * DAY, Some(0)))
+                .with(|web| web.feeds[2].blog = 0)
+                .import(0, 0, 0)
+                .redirect(HOUR, &[(301, None)], Landing::Feed(1))
+                .import(2 * DAY, 0, 2)
+        },
+        moral: |run| run.times(Resource::Article(Post { blog: 0, number: 0 }), DAY) == [0, 2],
+    },
+    Story {
         name: "an-old-id-brings-back-an-entry-that-a-merge-had-left-out",
         scenario: || Scenario {
             retention: Some(6 * HOUR),
