@@ -333,7 +333,8 @@ fn put_group(tx: &mut Transaction, account: AccountId, group: &[Place]) -> Resul
     })
 }
 
-/// Before the account leaves a stored feed: what was unread there becomes unread in its next copy.
+/// Before the account leaves a stored feed: the next copy of each original there takes its place,
+/// read or unread, so that later copies are folded into it.
 pub(super) fn leave(tx: &mut Transaction, account: AccountId, feed: FeedId) -> Result<()> {
     let leaving = ViewRow::of(tx, account, feed)?;
     let rows = tx.range(COPIES, (account, (feed, 0))..=(account, (feed, u32::MAX)))?;
@@ -346,9 +347,12 @@ pub(super) fn leave(tx: &mut Transaction, account: AccountId, feed: FeedId) -> R
                 false => tx.put(COPIES, (account, place), &rest)?,
             }
         }
-        if let Some(&(heir, heir_seq)) = others.first().filter(|_| !leaving.has(Mark::Read, seq)) {
-            let mut row = ViewRow::of(tx, account, heir)?;
-            row.unfold(&Seqs::from([heir_seq]));
+        if let Some(&(heir, heir_seq)) = others.first().filter(|_| !leaving.has(FOLDED, seq)) {
+            let (mut row, heir_seq) = (ViewRow::of(tx, account, heir)?, Seqs::from([heir_seq]));
+            match leaving.has(Mark::Read, seq) {
+                true => row.set(FOLDED, &heir_seq, false),
+                false => row.unfold(&heir_seq),
+            }
             row.save(tx, account, heir)?;
         }
     }

@@ -4,7 +4,7 @@ use super::{Story, imported, web};
 use crate::publisher::FaultKind::{Redirect as Redirected, Status, Wire};
 use crate::publisher::StatusFault::{Fixed, Throttle};
 use crate::publisher::{Landing, Redirect, RetryAfter, Scope, WireFault};
-use crate::scenario::{Mark, Stop, UserAction};
+use crate::scenario::{Mark, Step, Stop, UserAction};
 use crate::time::{DAY, HOUR, MINUTE, NEVER, SECOND};
 use crate::web::{Freshness, Post, Resource};
 
@@ -160,6 +160,22 @@ pub const STORIES: &[Story] = &[
                 .ask(9 * DAY, UserAction::Preview(0))
         },
         moral: |run| run.times(FEED, DAY) == [0, 8, 8],
+    },
+    Story {
+        name: "an-article-that-was-read-stays-read-when-its-first-feed-is-joined-again",
+        scenario: || {
+            (web(&[0, 1], 3 * DAY).import(0, 0, 0))
+                .with(|web| (web.feeds[0].period, web.feeds[1].blog) = (99 * DAY, 0))
+                .browse_and_mark(MINUTE, 0, Mark::Read)
+                .import(2 * MINUTE, 0, 1)
+                .then(3 * MINUTE, Step::Browse { reader: 0, feed: 1 })
+                .ask(HOUR, UserAction::Remove { reader: 0, feed: 0 })
+                .import(2 * HOUR, 0, 0)
+        },
+        moral: |run| {
+            let shown = &run.log.views[run.log.views.len() - 1].subscriptions;
+            shown.iter().map(|feed| feed.unread).sum::<u64>() == 2
+        },
     },
     Story {
         name: "an-icon-s-redirect-that-an-add-cannot-wait-for-is-not-sent-twice",
