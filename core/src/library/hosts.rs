@@ -29,8 +29,8 @@ pub struct HostLists {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HostFeed {
     pub id: FeedId,
-    /// Without credentials. A feed that only others read shows just its origin, since its path or
-    /// query may hold a token.
+    /// Without credentials. It is only the origin unless the owner subscribes or the feed is in the
+    /// catalogue, since a path or query may hold a token.
     pub url: String,
     pub state: FeedState,
     /// The names of their accounts.

@@ -49,7 +49,7 @@ fn imported_page(evidence: &Evidence, feed: usize, findings: &mut Findings) {
         if let Some(last) = previous.replace(page)
             && !evidence.readers.asks(feed).any(is_retry)
             && last.outcome() != Outcome::Unfinished
-            && !was_offline(evidence, last.end()..page.start())
+            && !is_hurried(evidence, last.end()..page.start())
         {
             let earliest = last.wait_begins() + 15 * MINUTE;
             findings
@@ -60,7 +60,9 @@ fn imported_page(evidence: &Evidence, feed: usize, findings: &mut Findings) {
     }
 }
 
-/// The bot takes back the failures of its own outage, and with them their waits.
-fn was_offline(evidence: &Evidence, span: Range<Millis>) -> bool {
+/// The bot takes back the failures of its own outage, so the operator's refresh takes in such a feed.
+fn is_hurried(evidence: &Evidence, span: Range<Millis>) -> bool {
+    let mut asks = evidence.log.asks.iter();
     failures(evidence.log).any(|failure| span.contains(&failure.at))
+        && asks.any(|ask| ask.action == UserAction::RefreshAll && span.contains(&ask.at))
 }

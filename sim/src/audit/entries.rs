@@ -7,7 +7,7 @@ use super::fetch::{Fetch, Outcome};
 use super::readers::Spell;
 use super::validators::Validators;
 use super::{Check, Findings};
-use crate::log::{Entry, Lane, Listing, Subscription, View};
+use crate::log::{Entry, Lane, Listing, Marking, Subscription, View};
 use crate::time::Millis;
 use crate::web::{Post, Resource};
 
@@ -189,6 +189,7 @@ fn nothing_extra(
         spells.any(|spell| spell.reader == shown.reader && covers(spell))
     };
     let own: Vec<_> = merged
+        .clone()
         .map(|(&feed, _)| feed)
         .chain([shown.feed])
         .filter(joined)
@@ -210,10 +211,15 @@ fn nothing_extra(
     let mut seen = BTreeSet::new();
     // A merge leaves out an entry that is past retention, but an old id may bring it back.
     let is_back = |entry: &Entry| {
-        let mut markings = evidence.log.markings.iter();
-        own.iter().any(|&feed| feed != shown.feed)
-            && evidence.may_have_expired(entry.post, at)
-            && markings.any(|one| one.id == entry.id && one.on && one.mark.keeps())
+        let brings_back = |one: &Marking| {
+            (one.reader, one.id) == (shown.reader, entry.id)
+                && one.on
+                && one.mark.keeps()
+                && one.outcome.is_none_or(|(_, accepted)| accepted)
+                && one.at <= at
+                && merged.clone().any(|(_, (_, when))| *when <= one.end)
+        };
+        evidence.may_have_expired(entry.post, at) && evidence.log.markings.iter().any(brings_back)
     };
     let extra = (shown.entries.iter())
         .find(|entry| !was_offered(&entry.post) || !is_back(entry) && !seen.insert(entry.post));

@@ -35,7 +35,7 @@ pub struct Evidence<'a> {
     /// Each feed that may have moved to the address of another, with that other and when.
     pub merges: BTreeMap<usize, (usize, Millis)>,
     /// Feeds whose requests the log cannot tell apart.
-    tangled: BTreeSet<usize>,
+    pub tangled: BTreeSet<usize>,
     first_offered: BTreeMap<Post, Millis>,
 }
 

@@ -9,7 +9,7 @@ use super::fetch::{Fetch, Outcome};
 use super::sampling::PageHosts;
 use super::{Check, DISPATCH, Findings, articles};
 use crate::log::{Entry, Lane, Listing};
-use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
+use crate::time::{DAY, HOUR, MINUTE, Millis, NEVER, SECOND};
 use crate::web::{Post, Resource};
 
 const RETRIES: [Millis; 3] = [30 * SECOND, MINUTE, 2 * MINUTE];
@@ -51,7 +51,9 @@ pub fn offers<'a>(
     // What seems a redirect's last hop may be the other feed's own refresh.
     let readings = successes.flat_map(|fetch| {
         let reached = evidence.web.resource(fetch.last().place());
-        let other = reached.filter(|other| *other != fetch.resource);
+        let is_tangled =
+            |it| matches!(it, Resource::Feed(feed) if evidence.tangled.contains(&feed));
+        let other = reached.filter(|&other| other != fetch.resource && is_tangled(other));
         let feeds = [fetch.resource].into_iter().chain(other);
         feeds.map(move |resource| (resource, fetch))
     });
@@ -155,23 +157,27 @@ fn linking(evidence: &Evidence, page: Resource) -> impl Iterator<Item = usize> +
 }
 
 /// Whether a page that was read at the start of a span may be new to the bot again at its end: a feed
-/// took up its post a day or more later, when retention may have taken every entry that linked to it.
+/// dropped its post, retention took the entry, and a day or more after the reading a feed took it up.
 fn may_be_forgotten(evidence: &Evidence, post: Post, span: Range<Millis>) -> bool {
-    let takes_up = |feed| {
-        let mut was_listed = false;
-        evidence.of(Resource::Feed(feed)).any(|fetch| {
+    let (mut dropped, mut taken_up) = (NEVER, Vec::new());
+    for feed in linking(evidence, Resource::Article(post)) {
+        let (mut may_be_listed, mut is_listed) = (false, false);
+        for fetch in evidence.of(Resource::Feed(feed)) {
             let Some(listing) = fetch.listing() else {
-                return false;
+                continue;
             };
-            let is_listed = listing.posts().any(|listed| listed == post);
-            let is_new = is_listed && !was_listed;
-            was_listed = is_listed && (was_listed || evidence.is_kept(feed, fetch));
-            is_new
-                && (span.start + DAY..=span.end).contains(&fetch.end())
-                && evidence.may_have_expired(post, fetch.end())
-        })
-    };
-    linking(evidence, Resource::Article(post)).any(takes_up)
+            let lists = listing.posts().any(|listed| listed == post);
+            if lists && !is_listed {
+                taken_up.push(fetch.end());
+            } else if !lists && may_be_listed {
+                dropped = dropped.min(fetch.end());
+            }
+            may_be_listed |= lists;
+            is_listed = lists && (is_listed || evidence.is_kept(feed, fetch));
+        }
+    }
+    let in_time = dropped.max(span.start + DAY)..=span.end;
+    (taken_up.iter()).any(|at| in_time.contains(at) && evidence.may_have_expired(post, *at))
 }
 
 /// A page that is left without a subscriber ends its round early.

@@ -151,7 +151,9 @@ impl Latest {
         if fetch.lane == Lane::Scheduled && !(fetch.succeeded() && is_kept) {
             self.gone |= fetch.outcome() == Outcome::Status(410);
             // Nothing is stored of a fetch whose feed is left between two hops.
-            if is_kept && fetch.outcome() != Outcome::Unfinished {
+            let is_dropped = fetch.outcome() == Outcome::Unfinished
+                && evidence.readers.left_during(feed, end..settled);
+            if is_kept && !is_dropped {
                 self.pending.clear();
             }
             self.pending.extend(fetch.pending.clone());

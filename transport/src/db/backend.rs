@@ -19,8 +19,8 @@ use serene_core::storage::{
 };
 use serene_core::time::Now;
 
-/// The cache is for the upper pages of every table, which are about one in this many. The system's
-/// page cache stands behind it. With the allocator's waste, it takes nearly twice its size.
+/// The cache gets this fraction of the file's size at opening, for the upper pages of every table.
+/// The system's page cache stands behind it. Each cached byte takes nearly two of memory.
 const CACHED_SHARE: u64 = 128;
 const LEAST_CACHE_BYTES: u64 = 2 << 20;
 const MOST_CACHE_BYTES: u64 = 8 << 20;

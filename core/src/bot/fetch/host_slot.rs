@@ -109,7 +109,7 @@ impl<'a> HostSlot<'a> {
                 load.counted += share.counted;
             })
         };
-        cx.wait_for(Event::HostSlotFree(host.key), take).await;
+        cx.wait_for(Event::HostChanged(host.key), take).await;
         HostSlot {
             cx,
             host,
@@ -198,7 +198,7 @@ impl Drop for HostSlot<'_> {
                 load.remove();
             }
         }
-        self.cx.notify(Event::HostSlotFree(self.host.key));
+        self.cx.notify(Event::HostChanged(self.host.key));
     }
 }
 

@@ -77,7 +77,7 @@ impl WaitPolicy {
             // An order of the operator's holds at once, also for a request that is waiting.
             let controls = host.record.get().controls;
             let has_changed = || (host.record.get().controls != controls).then_some(());
-            let order = cx.wait_for(Event::Controlled(host.key), has_changed);
+            let order = cx.wait_for(Event::HostChanged(host.key), has_changed);
             cx.until(wait.until, order).await;
         }
     }

@@ -28,7 +28,7 @@ pub async fn change(cx: &Cx, name: &HostName, change: HostChange) {
         controls.delay = (change.delay.or(controls.delay)).filter(|delay| !delay.is_zero());
         cx.schedule.borrow_mut().note_pause(key, controls.paused);
     }
-    cx.notify(Event::Controlled(key));
+    cx.notify(Event::HostChanged(key));
     if change.reread_robots {
         reread_robots(cx, name).await;
     }

@@ -79,7 +79,7 @@ pub async fn at_first_add(cx: &Cx, feed: &Feed) {
 
 /// The first address that is due for a check. If what is stored decides the search, stores that.
 async fn next_to_check(cx: &Cx, feed: &Feed, lane: Lane) -> Option<Held<IconRecord>> {
-    // A feed that was left during the search may have been erased, and the icon that it named too.
+    // Erasing a feed forgets which icon it named, and an import may revive it before it is read.
     if !feed.is_established() {
         return None;
     }
@@ -104,10 +104,12 @@ async fn next_to_check(cx: &Cx, feed: &Feed, lane: Lane) -> Option<Held<IconReco
         }
         search_after = search_after.min(next_check);
     }
-    feed.edit(|record| {
-        record.icon.shown = found.or(record.icon.shown);
-        record.icon.search_after = search_after;
-    });
+    if feed.is_established() {
+        feed.edit(|record| {
+            record.icon.shown = found.or(record.icon.shown);
+            record.icon.search_after = search_after;
+        });
+    }
     None
 }
 

@@ -9,7 +9,8 @@ use crate::time::Time;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TaskId(pub u64);
 
-/// Something that a job can wait for. A woken job checks its condition again.
+/// Something that a job can wait for. A woken job checks its condition again. A job that stops
+/// waiting is forgotten only when the event comes, so each must be one that comes in normal running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Event {
     Loaded(Key),
@@ -17,9 +18,8 @@ pub enum Event {
     /// A response or a parsed body has come.
     Arrived(FetchId),
     Unlocked(Key),
-    HostSlotFree(HostKey),
-    /// The operator has changed a host's pause or delay.
-    Controlled(HostKey),
+    /// A slot at the host has been given back, or the operator has changed its pause or delay.
+    HostChanged(HostKey),
     /// Some work has ended.
     Progress,
 }

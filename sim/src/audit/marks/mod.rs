@@ -16,7 +16,7 @@ use super::{Check, Findings};
 use crate::log::{Entry, Marking, SettingChange};
 use crate::scenario::{Mark, READERS, UserAction};
 use crate::time::Millis;
-use crate::web::Post;
+use crate::web::{Post, Resource};
 
 /// Two views of one account, and what its reader has done up to the later one.
 struct Change<'a> {
@@ -285,10 +285,11 @@ impl<'a> Change<'a> {
             };
         }
         // A subscription starts with only the listed entries unread, and takes read marks with it.
-        // What retention took is read if it comes back, as it does from a feed's new address.
+        // What retention took comes back read from a feed's new address.
         let may_be_back = self.may_be_back(post)
             || self.evidence.may_have_expired(post, self.after.view.until)
-                && twins.clone().all(|twin| twin.id != entry.id);
+                && twins.clone().all(|twin| twin.id != entry.id)
+                && self.has_moved(post);
         let is_familiar = twins.any(|twin| twin.id == entry.id && twin.is_kept())
             || self.was_being_shown(entry) && !circumstances.is_merged && !may_be_back;
         let goes_on = self.goes_on(post);
@@ -298,6 +299,16 @@ impl<'a> Change<'a> {
             must: had && goes_on && !may_yield,
             may: had || could || !goes_on || !is_familiar || circumstances.has_copies(),
         }
+    }
+
+    /// Whether a feed with this post may have taken a new address by the later view.
+    fn has_moved(&self, post: Post) -> bool {
+        let (feeds, until) = (&self.evidence.web.feeds, self.after.view.until);
+        self.evidence.fetches.iter().any(|fetch| {
+            matches!(fetch.resource, Resource::Feed(feed) if feeds[feed].blog == post.blog)
+                && fetch.start() <= until
+                && fetch.is_permanent_until(fetch.hops.len() - 1)
+        })
     }
 
     /// Whether the entry is in a subscription that showed entries in the earlier view too.
