@@ -30,9 +30,10 @@ struct Standing<'a> {
 pub fn audit(evidence: &Evidence, findings: &mut Findings) {
     for feed in evidence.feeds() {
         let mut standing = Standing::default();
-        let mut previous = 0;
+        let mut previous: Millis = 0;
         for fetch in evidence.of(Resource::Feed(feed)) {
-            if evidence.readers.left_during(feed, previous..fetch.start()) {
+            let since = previous.saturating_sub(DISPATCH);
+            if evidence.readers.left_during(feed, since..fetch.start()) {
                 standing.may_be_forgotten(fetch.start());
             }
             if fetch.resource == Resource::Feed(feed) {
@@ -70,7 +71,9 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
                 );
             }
             standing.learn(evidence, feed, fetch);
-            if fetch.lane == Lane::Scheduled {
+            // Another feed's redirect that fails here changes nothing for this one.
+            if fetch.lane == Lane::Scheduled && (evidence.is_own(feed, fetch) || fetch.succeeded())
+            {
                 previous = fetch.start() + 1;
             }
         }

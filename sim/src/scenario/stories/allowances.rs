@@ -159,6 +159,20 @@ pub const STORIES: &[Story] = &[
         moral: |run| run.times(Resource::Feed(1), HOUR).contains(&32),
     },
     Story {
+        name: "an-erased-feed-forgets-its-failures-though-another-is-redirected-to-it",
+        scenario: || {
+            imported(&[0, 1], 36 * DAY)
+                .fault(Scope::Feed(1), HOUR..NEVER, Status(Fixed(500)))
+                .redirect(DAY, &[(301, None)], Landing::Feed(1))
+                .ask(2 * DAY, UserAction::Remove { reader: 0, feed: 1 })
+                .import(35 * DAY, 0, 1)
+        },
+        moral: |run| {
+            let hours = run.times(Resource::Feed(1), HOUR).into_iter();
+            hours.filter(|hour| *hour == 35 * 24).count() >= 3
+        },
+    },
+    Story {
         name: "a-refresh-waits-for-an-add-whose-redirect-reaches-nobody",
         scenario: || {
             imported(&[0], 2 * MINUTE)
