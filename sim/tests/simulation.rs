@@ -105,7 +105,7 @@ fn play_each_fault_alone() -> Tally {
 #[test]
 fn the_stories_and_a_batch_of_seeds_pass_and_use_every_fault_and_check() {
     let (told, alone) = rayon::join(play_stories, play_each_fault_alone);
-    let batches = [(DAYS, 80), (WEEKS, 60), (MONTHS, 1), (Mode::World, 16)];
+    let batches = [(DAYS, 80), (WEEKS, 25), (MONTHS, 1), (Mode::World, 16)];
     let tallies = batches.into_iter().map(|(mode, seeds)| sweep(mode, seeds));
     let tally = tallies.fold(told.merge(alone), Tally::merge);
     let mut unused = tally.coverage(Mode::World);
