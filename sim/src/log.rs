@@ -6,6 +6,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::publisher::DialFault;
 use crate::scenario::{Mark, Rule, Setting, Stop, TroubleKind, UserAction};
 use crate::time::{Millis, NEVER};
 use crate::web::{Place, Post};
@@ -143,6 +144,12 @@ pub struct FailedConnect {
     /// `None` for a connection to an address that is not public.
     pub host: Option<usize>,
     pub cause: &'static str,
+}
+
+impl FailedConnect {
+    pub fn was_offline(&self) -> bool {
+        self.cause == DialFault::Offline.name()
+    }
 }
 
 /// A request that its server never began to handle, and said so. It is no exchange.

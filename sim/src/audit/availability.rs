@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::evidence::Evidence;
 use super::fetch::Outcome;
 use super::hosts::hold;
-use crate::publisher::DialFault;
 use crate::time::{DAY, HOUR, MINUTE, Millis, NEVER, SECOND};
 use crate::web::{Place, Resource};
 
@@ -34,7 +33,7 @@ impl<'a> Availability<'a> {
         let mut busy = vec![down.collect::<Vec<_>>(); web.sites.len()];
         for failed_connect in &log.failed_connects {
             if let Some(host) = failed_connect.host {
-                let rest = match failed_connect.cause == DialFault::Offline.name() {
+                let rest = match failed_connect.was_offline() {
                     true => jittered(5 * MINUTE),
                     false => 0,
                 };

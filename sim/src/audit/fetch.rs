@@ -108,6 +108,10 @@ impl<'a> Hop<'a> {
         Some(if wait > 365 * DAY { 30 * DAY } else { wait })
     }
 
+    pub fn has_location(self) -> bool {
+        self.received("location").is_some()
+    }
+
     pub fn is_throttle(self) -> bool {
         matches!(self.status(), Some(429 | 503))
     }
@@ -255,7 +259,7 @@ impl<'a> Fetch<'a> {
             200 if !last.complete || *body == Body::Bomb && !is_cut_off => Outcome::Broken,
             200 => Outcome::Body(body),
             304 if self.last().is_conditional() => Outcome::NotModified,
-            _ if self.last().received("location").is_none() => Outcome::Status(*status),
+            _ if !self.last().has_location() => Outcome::Status(*status),
             _ if self.pending.is_none() || self.hops.len() > MAX_REDIRECTS => Outcome::Astray,
             _ => Outcome::Unfinished,
         }

@@ -12,7 +12,7 @@ pub fn hold(hop: Hop) -> Option<Millis> {
     let is_unavailable = hop.retry_after().is_some() && !is_robots;
     let is_refusal = hop.status() == Some(429) || is_unavailable;
     let refusal = is_refusal.then(|| hop.retry_after().unwrap_or(MINUTE));
-    let is_robots_redirect = is_robots && hop.received("location").is_some();
+    let is_robots_redirect = is_robots && hop.has_location();
     let is_used_up = hop.received("x-ratelimit-remaining") == Some("0.0") && !is_robots_redirect;
     let reset = hop.received("x-ratelimit-reset").filter(|_| is_used_up);
     let reset = reset.and_then(|seconds| Some(seconds.parse::<u64>().ok()? * SECOND));

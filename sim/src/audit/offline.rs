@@ -9,7 +9,6 @@ use super::availability::Availability;
 use super::evidence::Evidence;
 use super::{Check, DISPATCH, Findings};
 use crate::log::{FailedConnect, Log};
-use crate::publisher::DialFault;
 use crate::time::{MINUTE, Millis, NEVER, SECOND};
 use crate::web::Resource;
 
@@ -19,7 +18,7 @@ const DOUBT: Millis = 5 * SECOND;
 
 /// The attempts that failed because the bot was offline.
 pub fn failures(log: &Log) -> impl Iterator<Item = &FailedConnect> {
-    (log.failed_connects.iter()).filter(|it| it.cause == DialFault::Offline.name())
+    (log.failed_connects.iter()).filter(|it| it.was_offline())
 }
 
 pub fn audit(evidence: &Evidence, availability: &Availability, findings: &mut Findings) {

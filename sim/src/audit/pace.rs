@@ -57,7 +57,7 @@ impl Paces {
         for own in platform.clone() {
             for (.., hop) in evidence.at_host(own) {
                 let jumps_the_line = self.longest(own, hop.at) == LINE && is_unpaced(evidence, hop);
-                let may_refer = |host| refers(hop) && self.longest(host, hop.end) > 0;
+                let may_refer = |host| hop.has_location() && self.longest(host, hop.end) > 0;
                 let losers = (platform.clone()).filter(|&host| jumps_the_line || may_refer(host));
                 lost.extend(losers.map(|host| (host, hop)));
             }
@@ -80,10 +80,6 @@ fn is_unpaced(evidence: &Evidence, hop: Hop) -> bool {
 
 fn is_refused(hop: Hop) -> bool {
     hop.status() == Some(429)
-}
-
-fn refers(hop: Hop) -> bool {
-    hop.received("location").is_some()
 }
 
 fn own(evidence: &Evidence, host: usize) -> Vec<(Range<Millis>, Millis)> {
@@ -128,7 +124,7 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
         // host's own pace counts the request that a sibling redirected to it.
         let unshared = hops.windows(2).filter(|pair| {
             let (before, hop) = (pair[0], pair[1]);
-            let is_referred = refers(before) && hop.place().via().is_some();
+            let is_referred = before.has_location() && hop.place().via().is_some();
             is_refused(hop)
                 && host(before) != host(hop)
                 && !is_referred
