@@ -8,7 +8,6 @@ mod demo;
 mod descriptors;
 mod http;
 mod log;
-mod plural;
 
 use std::io;
 use std::process::ExitCode;

@@ -112,6 +112,17 @@ fn f1_a_paused_feed_keeps_its_entries_takes_no_more_and_is_fetched_only_for_othe
 }
 
 #[test]
+fn retrying_all_failing_feeds_passes_over_the_paused() {
+    let (serene, site) = (Serene::new(), Publisher::start());
+    let url = site.serve("/feed", blog(&["a"]));
+    serene.run(&["add", &url]);
+    site.serve("/feed", Reply::status(500));
+    refresh(&serene);
+    serene.run(&["edit", &url, "--pause"]);
+    assert!(serene.run(&["retry"]).contains("No feed is failing"));
+}
+
+#[test]
 fn a_feed_that_is_kept_out_of_unread_shows_only_under_itself() {
     let (serene, site) = (Serene::new(), Publisher::start());
     let busy = site.serve("/busy", blog(&["noise"]));

@@ -14,7 +14,8 @@ const MOST_CHANGES = 1000;
 const MOST_SHOWN = 4000;
 /**
  * A page that is left cannot hear that its last marks were saved, so the next page sends them
- * again. Later than this, that might undo what the reader has done on another device.
+ * again. Later than this, that might undo what the reader has done on another device, so only
+ * the marks that keep an entry in sight are still sent.
  */
 const RESEND_WITHIN_MS = 60_000;
 
@@ -73,7 +74,8 @@ function sendBeforeLeaving() {
   // Even after a failure, since a browser may cut off a page's requests as it is left.
   ask("/sync", fieldsOf(changes), true);
   if (!isReachable || !navigator.onLine) return;
-  for (const change of changes) store({ expires: Date.now() + RESEND_WITHIN_MS, ...change });
+  const putAway = changes.filter(({ mark, on }) => on === (mark === "read"));
+  for (const change of putAway) store({ expires: Date.now() + RESEND_WITHIN_MS, ...change });
 }
 
 /** Drops what a page sent long ago as it was left. This page waits for the rest to be confirmed. */

@@ -1,7 +1,6 @@
 //! Rate limits that take the same room however many callers there are, and hold across nodes.
 
 use std::fmt::Display;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use serene_core::storage::{Result, StoreError, Table, Transaction};
@@ -105,10 +104,6 @@ impl Slot {
         let index = hash % SLOTS;
         Ok(Slot { index, hash })
     }
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ pub mod search;
 mod service;
 
 use std::net::IpAddr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use serene_core::library::labels::LabelCount;
 pub use serene_core::library::model::*;
@@ -22,7 +22,7 @@ use tokio_util::sync::CancellationToken;
 pub use self::service::{
     Added, Changes, FeedChange, HostDetails, ImportReport, InstallStatus, Issued, Missing, NewRule,
     Objection, Opened, Piece, Progress, Question, RuleInfo, Service, ServiceConfig, ServiceError,
-    Then,
+    Then, composed,
 };
 use crate::app::search::Search;
 use crate::config::Settings;
@@ -41,3 +41,8 @@ pub struct App {
 /// An extension on every request: who sent it, as far as trusted proxies vouch.
 #[derive(Clone, Copy, Debug)]
 pub struct ClientIp(pub IpAddr);
+
+/// No lock here guards anything that a panic could leave half done.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

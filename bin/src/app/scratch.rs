@@ -12,7 +12,7 @@ use serene_core::storage::{FirstField, Memory, Result, Table, Transaction};
 use serene_core::time::Time;
 use serene_transport::db::Store;
 
-use super::limit::lock;
+use super::lock;
 
 /// By account and kind: when it expires, and what it says.
 const NOTES: Table<(AccountId, u32), FirstField<Time>> = Table::new("transient_notes");
@@ -31,6 +31,7 @@ pub enum NoteKind {
     Import,
     FeedChoices,
     NewOutlet,
+    LeftFolders,
 }
 
 pub struct Note<T> {

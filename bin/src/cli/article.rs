@@ -66,7 +66,7 @@ impl Article {
                     json!({"id": id, "url": entry.url, "title": entry.title, "content": content});
                 cx.write(show::json_line(&fields)?).await
             }
-            false => cx.line(content.into_string()).await,
+            false => cx.markup(content.as_str()).await,
         }
     }
 }

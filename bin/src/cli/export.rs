@@ -9,7 +9,7 @@ use futures_util::TryStreamExt;
 use serde::{Deserialize, Serialize};
 
 use super::control::Progress;
-use super::{Context, Who, show, terminal};
+use super::{Context, Who, show};
 
 /// Print your subscriptions as OPML, or your whole account as a zip
 ///
@@ -21,7 +21,7 @@ Examples:
   serene export > subscriptions.opml
   serene export --all > account.zip")]
 pub struct Export {
-    /// Also entries, marks, labels, rules and settings, in a zip that FreshRSS imports too
+    /// Also entries, marks, labels, rules and settings, in a zip of FreshRSS's format
     #[arg(long)]
     all: bool,
     #[command(flatten)]
@@ -42,10 +42,7 @@ impl Export {
     pub async fn run(self, cx: &mut Context) -> Result<()> {
         let (service, account) = (cx.service.clone(), self.who.account(cx).await?);
         if !self.all {
-            for line in service.export(account).await?.lines() {
-                cx.line(terminal::plain_xml(line)).await?;
-            }
-            return Ok(());
+            return cx.markup(&service.export(account).await?).await;
         }
         let (mut pieces, mut damaged) = (pin!(service.archive(account).await?), 0);
         while let Some(piece) = pieces.try_next().await? {

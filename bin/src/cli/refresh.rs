@@ -152,7 +152,7 @@ impl Retry {
         while let Some(page) = pages.next(&service).await? {
             let page = page
                 .into_iter()
-                .filter(|feed| feed.state == FeedState::Failing);
+                .filter(|feed| feed.state == FeedState::Failing && !feed.options.paused);
             failing.extend(page.map(|feed| (feed.id, feed.url)));
         }
         if failing.is_empty() {

@@ -49,11 +49,8 @@ impl Share {
         match self {
             Share::Add { query, .. } => {
                 let (_, path) = service.share_list(account, &query).await?;
-                let origin = match &cx.settings.reader_url {
-                    Some(url) => url.origin().ascii_serialization(),
-                    None => format!("http://{}", cx.settings.listen),
-                };
-                cx.line(origin + &path).await
+                cx.line(cx.settings.reader_origin(cx.settings.listen) + &path)
+                    .await
             }
             Share::List { json, .. } => {
                 let if_empty = "No shared lists. Try `serene share add is:starred`.";

@@ -9,7 +9,15 @@ use serene_core::time::Wall;
 
 use super::Context;
 use crate::cli::terminal;
-pub use crate::plural::count;
+
+/// As in `1 feed` and `2,048 entries`.
+pub fn count(number: u64, noun: &str) -> String {
+    match noun.strip_suffix("ry") {
+        _ if number == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{} {stem}ries", HumanCount(number)),
+        None => format!("{} {noun}s", HumanCount(number)),
+    }
+}
 
 /// In the largest unit that there are at least one and a half of.
 pub fn span(length: Duration) -> String {

@@ -77,8 +77,8 @@ impl Add {
 
 /// Unsubscribe from a feed
 ///
-/// Starred entries stay. A feed with no subscriber left is not fetched again and, if its address
-/// has a password, is erased for good with its other entries.
+/// Starred entries stay. A feed with no subscriber left is not fetched again. It is erased with
+/// its other entries after 30 days, or at once if its address has a password.
 #[derive(Args, Serialize, Deserialize)]
 #[command(after_help = "\
 Examples:

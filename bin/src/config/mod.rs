@@ -194,6 +194,17 @@ impl Settings {
         Ok((self.node_address.clone()).unwrap_or_else(|| listen.to_string()))
     }
 
+    /// Where a browser finds the reader that listens at `address`.
+    pub fn reader_origin(&self, mut address: SocketAddr) -> String {
+        if address.ip().is_unspecified() {
+            address.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        match &self.reader_url {
+            Some(url) => url.origin().ascii_serialization(),
+            None => format!("http://{address}"),
+        }
+    }
+
     /// A cluster's fetching nodes have no pages for readers.
     pub fn serves_readers(&self) -> bool {
         self.database_url.is_none() || self.node_role.serves_readers()

@@ -12,7 +12,7 @@ use axum::routing::get;
 use quick_xml::Writer;
 
 use super::api::problem::{Problem, Result};
-use super::greader::atom::{Xml, describe, html, text};
+use super::atom::{Xml, describe, html, text};
 use crate::app::limit::SHARED_LISTS;
 use crate::app::{App, Article, EntryQuery, ServiceError};
 

@@ -17,6 +17,14 @@ pub struct Content {
     pub(super) html: String,
 }
 
+/// What the address that a content's links are relative to is the address of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Base {
+    Page,
+    /// The entry has no page. A feed's address may hold a token, so no link may lead to it.
+    Feed,
+}
+
 impl Content {
     pub fn new(html: impl Into<String>, base: &url::Url) -> Content {
         Content {
@@ -39,13 +47,13 @@ impl Content {
     /// HTML that is safe to show, with every address absolute. It is no longer than
     /// [`sanitized_max_bytes`](super::limits::sanitized_max_bytes) allows.
     pub fn sanitize(&self) -> SafeHtml {
-        sanitize(self, "")
+        sanitize(self, Base::Page, "")
     }
 
     /// As [`Content::sanitize`], for a page that shows several entries: every id starts with
     /// `entry-{number}-`, and footnote links follow.
-    pub fn sanitize_as(&self, number: u64) -> SafeHtml {
-        sanitize(self, &format!("{number}-"))
+    pub fn sanitize_as(&self, number: u64, base: Base) -> SafeHtml {
+        sanitize(self, base, &format!("{number}-"))
     }
 
     /// The words on one line, with the descriptions of pictures, for search. This is text: escape

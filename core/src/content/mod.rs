@@ -31,7 +31,7 @@ mod text;
 mod view;
 mod xml;
 
-pub use body::Content;
+pub use body::{Base, Content};
 pub use date::parse_date;
 pub use direction::Direction;
 pub use feed::{FeedError, parse_feed};

@@ -10,10 +10,10 @@ use super::link::{has_plausible_host, web_url};
 use super::xml::{Document, Element};
 use super::{FeedError, charset, text};
 use crate::address::{Address, BadAddress, Typed};
+use crate::library::folders::SEPARATOR;
 
-/// Joins the names of nested folders.
-const FOLDER_SEPARATOR: &str = " / ";
-/// The longest name of a folder with its parents. Deeper folders fall into their parent.
+/// The longest name of a folder with its parents, since each feed has a copy. Deeper folders fall
+/// into their parent, and an outermost one's name is cut.
 const FOLDER_MAX_BYTES: usize = 512;
 
 /// One feed of a list.
@@ -177,9 +177,9 @@ impl<'a> Walk<'a> {
                 return self.skip(outline, title, SkipReason::NoFeed);
             }
             let path = match (folder, title) {
-                (Some(outer), Some(name)) => Some(format!("{outer}{FOLDER_SEPARATOR}{name}"))
+                (Some(outer), Some(name)) => Some(format!("{outer}{SEPARATOR}{name}"))
                     .filter(|path| path.len() <= FOLDER_MAX_BYTES),
-                (_, name) => name,
+                (_, name) => name.map(cut_to_fit),
             };
             self.extend(None, path.as_deref(), attributes);
             return self.folder(xml, outline, path.as_deref().or(folder));
@@ -193,7 +193,9 @@ impl<'a> Walk<'a> {
                     address,
                     fallback,
                     title,
-                    folder: folder.map(str::to_owned).or_else(filed),
+                    folder: folder
+                        .map(str::to_owned)
+                        .or_else(|| filed().map(cut_to_fit)),
                     site_url: site.and_then(|site| web_url(None, &site)),
                 };
                 let index = self.add(outline, feed);
@@ -251,6 +253,11 @@ impl<'a> Walk<'a> {
             reason,
         });
     }
+}
+
+fn cut_to_fit(mut folder: String) -> String {
+    folder.truncate(folder.floor_char_boundary(FOLDER_MAX_BYTES));
+    folder
 }
 
 fn feed_address(text: &str) -> Result<Typed, BadAddress> {

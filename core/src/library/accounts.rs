@@ -117,6 +117,7 @@ pub(super) fn continue_removal(tx: &mut Transaction, account: AccountId) -> Resu
         tx.delete_under(labels::LABELS, account)?;
         tx.delete(super::history::HISTORY, account);
         rules::account_removed(tx, account)?;
+        tx.delete_under(super::duplicates::COPIES, account)?;
         tx.delete_under(super::stars::STARS, account)?;
         tx.delete(REMOVED_ACCOUNTS, account);
     }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use super::accounts::{ACCOUNT_NAMES, ACCOUNTS, AccountRow, REMOVED_ACCOUNTS};
 use super::catalogue::CATALOGUE;
-use super::credentials::{CREDENTIALS, SECRETS};
+use super::credentials::{CREDENTIALS, FEVER_KEYS, SECRETS};
 use super::entries::arrivals;
 use super::entries::index::{FEED_INDEXES, FeedIndex, INDEX_CHUNKS};
 use super::entries::log::EDITS;
@@ -102,25 +102,35 @@ fn accounts(tx: &mut Transaction, problems: &mut Problems) -> Result<()> {
 
 fn credentials(tx: &mut Transaction, problems: &mut Problems) -> Result<()> {
     tx.for_each(CREDENTIALS, |tx, key, row| {
-        if tx.get(SECRETS, row.hash)? != Some(key) {
-            problems.push(format!(
-                "session or token {} could not be found by its secret",
-                key.1
-            ));
-            tx.put(SECRETS, row.hash, &key)?;
+        for (table, hash) in [(SECRETS, Some(row.hash)), (FEVER_KEYS, row.fever_key)] {
+            if let Some(hash) = hash
+                && tx.get(table, hash)? != Some(key)
+            {
+                problems.push(format!(
+                    "session or token {} could not be found by its secret",
+                    key.1
+                ));
+                tx.put(table, hash, &key)?;
+            }
         }
         Ok(())
     })?;
-    tx.for_each(SECRETS, |tx, hash, key| {
-        if !tx.has(CREDENTIALS, key)? {
-            problems.push(format!(
-                "session or token {} of account {} is lost",
-                key.1, key.0.0
-            ));
-            tx.delete(SECRETS, hash);
-        }
-        Ok(())
-    })
+    let mut lost = BTreeSet::new();
+    for table in [SECRETS, FEVER_KEYS] {
+        tx.for_each(table, |tx, hash, key| {
+            if !tx.has(CREDENTIALS, key)? {
+                lost.insert(key);
+                tx.delete(table, hash);
+            }
+            Ok(())
+        })?;
+    }
+    for (AccountId(account), id) in lost {
+        problems.push(format!(
+            "session or token {id} of account {account} is lost"
+        ));
+    }
+    Ok(())
 }
 
 /// A feed whose row is lost counts as erased, so adding its address again brings it back.

@@ -12,7 +12,7 @@ use crate::time::{Now, Time};
 pub(crate) const CREDENTIALS: Table<(AccountId, u64), CredentialRow> = Table::new("credentials");
 pub(crate) const SECRETS: Table<SecretHash, (AccountId, u64)> = Table::new("secrets");
 /// By the hash of a token's MD5 form. No other way in looks here, so that form opens Fever alone.
-const FEVER_KEYS: Table<SecretHash, (AccountId, u64)> = Table::new("fever_keys");
+pub(super) const FEVER_KEYS: Table<SecretHash, (AccountId, u64)> = Table::new("fever_keys");
 
 /// A session ends when it has not been used for this long.
 pub const SESSION_LIFETIME: Duration = Duration::from_hours(30 * 24);
@@ -35,7 +35,7 @@ pub(crate) struct CredentialRow {
     created: Now,
     last_used: Option<Now>,
     #[serde(default)]
-    fever_key: Option<SecretHash>,
+    pub fever_key: Option<SecretHash>,
 }
 
 impl CredentialRow {

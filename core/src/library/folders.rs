@@ -7,12 +7,24 @@ use super::{AccountId, Scope, renames, rules};
 use crate::query::Field;
 use crate::storage::{Result, Transaction};
 
-const SEPARATOR: &str = " / ";
+pub(crate) const SEPARATOR: &str = " / ";
+/// Of a name, with its ancestors.
+pub const MAX_CHARS: usize = 512;
+/// Each level repeats the names above it, so what lies deeper is all the last level's name.
+const MAX_DEPTH: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Renamed {
+    Done,
+    NoSuchFolder,
+    /// The name of a subfolder would be longer than [`MAX_CHARS`].
+    TooLong,
+}
 
 /// A folder's ancestors, outermost first, and then itself.
 pub fn lineage(name: &str) -> impl Iterator<Item = &str> {
     let ancestors = name.match_indices(SEPARATOR).map(|(end, _)| &name[..end]);
-    ancestors.chain([name])
+    ancestors.take(MAX_DEPTH - 1).chain([name])
 }
 
 /// Whether `name` is `folder`, or one of its subfolders.
@@ -36,7 +48,7 @@ impl Spellings {
         let words = name.split(|c: char| c.is_whitespace() || c == '\u{200b}');
         let name = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
         let mut spelt = String::new();
-        for part in name.split(SEPARATOR) {
+        for part in name.splitn(MAX_DEPTH, SEPARATOR) {
             let joint = if spelt.is_empty() { "" } else { SEPARATOR };
             let path = format!("{spelt}{joint}{part}");
             spelt = self.0.entry(path.to_lowercase()).or_insert(path).clone();
@@ -55,19 +67,18 @@ impl FromIterator<String> for Spellings {
     }
 }
 
-/// Renames a folder with its subfolders, and says whether there was one. With no new name, its
-/// feeds are in no folder, and its subfolders stand by themselves.
+/// Renames a folder with its subfolders, or else changes nothing. With no new name, its feeds are
+/// in no folder, and its subfolders stand by themselves.
 pub fn rename(
     tx: &mut Transaction,
     account: AccountId,
     from: &str,
     to: Option<String>,
-) -> Result<bool> {
+) -> Result<Renamed> {
     let rows = subscriptions::in_scope(tx, account, &Scope::All)?.into_iter();
     let rows = rows.filter_map(|(feed, row)| Some((row.settings.folder.clone()?, feed, row)));
     let (filed, others): (Vec<_>, Vec<_>) = rows.partition(|(name, ..)| is_within(name, from));
     let mut spellings: Spellings = others.into_iter().map(|(name, ..)| name).collect();
-    let exists = !filed.is_empty();
     let renamed = |name: &str| {
         let rest = &name[from.len()..];
         match &to {
@@ -75,20 +86,27 @@ pub fn rename(
             None => rest.strip_prefix(SEPARATOR).map(String::from),
         }
     };
+    if filed.is_empty() {
+        return Ok(Renamed::NoSuchFolder);
+    }
+    let mut names = filed.iter().filter_map(|(name, ..)| renamed(name));
+    if to.is_some() && names.any(|name| name.chars().count() > MAX_CHARS) {
+        return Ok(Renamed::TooLong);
+    }
     for (name, feed, mut row) in filed {
         row.settings.folder = renamed(&name).map(|name| spellings.spell(&name));
         tx.put(SUBSCRIPTIONS, (account, feed), &row)?;
     }
-    rules::rescope(tx, account, |scope| {
-        let name = scope.folder().filter(|name| is_within(name, from))?;
-        renamed(name).map(Scope::Folder)
-    })?;
-    // A query names a folder in any case.
-    renames::follow(tx, account, Field::Folder, |written| {
+    // Rules and queries name a folder in any case.
+    let rewritten = |written: &str| {
         let folder = lineage(written).find(|it| it.to_lowercase() == from.to_lowercase())?;
         renamed(&format!("{from}{}", &written[folder.len()..]))
+    };
+    rules::rescope(tx, account, |scope| {
+        rewritten(scope.folder()?).map(Scope::Folder)
     })?;
-    Ok(exists)
+    renames::follow(tx, account, Field::Folder, rewritten)?;
+    Ok(Renamed::Done)
 }
 
 #[cfg(test)]
@@ -104,6 +122,14 @@ mod tests {
             "Earth Science / ice"
         );
         assert_eq!(spellings.spell("oceans"), "oceans");
+    }
+
+    #[test]
+    fn a_deep_name_stays_whole_and_costs_few_ancestors() {
+        let deep = ["a"; 100].join(SEPARATOR);
+        let mut spellings = Spellings::default();
+        assert_eq!(spellings.spell(&deep), deep);
+        assert_eq!((spellings.0.len(), lineage(&deep).count()), (8, 8));
     }
 
     #[test]

@@ -119,7 +119,7 @@ pub(super) fn is_news(batch: &Batch) -> bool {
 }
 
 /// An imported entry has no page, whatever it links to.
-fn page_of(entry: &IndexEntry, link: Option<&Url>) -> Option<Url> {
+pub(super) fn page_of(entry: &IndexEntry, link: Option<&Url>) -> Option<Url> {
     entry.page.and(link.cloned()).and_then(fetchable)
 }
 

@@ -8,16 +8,16 @@ use url::Url;
 
 use super::entries::arrivals::Location;
 use super::entries::blocks::{self, BlockReader, EntryHeader, Part};
-use super::entries::index::IndexReader;
+use super::entries::index::{IndexEntry, IndexReader};
 use super::subscriptions::SUBSCRIPTIONS;
 use super::view::Views;
 use super::{
     AccountId, Arrivals, Article, Cursor, Entry, EntryId, EntryRef, Mark, Page, Placement, feeds,
     full_text, last_entry,
 };
-use crate::address::fetchable;
 use crate::bot::records::{FeedId, UrlKey};
 use crate::bot::store::{FEEDS, PAGES};
+use crate::content::Base;
 use crate::storage::{Result, Transaction};
 
 /// An answer takes no further entry once it has read this much.
@@ -87,16 +87,15 @@ impl<'t> EntryLoader<'t> {
         let entry = self.entry_at(at)?;
         let indexed = self.index.get(self.tx, at.feed, at.seq)?;
         let before = self.blocks.bytes_read;
-        let content = self
-            .blocks
-            .body(self.tx, at.feed, &indexed)?
-            .sanitize_as(at.id.0);
+        let base = entry.url.as_ref().map_or(Base::Feed, |_| Base::Page);
+        let body = self.blocks.body(self.tx, at.feed, &indexed)?;
+        let content = body.sanitize_as(at.id.0, base);
         self.growth += (content.as_str().len()).saturating_sub(self.blocks.bytes_read - before);
         let full = match self.wants_full_text(at)? {
             true => full_text::of(self.tx, &indexed, entry.url.as_ref())?,
             false => None,
         };
-        let full = full.map(|full| full.sanitize_as(at.id.0));
+        let full = full.map(|full| full.sanitize_as(at.id.0, Base::Page));
         self.growth += full.as_ref().map_or(0, |full| full.as_str().len());
         let (content, original) = match full {
             Some(full) => (full, Some(content)),
@@ -210,7 +209,7 @@ impl<'t> EntryLoader<'t> {
         for (at, entry) in entries {
             let header = tx.unless_damaged(self.blocks.header(tx, at.feed, &entry))?;
             if let Some(header) = header
-                && let Some(page) = page_of(&header)
+                && let Some(page) = page_of(&entry, &header)
             {
                 pages.extend(header.image.is_none().then_some(page));
                 let is_wanted = part == Part::Body
@@ -241,7 +240,7 @@ impl<'t> EntryLoader<'t> {
         let tx = self.tx;
         let indexed = self.index.get(tx, at.feed, at.seq)?;
         let header = self.blocks.header(tx, at.feed, &indexed)?;
-        let image = match page_of(&header).filter(|_| header.image.is_none()) {
+        let image = match page_of(&indexed, &header).filter(|_| header.image.is_none()) {
             Some(page) => (tx.get(PAGES, page)?).and_then(|page| page.image().cloned()),
             None => header.image,
         };
@@ -303,7 +302,7 @@ impl<'t> EntryLoader<'t> {
     }
 }
 
-fn page_of(header: &EntryHeader) -> Option<UrlKey> {
-    let page = header.url.clone().and_then(fetchable);
+fn page_of(entry: &IndexEntry, header: &EntryHeader) -> Option<UrlKey> {
+    let page = full_text::page_of(entry, header.url.as_ref());
     page.as_ref().map(UrlKey::of)
 }

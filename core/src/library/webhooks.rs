@@ -214,16 +214,15 @@ pub fn look(
     })
 }
 
-/// Stores how far a webhook has got, and the attempt that took it there or failed to. The key tells
-/// it from a later webhook with the same id.
+/// Stores how far a webhook has got, and the attempt that took it there or failed to.
 pub fn record(
     tx: &mut Transaction,
     account: AccountId,
-    (id, key): (u32, [u8; 32]),
+    id: u32,
     position: u64,
     attempt: Option<Delivery>,
 ) -> Result<()> {
-    let Some(mut webhook) = get(tx, account, id)?.filter(|webhook| webhook.key == key) else {
+    let Some(mut webhook) = get(tx, account, id)? else {
         return Ok(());
     };
     webhook.position = webhook.position.max(position);

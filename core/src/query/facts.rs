@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::{Field, Node, Words};
+use crate::library::folders;
 use crate::time::Wall;
 
 /// About a novel. What one value says beyond that is not searched.
@@ -97,7 +98,7 @@ impl Facts {
 }
 
 fn is_named(field: Field, text: &str, name: &str) -> bool {
-    let is_below = |rest: &str| field == Field::Folder && rest.starts_with(" / ");
+    let is_below = |rest: &str| field == Field::Folder && rest.starts_with(folders::SEPARATOR);
     let text = text.to_lowercase();
     text.strip_prefix(name)
         .is_some_and(|rest| rest.is_empty() || is_below(rest))

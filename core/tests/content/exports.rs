@@ -262,6 +262,12 @@ fn other_readers_rules_are_put_in_our_language_or_named() {
     ] {
         assert_eq!(rules(attributes), (expected.to_owned(), skipped));
     }
+
+    let lines = "EntryDate=after:2026-01-01&#xA;".repeat(5000);
+    let (blocking, skipped) = rules(&format!("m:blockFilterEntryRules='{lines}'"));
+    assert_eq!((blocking.lines().count(), skipped), (500, 1));
+    let keeping = rules(&format!("m:keepFilterEntryRules='{lines}'"));
+    assert_eq!(keeping, (String::new(), 1));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use serene_core::content::Content;
+use serene_core::content::{Base, Content};
 
 use crate::{parse, rss};
 
@@ -115,11 +115,29 @@ fn footnotes_stay_within_the_entry() {
         "<a href='#entry-fn:1'>1</a><a href='#entry-%C3%A9'>2</a><a href='https://blog.example/posts/1#comments'>3</a>\
          <p id='entry-fn:1'><a id='entry-é'></a></p>",
     )]);
-    let numbered = content(html).sanitize_as(7).into_string();
+    let numbered = content(html).sanitize_as(7, Base::Page).into_string();
     assert!(
         numbered.contains("href=\"#entry-7-fn:1\"") && numbered.contains("id=\"entry-7-fn:1\""),
         "{numbered}"
     );
+}
+
+#[test]
+fn an_entry_without_a_page_never_links_to_its_feed_whose_address_may_be_a_secret() {
+    let html = "<a href=#top>1</a><a href=#note>2</a><img src=#x><a href=/about>3</a>\
+                <svg width=600><title>Tides</title></svg><p id=note>4</p>";
+    let feed = "https://blog.example/TOKEN/feed?key=TOKEN".parse().unwrap();
+    let safe = Content::new(html, &feed)
+        .sanitize_as(7, Base::Feed)
+        .into_string();
+    assert!(!safe.contains("TOKEN"), "{safe}");
+    for kept in [
+        "#entry-7-note",
+        "https://blog.example/about",
+        "[Drawing: Tides]",
+    ] {
+        assert!(safe.contains(kept), "{safe}");
+    }
 }
 
 #[test]

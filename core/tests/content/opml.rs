@@ -182,3 +182,15 @@ fn a_category_is_a_folder_and_a_comment_is_no_feed() {
     assert_eq!(folders, [Some("Science"), None]);
     assert_eq!(list.skipped[0].reason, opml::SkipReason::Comment);
 }
+
+#[test]
+fn an_outermost_folder_s_name_is_cut_to_the_limit() {
+    let name = "海".repeat(900);
+    for outline in [
+        format!("<outline text='{name}'><outline xmlUrl='http://a.example/'/></outline>"),
+        format!("<outline category='{name}' xmlUrl='http://a.example/'/>"),
+    ] {
+        let expected = "海".repeat(170) + "||http://a.example/";
+        assert_eq!(feeds(&outline), [expected]);
+    }
+}

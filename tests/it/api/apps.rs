@@ -300,3 +300,19 @@ fn an_app_s_labels_are_kept_listed_renamed_and_removed() {
         json!([null, "News", "Twos"])
     );
 }
+
+#[test]
+fn an_app_that_empties_and_removes_a_folder_spares_the_label_of_that_name() {
+    let (serene, site) = (Serene::new(), Publisher::start());
+    let (token, daemon) = (owner_token(&serene), serene.serve());
+    let app = Client::new(&daemon, &token);
+    let url = site.serve("/feed", feed(&[dated("One", 1, "")]));
+    app.add(&url, "Tech");
+    let id = &app.item_ids("s=user/-/label/Tech")[0];
+    app.post("edit-tag", &format!("i={id}&a=user/-/label/tech"));
+
+    let leave = format!("ac=edit&s=feed/{url}&r=user/-/label/Tech");
+    app.post("subscription/edit", &leave);
+    app.post("disable-tag", "s=user/-/label/Tech");
+    assert_eq!(app.stream("user/-/label/tech"), json!(["One"]));
+}

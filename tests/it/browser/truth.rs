@@ -115,6 +115,25 @@ fn marks_outlast_a_lost_connection_and_an_ended_session() {
 
 #[test]
 #[ignore = "needs chromedriver"]
+fn a_star_that_was_lost_as_its_page_closed_is_sent_however_late() {
+    let scene = Scene::with(three_posts);
+    let link = Link::to(&scene.daemon);
+    let browser = Browser::start(&link.origin);
+    browser.sign_in("owner");
+    link.set(State::Held);
+    browser.press("jjs");
+    browser.shows(STARRED, &["B"]);
+    browser.run("dispatchEvent(new Event('pagehide')); const now = Date.now; Date.now = () => now() + 86400000");
+    link.set(State::Down);
+    browser.has(&format!("{TROUBLE}[data-trouble=unreachable]"));
+
+    link.set(State::Open);
+    browser.run("dispatchEvent(new Event('online'))");
+    scene.has_saved("/?show=starred", &["B"]);
+}
+
+#[test]
+#[ignore = "needs chromedriver"]
 fn times_age() {
     let scene = Scene::with(three_posts);
     let browser = Browser::start(&scene.daemon.origin);

@@ -13,7 +13,10 @@ fn subscribe(owner: &mut Visitor, site: &Publisher) -> String {
     let text: String = (0..12).map(text).collect();
     let link = site.serve(
         "/post",
-        Reply::ok("text/html", format!("<body><article>{text}</article>")),
+        Reply::ok(
+            "text/html",
+            format!("<body><article>{text}<pre>one\n  two</pre></article>"),
+        ),
     );
     let item = format!(
         "<item><title>Ferry</title><link>{link}</link><description>Teaser</description></item>"
@@ -81,7 +84,11 @@ fn an_article_is_searched_only_for_those_who_asked_for_it() {
     subscribe(&mut ann, &site);
     owner.post("/full-text", &[("on", "true")]);
     let id = entry.trim_start_matches("/entries/");
-    assert!(serene.run(&["article", id]).contains("island 11"));
+    let printed = serene.run(&["article", id]);
+    assert!(
+        printed.contains("island 11") && printed.contains("one\n  two"),
+        "{printed}"
+    );
     wait_until("the article is searched", || {
         owner.get("/search?q=island").titles() == ["Ferry"]
     });

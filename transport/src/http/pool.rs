@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 use std::convert::Infallible;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use serene_core::bot::http::{Method, Request};
@@ -84,7 +84,7 @@ impl Idle {
 
     fn fresh(&self) -> MutexGuard<'_, VecDeque<Waiting>> {
         let now = self.clock.elapsed();
-        let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut waiting = crate::lock(&self.waiting);
         while waiting.pop_front_if(|it| it.until <= now).is_some() {}
         waiting
     }

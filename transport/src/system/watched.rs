@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 /// Tells one version of a file from the next, whether it was rewritten or replaced.
 type Stamp = Option<(u64, u64, i64, i64)>;
@@ -24,7 +24,7 @@ impl<T> Watched<T> {
     pub(super) fn get<E>(&self, make: impl FnOnce() -> Result<T, E>) -> Result<Arc<T>, E> {
         let file = self.path.metadata().ok();
         let stamp = file.map(|it| (it.ino(), it.size(), it.ctime(), it.ctime_nsec()));
-        let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut made = crate::lock(&self.made);
         let current = match made.take().filter(|(seen, _)| *seen == stamp) {
             Some((_, current)) => current,
             None => Arc::new(make()?),

@@ -158,7 +158,7 @@ impl Service {
 }
 
 /// Keyboards differ in whether a letter and its accent are one character or two.
-fn composed(name: &str) -> String {
+pub fn composed(name: &str) -> String {
     ComposingNormalizerBorrowed::new_nfc()
         .normalize(name.trim())
         .into()

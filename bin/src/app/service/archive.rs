@@ -10,7 +10,7 @@ use serene_core::library::{AccountId, feeds, labels};
 use serene_core::storage::{StoreError, Transaction};
 
 use super::{Progress, Result, Service};
-use crate::app::limit::lock;
+use crate::app::lock;
 
 /// The next bytes of an archive.
 pub struct Piece {

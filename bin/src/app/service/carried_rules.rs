@@ -3,6 +3,7 @@
 use serene_core::address::Address;
 use serene_core::bot::records::FeedId;
 use serene_core::content::exports::archive::{Rule, Search, Settings};
+use serene_core::library::rules::MAX_RULES;
 use serene_core::library::{AccountId, Scope, feeds};
 use serene_core::query::{self, Field};
 use serene_core::storage::{StoreError, Transaction};
@@ -22,11 +23,13 @@ impl Service {
         }
         let before = self.count_rules(account).await?;
         let mut outcomes = Vec::new();
-        for rule in own.rules {
+        let surplus = [own.rules.len(), own.searches.len()].map(|it| it.saturating_sub(MAX_RULES));
+        report.omissions.skip_surplus_rules(surplus.iter().sum());
+        for rule in own.rules.into_iter().take(MAX_RULES) {
             let what = format!("the rule {:.200}", rule.query);
             outcomes.push((what, self.carry_rule(account, rule).await));
         }
-        for Search { name, query } in own.searches {
+        for Search { name, query } in own.searches.into_iter().take(MAX_RULES) {
             let saved = self.save_search(account, &name, &query).await;
             outcomes.push((format!("the saved search {name:.200}"), saved.map(drop)));
         }

@@ -224,9 +224,9 @@ impl Service {
         position: u64,
         attempt: Option<Delivery>,
     ) -> Result<()> {
-        let which = (webhook.id, webhook.key);
+        let id = webhook.id;
         self.write(account, move |tx| {
-            webhooks::record(tx, account, which, position, attempt)
+            webhooks::record(tx, account, id, position, attempt)
         })
         .await
     }

@@ -3,7 +3,6 @@
 use serene_core::address::{Address, Typed};
 use serene_core::bot::records::FeedId;
 use serene_core::library::options::{self, Terms};
-use serene_core::library::upkeep::Upkeep;
 use serene_core::library::{
     AccountId, Subscription, SubscriptionEdit, SubscriptionSettings, feeds, subscriptions,
 };
@@ -155,8 +154,7 @@ impl Service {
         let Added::Feed(new) = self.bot.add(typed, claim, false).await? else {
             return Err(Missing::Feed.into());
         };
-        drop(self.bot.release().await);
-        self.clear_up(Upkeep::after_leaving(vec![feed])).await;
+        self.let_go_of(vec![feed]).await;
         Ok(new)
     }
 }

@@ -272,18 +272,6 @@ impl Service {
             .await
     }
 
-    /// Runs work that takes a while on a thread that may block.
-    pub(super) async fn compute<T: Send + 'static>(
-        &self,
-        work: impl FnOnce() -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        self.store
-            .env()
-            .run(Pool::Bulk, work)
-            .await
-            .map_err(StoreError::from)?
-    }
-
     pub(super) async fn feed_at(
         &self,
         account: AccountId,

@@ -46,6 +46,7 @@ use serene_transport::driver::Bot;
 use serene_transport::node::Node;
 use tokio::sync::{Mutex, Semaphore};
 
+pub use self::accounts::composed;
 pub use self::archive::Piece;
 pub use self::error::{Missing, ServiceError};
 pub use self::feed_settings::FeedChange;

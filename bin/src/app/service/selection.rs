@@ -3,7 +3,6 @@
 use serene_core::bot::records::FeedId;
 use serene_core::library::departure::Departure;
 use serene_core::library::folders::Spellings;
-use serene_core::library::upkeep::Upkeep;
 use serene_core::library::{AccountId, SubscriptionEdit, subscriptions};
 use serene_core::storage::Transaction;
 
@@ -52,9 +51,7 @@ impl Service {
             Ok((departures, left))
         };
         let (departures, left) = self.write(account, leave).await?;
-        // If the bot is stopping, it heeds the release at its next start.
-        drop(self.bot.release().await);
-        self.clear_up(Upkeep::after_leaving(left)).await;
+        self.let_go_of(left).await;
         Ok(departures)
     }
 

@@ -5,11 +5,12 @@ use std::sync::{Arc, Mutex};
 
 use serene_core::bot::command::Refusal;
 use serene_core::library::{AccountId, OWNER, subscriptions};
-use serene_core::storage::Transaction;
+use serene_core::storage::{StoreError, Transaction};
+use serene_transport::env::Pool;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{Objection, Result, Service, ServiceError};
-use crate::app::limit::lock;
+use crate::app::lock;
 
 /// Of the readers' threads, of which there are at least twice as many.
 const THREADS: usize = 2;
@@ -68,6 +69,18 @@ impl Service {
         self.store
             .write(move |tx| (work(tx).map_err(Into::into), turn).0)
             .await
+    }
+
+    /// Runs work that takes a while on a thread that may block.
+    pub(super) async fn compute<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.store
+            .env()
+            .run(Pool::Bulk, work)
+            .await
+            .map_err(StoreError::from)?
     }
 
     /// A turn to add a feed, if the account has room for one.

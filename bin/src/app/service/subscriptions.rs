@@ -6,7 +6,7 @@ use serene_core::address::{Address, Typed};
 use serene_core::bot::records::FeedId;
 use serene_core::content::opml::{self, Outline};
 use serene_core::library::feeds::{self, Access};
-use serene_core::library::folders::{self, Spellings};
+use serene_core::library::folders::{self, Renamed, Spellings};
 use serene_core::library::upkeep::Upkeep;
 use serene_core::library::{
     AccountId, Folder, Icon, Subscription, SubscriptionEdit, SubscriptionSettings, subscriptions,
@@ -14,11 +14,11 @@ use serene_core::library::{
 use serene_core::storage::Transaction;
 use serene_transport::driver;
 
-use super::{Added, Missing, Result, Service, ServiceError, one_line};
+use super::{Added, Missing, Objection, Result, Service, ServiceError, one_line};
 use crate::app::scratch::{Note, NoteKind};
 
-/// Of a title or a folder's name, in characters.
-const MAX_NAME: usize = 512;
+const TITLE_MAX_CHARS: usize = 512;
+const FOLDER_NAME: &str = "name of a folder";
 /// The feeds that a page with a password last offered, each with that password.
 const CHOICES: Note<Vec<Address>> = Note::new(NoteKind::FeedChoices);
 const CHOICES_KEPT_FOR: Duration = Duration::from_hours(1);
@@ -76,10 +76,15 @@ impl Service {
                 subscriptions::unsubscribe(tx, account, feed)
             })
             .await?;
+        self.let_go_of(left).await;
+        Ok(subscription)
+    }
+
+    /// Has the bot release the feeds that an account has just left, and clears up after them.
+    pub(super) async fn let_go_of(&self, left: Vec<FeedId>) {
         // If the bot is stopping, it heeds the release at its next start.
         drop(self.bot.release().await);
         self.clear_up(Upkeep::after_leaving(left)).await;
-        Ok(subscription)
     }
 
     /// Renames a subscription, moves it to another folder, or both.
@@ -147,7 +152,14 @@ impl Service {
             Some(folder(to)?).filter(|name| !name.is_empty()),
         );
         let renamed = self.write(account, move |tx| folders::rename(tx, account, &from, to));
-        Ok(renamed.await?.then_some(()).ok_or(Missing::Folder)?)
+        match renamed.await? {
+            Renamed::Done => Ok(()),
+            Renamed::NoSuchFolder => Err(Missing::Folder.into()),
+            Renamed::TooLong => Err(ServiceError::Invalid(Objection::TooLong {
+                what: FOLDER_NAME,
+                most: folders::MAX_CHARS,
+            })),
+        }
     }
 
     /// The icon of a subscription, of a catalogue feed, or of a starred entry's feed.
@@ -211,11 +223,11 @@ impl Service {
 }
 
 fn title(text: &str) -> Result<String> {
-    one_line(text, "title", MAX_NAME)
+    one_line(text, "title", TITLE_MAX_CHARS)
 }
 
 pub(super) fn folder(text: &str) -> Result<String> {
-    one_line(text, "name of a folder", MAX_NAME)
+    one_line(text, FOLDER_NAME, folders::MAX_CHARS)
 }
 
 pub(super) fn tidy(settings: SubscriptionSettings) -> Result<SubscriptionSettings> {

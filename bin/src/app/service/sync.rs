@@ -1,5 +1,8 @@
 //! What the sync protocols ask beyond what the web reader does.
 
+use std::collections::BTreeSet;
+use std::time::Duration;
+
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use hmac::{Hmac, KeyInit, Mac};
 use serene_core::bot::records::FeedId;
@@ -13,6 +16,11 @@ use sha2::Sha256;
 
 use super::entries::missing;
 use super::{Missing, Result, Service, secret};
+use crate::app::scratch::{Note, NoteKind};
+
+/// The folders that an app has lately taken a feed from, and whose name a label has too.
+const LEFT_FOLDERS: Note<BTreeSet<String>> = Note::new(NoteKind::LeftFolders);
+const LEFT_FOLDERS_KEPT_FOR: Duration = Duration::from_mins(10);
 
 impl Service {
     pub async fn listed(&self, account: AccountId, listing: Listing) -> Result<Page<EntryRef>> {
@@ -90,9 +98,28 @@ impl Service {
         Ok(())
     }
 
+    /// Apps empty a folder before they remove it. By then it is gone, and its name must not be
+    /// taken for a label's.
+    pub async fn note_left_folder(&self, account: AccountId, folder: String) -> Result<()> {
+        let name = folder.clone();
+        let label = self.read(account, move |tx| labels::named(tx, account, &name));
+        if label.await?.is_none() {
+            return Ok(());
+        }
+        let note = move |tx: &mut Transaction| {
+            let mut left = LEFT_FOLDERS.get(tx, account)?.unwrap_or_default();
+            left.insert(folder);
+            LEFT_FOLDERS.put(tx, account, left, LEFT_FOLDERS_KEPT_FOR)
+        };
+        Ok(self.scratch.write(note).await?)
+    }
+
     /// Renames a folder or a label, or removes it if `to` is empty.
     pub async fn rename_tag(&self, account: AccountId, from: &str, to: &str) -> Result<()> {
-        let Some(Label { id, .. }) = self.label_unless_folder(account, from).await? else {
+        let left = self.scratch.read(move |tx| LEFT_FOLDERS.get(tx, account));
+        let was_folder = left.await?.is_some_and(|left| left.contains(from));
+        let label = self.label_unless_folder(account, from).await?;
+        let Some(Label { id, .. }) = label.filter(|_| !was_folder) else {
             return self.rename_folder(account, from, to).await;
         };
         match to {

@@ -173,6 +173,14 @@ impl Context {
         self.write("\n").await
     }
 
+    /// HTML or XML to standard output, with its lines and its meaning kept.
+    pub async fn markup(&mut self, markup: &str) -> Result<()> {
+        for line in markup.lines() {
+            self.line(terminal::plain_xml(line)).await?;
+        }
+        Ok(())
+    }
+
     /// One line to standard error. Anyone's text may be in it.
     pub async fn note(&mut self, text: impl Into<String>) -> Result<()> {
         self.tell(&Event::Note(text.into())).await

@@ -1,10 +1,12 @@
-//! Listing, searching and marking entries.
+//! Listing, searching and marking entries, and asking for their full articles.
 
 use crate::app::{self, EntryId, EntryQuery, Filter, Missing, Page, Scope, ServiceError};
 use axum::Json;
 use axum::extract::State;
+use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use serene_core::bot::records::FeedId;
+use serene_core::library::full_text::Standing;
 use utoipa::{IntoParams, ToSchema};
 
 use super::input::{self, Body, Path, Query};
@@ -269,4 +271,25 @@ pub async fn mark_all_read(
     };
     let marked = app.service.mark_all_read(caller.id(), filter).await?;
     Ok(Json(Marked { marked }))
+}
+
+/// Read an entry's page for its full article
+///
+/// It waits up to 10 seconds. After a 202 the page is still queued, and `article` is null.
+#[utoipa::path(post, path = "/entries/{id}/article", responses((status = OK, body = Entry), (status = ACCEPTED, body = Entry)))]
+pub async fn fetch_article(
+    State(app): State<App>,
+    caller: Caller,
+    Path(id): Path<u64>,
+) -> Result<(StatusCode, Json<Entry>)> {
+    let standing = app.service.fetch_article(caller.id(), EntryId(id)).await?;
+    let status = match standing.failure() {
+        Some(why) => return Err(Problem::new(StatusCode::UNPROCESSABLE_ENTITY, why)),
+        None if standing == Standing::Stored => StatusCode::OK,
+        None => StatusCode::ACCEPTED,
+    };
+    Ok((
+        status,
+        Json(app.service.article(caller.id(), EntryId(id)).await?.into()),
+    ))
 }

@@ -26,7 +26,7 @@ use super::problem::{Problem, Result};
 use super::token::Caller;
 use super::wire::Entry;
 use crate::app::App;
-use crate::app::limit::lock;
+use crate::app::lock;
 
 const MAX_STREAMS_PER_ACCOUNT: usize = 8;
 /// The most that a stalled consumer keeps in our memory. A read of long entries ends sooner.

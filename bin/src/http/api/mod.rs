@@ -6,6 +6,7 @@ mod events;
 mod feeds;
 mod folders;
 pub mod hosts;
+mod imported;
 pub mod input;
 mod labels;
 mod moving;
@@ -14,6 +15,7 @@ pub mod opml;
 mod outlets;
 pub mod problem;
 mod rules;
+mod searches;
 mod status;
 pub mod token;
 mod wire;
@@ -52,9 +54,9 @@ pub fn router(app: App) -> Router {
         .routes(routes!(labels::list_labels))
         .routes(routes!(labels::rename_label, labels::delete_label))
         .routes(routes!(labels::label_entry, labels::unlabel_entry))
-        .routes(routes!(labels::list_searches, labels::save_search))
-        .routes(routes!(labels::rename_search, labels::remove_search))
-        .routes(routes!(outlets::fetch_article))
+        .routes(routes!(searches::list_searches, searches::save_search))
+        .routes(routes!(searches::rename_search, searches::remove_search))
+        .routes(routes!(entries::fetch_article))
         .routes(routes!(outlets::list_webhooks, outlets::add_webhook))
         .routes(routes!(outlets::remove_webhook))
         .routes(routes!(outlets::test_webhook))

@@ -6,8 +6,8 @@ use axum::response::Response;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
+use super::imported::Imported;
 use super::input::{Body, Query, read_body};
-use super::opml::Imported;
 use super::problem::Result;
 use super::token::Caller;
 use crate::app::App;

@@ -1,67 +1,22 @@
 //! Subscriptions in and out, as OPML.
 
-use std::collections::BTreeMap;
-
 use axum::Json;
 use axum::extract::{Request, State};
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
-use serde::Serialize;
-use utoipa::ToSchema;
 
+use super::imported::Imported;
 use super::input::read_body;
 use super::problem::Result;
 use super::token::Caller;
+use crate::app::App;
 use crate::app::limit::{self, MAX_OPML_BYTES};
-use crate::app::{App, ImportReport};
 
 /// Export the caller's subscriptions, with any credentials in their addresses
 #[utoipa::path(get, path = "/opml", responses((status = OK, content_type = "text/x-opml", body = String)))]
 pub async fn export_opml(State(app): State<App>, caller: Caller) -> Result<Response> {
     let opml = app.service.export(caller.id()).await?;
     Ok(([(CONTENT_TYPE, "text/x-opml; charset=utf-8")], opml).into_response())
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct Imported {
-    pub added: u64,
-    /// Subscribed before, and left as they were.
-    already: u64,
-    skipped: Vec<Skipped>,
-    /// The file ends early, so feeds may be missing.
-    cut_short: bool,
-    /// The file is not all in the encoding that it states, so names may hold `�`.
-    garbled: bool,
-    /// How many were skipped, of which `skipped` lists the first 10,000.
-    skipped_count: u64,
-    /// Of the feeds that were added.
-    paused: u64,
-    entries: ImportedEntries,
-    rules: u64,
-    searches: u64,
-    /// The settings that SereneReader lacks, each with how often it was met.
-    lacking: BTreeMap<String, u64>,
-    /// Feeds that ask for full articles, while those are off on this server.
-    full_text_waiting: u64,
-}
-
-#[derive(Serialize, ToSchema)]
-struct ImportedEntries {
-    added: u64,
-    starred: u64,
-    unread: u64,
-    labelled: u64,
-    /// Imported before, and left as they were.
-    already: u64,
-    /// They have no star or label, and show once their feed is subscribed to.
-    waiting: u64,
-}
-
-#[derive(Serialize, ToSchema)]
-struct Skipped {
-    /// Where to find it in the file.
-    what: String,
-    reason: String,
 }
 
 /// Subscribe to the feeds of an OPML file; the bot fetches them afterwards
@@ -77,38 +32,8 @@ pub async fn import_opml(
     request: Request,
 ) -> Result<Json<Imported>> {
     caller.take_turn(&app, limit::IMPORTS).await?;
+    let _alone = app.service.turn_to_upload(caller.id()).await;
     let opml = read_body(request, MAX_OPML_BYTES).await?;
     let report = app.service.import(caller.id(), opml, drop).await?;
     Ok(Json(report.into()))
-}
-
-impl From<ImportReport> for Imported {
-    fn from(report: ImportReport) -> Imported {
-        let (omissions, entries) = (report.omissions, report.entries);
-        let skipped = omissions.skipped.into_iter().map(|skipped| Skipped {
-            what: skipped.what,
-            reason: skipped.reason,
-        });
-        Imported {
-            added: report.added,
-            already: report.already,
-            skipped: skipped.collect(),
-            cut_short: omissions.cut_short,
-            garbled: omissions.garbled,
-            skipped_count: omissions.skipped_count,
-            paused: report.paused,
-            entries: ImportedEntries {
-                added: entries.entries,
-                starred: entries.starred,
-                unread: entries.unread,
-                labelled: entries.labelled,
-                already: entries.already,
-                waiting: entries.waiting,
-            },
-            rules: report.rules,
-            searches: report.searches,
-            lacking: omissions.lacking,
-            full_text_waiting: report.full_text_waiting,
-        }
-    }
 }

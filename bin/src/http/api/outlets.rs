@@ -1,18 +1,17 @@
-//! The caller's webhooks and shared lists, and asking for a full article.
+//! The caller's webhooks and shared lists.
 
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
-use serene_core::library::full_text::Standing;
 use serene_core::library::{shared_lists, webhooks};
 use utoipa::ToSchema;
 
 use super::input::{Body, Path};
-use super::problem::{Problem, Result};
+use super::problem::Result;
 use super::token::Caller;
-use super::wire::{Entry, List, Time};
-use crate::app::{App, EntryId};
+use super::wire::{List, Time};
+use crate::app::App;
 
 #[derive(Serialize, ToSchema)]
 pub struct Webhook {
@@ -181,25 +180,4 @@ pub async fn revoke_shared(
 ) -> Result<StatusCode> {
     app.service.revoke_shared_list(caller.id(), id).await?;
     Ok(StatusCode::NO_CONTENT)
-}
-
-/// Read an entry's page for its full article
-///
-/// It waits up to 10 seconds. After a 202 the page is still queued, and `article` is null.
-#[utoipa::path(post, path = "/entries/{id}/article", responses((status = OK, body = Entry), (status = ACCEPTED, body = Entry)))]
-pub async fn fetch_article(
-    State(app): State<App>,
-    caller: Caller,
-    Path(id): Path<u64>,
-) -> Result<(StatusCode, Json<Entry>)> {
-    let standing = app.service.fetch_article(caller.id(), EntryId(id)).await?;
-    let status = match standing.failure() {
-        Some(why) => return Err(Problem::new(StatusCode::UNPROCESSABLE_ENTITY, why)),
-        None if standing == Standing::Stored => StatusCode::OK,
-        None => StatusCode::ACCEPTED,
-    };
-    Ok((
-        status,
-        Json(app.service.article(caller.id(), EntryId(id)).await?.into()),
-    ))
 }

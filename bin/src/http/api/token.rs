@@ -35,8 +35,8 @@ impl Caller {
     pub async fn take_turn(&self, app: &App, limit: Limit) -> Result<()> {
         let turn = app.service.scratch.take_turn(limit, self.id().0).await;
         turn.map_err(ServiceError::from)?.map_err(|wait| {
-            let detail = "this account is adding feeds too quickly; \
-                          wait as Retry-After says, and send many feeds as one OPML file";
+            let detail = "this account is adding or importing too quickly; \
+                          wait as Retry-After says, and send many feeds in one file";
             Problem::too_soon(wait, detail)
         })
     }

@@ -5,7 +5,7 @@ mod http;
 mod unsent;
 
 use std::io::{self, Write};
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -102,14 +102,7 @@ impl Daemon {
 
     /// The address at which a browser finds `path`.
     pub fn link(&self, path: &str) -> String {
-        let mut address = self.address;
-        if address.ip().is_unspecified() {
-            address.set_ip(Ipv4Addr::LOCALHOST.into());
-        }
-        match &self.app.settings.reader_url {
-            Some(url) => url.origin().ascii_serialization() + path,
-            None => format!("http://{address}{path}"),
-        }
+        self.app.settings.reader_origin(self.address) + path
     }
 
     /// Serves until SIGTERM or Ctrl-C, then stops cleanly.

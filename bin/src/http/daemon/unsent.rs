@@ -9,7 +9,7 @@ use axum::body::{Body, Bytes, HttpBody};
 use futures_util::TryStreamExt;
 use tokio_util::sync::CancellationToken;
 
-use crate::app::limit::lock;
+use crate::app::lock;
 
 /// The largest answer does not count, so that one large download is never cut off by itself.
 const BUDGET_BYTES: usize = 48 << 20;

@@ -2,8 +2,7 @@
 //! is read here. So each address is signed for one token and one feed, and ends with that token.
 
 use axum::extract::State;
-use axum::http::HeaderMap;
-use axum::http::header::{CONTENT_TYPE, HOST};
+use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use serene_core::bot::records::FeedId;
 
@@ -11,18 +10,6 @@ use crate::app::{App, Service};
 use crate::http::api::input::Path;
 use crate::http::api::problem::Result;
 use crate::http::api::token::Caller;
-
-/// Where the app found us, unless the operator has said where that is.
-pub fn origin(app: &App, headers: &HeaderMap) -> Option<String> {
-    if let Some(url) = &app.settings.reader_url {
-        return Some(url.origin().ascii_serialization());
-    }
-    let is_secure = headers
-        .get("x-forwarded-proto")
-        .is_some_and(|name| name == "https");
-    let scheme = if is_secure { "https" } else { "http" };
-    Some(format!("{scheme}://{}", headers.get(HOST)?.to_str().ok()?))
-}
 
 pub fn address(origin: &str, caller: &Caller, feed: FeedId) -> String {
     let ticket = Service::icon_ticket(caller.id(), caller.credential, &caller.secret, feed);

@@ -17,6 +17,7 @@ use crate::app::App;
 use crate::http::api::opml;
 use crate::http::api::problem::{Problem, Result};
 use crate::http::api::token::Caller;
+use crate::http::origin;
 use crate::http::sync::form::Form;
 use crate::http::sync::{KEPT_ADDRESS, KEPT_FEED, KEPT_TITLE};
 
@@ -28,7 +29,7 @@ pub async fn list(
     caller: Caller,
     headers: HeaderMap,
 ) -> Result<Json<Value>> {
-    let origin = icons::origin(&app, &headers);
+    let origin = origin::of(&headers, app.settings.reader_url.as_ref());
     let feeds = app.service.subscriptions(caller.id()).await?;
     let mut feeds = Vec::from_iter(feeds.iter().map(|feed| {
         let mut described = json!({
@@ -39,8 +40,8 @@ pub async fn list(
             "htmlUrl": feed.site_url.as_ref().unwrap_or(&feed.url),
         });
         // An app looks for the site's own icon only if this is absent.
-        if let (Some(origin), Some(_)) = (&origin, feed.icon) {
-            described["iconUrl"] = icons::address(origin, &caller, feed.id).into();
+        if feed.icon.is_some() {
+            described["iconUrl"] = icons::address(&origin, &caller, feed.id).into();
         }
         described
     }));
@@ -165,6 +166,9 @@ pub async fn edit(State(app): State<App>, caller: Caller, form: Form) -> Result<
         "unsubscribe" => {
             for feed in find_all(&app, &caller, &feeds).await? {
                 service.remove(account, feed.id).await?;
+                if let Some(folder) = feed.folder {
+                    service.note_left_folder(account, folder).await?;
+                }
             }
         }
         "edit" => {
@@ -174,7 +178,10 @@ pub async fn edit(State(app): State<App>, caller: Caller, form: Form) -> Result<
                     title: titles.next(),
                     folder: joins.clone().or(is_leaving.then(String::new)),
                 };
-                service.refile(account, feed.id, change).await?;
+                let now_in = service.refile(account, feed.id, change).await?.folder;
+                if let Some(folder) = feed.folder.filter(|old| Some(old) != now_in.as_ref()) {
+                    service.note_left_folder(account, folder).await?;
+                }
             }
         }
         _ => {

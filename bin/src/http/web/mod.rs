@@ -44,13 +44,13 @@ impl Web {
     /// Answers every path that no other router has. A route needs a session and, unless it is a
     /// GET, a form token, by being in [`pages`].
     pub fn router(&self) -> Router {
-        let upload = post(manage::import::upload)
+        let upload = post(manage::moving::upload)
             .layer(DefaultBodyLimit::disable())
-            .route_layer(from_fn(manage::import::admit));
+            .route_layer(from_fn(manage::moving::admit));
         let inside = pages()
             .fallback(async || Problem::not_found())
             .layer(from_fn(csrf::admit))
-            .route("/import", upload.get(manage::import::form))
+            .route("/import", upload.get(manage::moving::form))
             .layer(from_fn_with_state(self.clone(), reader::admit));
         let auth = Router::new()
             .route(
@@ -87,10 +87,10 @@ impl Web {
 }
 
 fn pages() -> Router {
-    use self::manage::{add, discover, feed, feeds, folder, health, import, selection};
+    use self::manage::{add, discover, feed, feeds, folder, health, moving, selection};
     use self::manage::{feed_settings, import_progress};
-    use self::read::{article, icon, list, mark, rows, search, sync};
-    use self::settings::{appearance, general, hosts, people, status, tokens};
+    use self::read::{article, filing, full_text, icon, list, mark, rows, search, sync};
+    use self::settings::{appearance, general, hosts, outlets, people, status, tokens};
     Router::new()
         .route("/", get(list::show))
         .route("/search", get(search::show))
@@ -103,7 +103,19 @@ fn pages() -> Router {
         .route("/sync", post(sync::exchange))
         .route("/undo", post(undo::submit))
         .route("/mark-read", post(mark::all))
+        .route("/entries/{id}/labels", post(filing::set_label))
+        .route("/entries/{id}/article", post(full_text::fetch))
+        .route("/full-text", post(full_text::switch))
         .merge(rules::pages())
+        .route("/outlets", get(outlets::show))
+        .route("/outlets/webhooks", post(outlets::add_webhook))
+        .route("/outlets/webhooks/{id}/test", post(outlets::test_webhook))
+        .route(
+            "/outlets/webhooks/{id}/remove",
+            post(outlets::remove_webhook),
+        )
+        .route("/outlets/shared", post(outlets::share))
+        .route("/outlets/shared/{id}/revoke", post(outlets::revoke))
         .route("/icons/{id}", get(icon::serve))
         .route("/add", get(add::form).post(add::submit))
         .route("/feeds", get(feeds::show).post(selection::submit))
@@ -117,10 +129,10 @@ fn pages() -> Router {
         .route("/feeds/{id}/retry", post(health::retry))
         .route("/folder", get(folder::form).post(folder::rename))
         .route("/health", get(health::show))
-        .route("/import/miniflux", post(import::miniflux))
+        .route("/import/miniflux", post(moving::miniflux))
         .route("/import/progress", get(import_progress::show))
-        .route("/export", get(import::export))
-        .route("/export/all", get(import::export_all))
+        .route("/export", get(moving::export))
+        .route("/export/all", get(moving::export_all))
         .route("/discover", get(discover::browse).post(discover::vet))
         .route(
             "/discover/{id}",

@@ -9,6 +9,7 @@ use crate::app::limit::Limit;
 use crate::app::{
     Account, Entry, EntryQuery, Overview, Page, Scope, Service, ServiceError, Subscription,
 };
+use crate::http::origin;
 use askama::Template;
 use axum::Extension;
 use axum::extract::{FromRequestParts, Request, State};
@@ -71,7 +72,7 @@ pub async fn admit(
         session: caller.credential,
         csrf: secret::digest(&session),
         client,
-        origin: cookies::origin(headers, web.app.settings.reader_url.as_ref()),
+        origin: origin::of(headers, web.app.settings.reader_url.as_ref()),
         here: here.to_owned(),
         preferences: Preferences::of(headers),
         language: language::chosen(headers),

@@ -1,92 +1,119 @@
 //! Miniflux's and FreshRSS's rules, put in our own search language.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use url::Url;
 
 use super::archive::Rule;
 use super::{Export, Filter, FilterKind, Scope};
-use crate::query::{Field, Query};
+use crate::content::text;
+use crate::library::rules::MAX_RULES;
+use crate::query::{Field, Problem, Query};
 
 type Translated = Result<String, String>;
+
+/// Longer lines to keep by would make a query that is far over its limit.
+const KEEP_LINES_MAX_BYTES: usize = 64 << 10;
 
 /// Adds the rules that can be said here to the export's own, and names the others.
 pub(super) fn translate(mut filters: Vec<Filter>, export: &mut Export) {
     filters.sort();
     filters.dedup();
-    let keep_lines = |scope: &Scope| {
-        let keeping = filters
-            .iter()
-            .filter(|filter| filter.kind == FilterKind::KeepLines);
-        let own = keeping.filter(|filter| filter.scope == *scope);
-        Vec::from_iter(own.flat_map(|filter| lines(&filter.text)))
-    };
-    let everywhere = keep_lines(&Scope::Account);
-    for filter in &filters {
-        let (scope, text) = (&filter.scope, filter.text.trim());
-        let (then, queries): (_, Vec<(&str, Translated)>) = match filter.kind {
-            FilterKind::BlockList => ("hide", vec![(text, Ok(anywhere(text)))]),
-            FilterKind::BlockLines => (
-                "hide",
-                lines(text).map(|line| (line, miniflux(line))).collect(),
-            ),
-            FilterKind::ReadSearches => (
-                "read",
-                lines(text).map(|line| (line, freshrss(line))).collect(),
-            ),
-            // Miniflux passes over the expression where there are lines.
-            FilterKind::KeepList if !everywhere.is_empty() || !keep_lines(scope).is_empty() => {
-                continue;
-            }
-            FilterKind::KeepList => ("hide", vec![(text, Ok(format!("-({})", anywhere(text))))]),
-            // One line suffices, of the account's or of the feed's own.
-            FilterKind::KeepLines => {
-                let shared = everywhere
-                    .iter()
-                    .copied()
-                    .filter(|_| *scope != Scope::Account);
-                let mut kept: Result<Vec<_>, _> = lines(text).chain(shared).map(miniflux).collect();
-                if let (Scope::Account, Ok(kept)) = (scope, &mut kept) {
-                    kept.extend(filters.iter().filter_map(|other| {
-                        match (other.kind, &other.scope) {
-                            (FilterKind::KeepLines, Scope::Feed(feed)) => Some(
-                                Field::Feed.phrase(export.feeds[*feed].address.public().as_str()),
-                            ),
-                            _ => None,
-                        }
-                    }));
-                }
-                (
-                    "hide",
-                    vec![(text, kept.map(|kept| format!("-({})", kept.join(" OR "))))],
-                )
-            }
+    let address = |feed: usize| export.feeds[feed].address.public();
+    let keeping = Keeping::of(&filters, address);
+    let mut sources = filters.iter().flat_map(|filter| {
+        let sources = keeping.sources(filter);
+        sources.map(move |source| (filter, source))
+    });
+    // Each may compile expressions, so no more are tried than an account can have.
+    for (filter, source) in sources.by_ref().take(MAX_RULES) {
+        let (then, query) = match filter.kind {
+            FilterKind::BlockList => ("hide", Ok(anywhere(source))),
+            FilterKind::BlockLines => ("hide", miniflux(source)),
+            FilterKind::ReadSearches => ("read", freshrss(source)),
+            FilterKind::KeepList => ("hide", Ok(format!("-({})", anywhere(source)))),
+            FilterKind::KeepLines => ("hide", keeping.query(&filter.scope, source)),
         };
-        for (source, query) in queries {
-            let checked = |query: String| {
-                Query::strict(&query)
-                    .map(|_| query.clone())
-                    .map_err(|why| why.to_string())
-            };
-            match query.and_then(checked) {
-                Ok(query) => export.own.rules.push(Rule {
-                    query,
-                    then: then.into(),
-                    feed: match scope {
-                        Scope::Feed(feed) => Some(export.feeds[*feed].address.public()),
-                        _ => None,
-                    },
-                    folder: match scope {
-                        Scope::Folder(name) => Some(name.clone()),
-                        _ => None,
-                    },
-                }),
-                Err(why) => {
-                    let source = crate::content::text::line(source).unwrap_or_default();
-                    export.omissions.skip(format!("the rule {source}"), why);
-                }
+        let checked = |query: String| match Query::strict(&query) {
+            Ok(_) => Ok(query),
+            Err(why) => Err(why.to_string()),
+        };
+        match query.and_then(checked) {
+            Ok(query) => export.own.rules.push(Rule {
+                query,
+                then: then.into(),
+                feed: match filter.scope {
+                    Scope::Feed(feed) => Some(address(feed)),
+                    _ => None,
+                },
+                folder: match &filter.scope {
+                    Scope::Folder(name) => Some(name.clone()),
+                    _ => None,
+                },
+            }),
+            Err(why) => {
+                let source = text::line(source).unwrap_or_default();
+                export.omissions.skip(format!("the rule {source}"), why);
             }
         }
+    }
+    export.omissions.skip_surplus_rules(sources.count());
+}
+
+/// Miniflux's lines that say which entries to keep. One suffices, of the account's or the feed's own.
+struct Keeping<'a> {
+    /// Those that have such lines.
+    scopes: BTreeSet<&'a Scope>,
+    of_account: String,
+    /// A clause for each feed with lines of its own.
+    feeds: Vec<String>,
+}
+
+impl<'a> Keeping<'a> {
+    fn of(filters: &'a [Filter], address: impl Fn(usize) -> Url) -> Keeping<'a> {
+        let keeping = (filters.iter()).filter(|filter| {
+            filter.kind == FilterKind::KeepLines && !filter.text.trim().is_empty()
+        });
+        let scopes = BTreeSet::from_iter(keeping.clone().map(|filter| &filter.scope));
+        let of_account = keeping.filter(|filter| filter.scope == Scope::Account);
+        let feeds = scopes.iter().filter_map(|scope| match scope {
+            Scope::Feed(feed) => Some(Field::Feed.phrase(address(*feed).as_str())),
+            _ => None,
+        });
+        Keeping {
+            feeds: feeds.collect(),
+            of_account: of_account.flat_map(|it| [&it.text, "\n"]).collect(),
+            scopes,
+        }
+    }
+
+    /// The texts of a filter that each become a rule.
+    fn sources(&self, filter: &'a Filter) -> Box<dyn Iterator<Item = &'a str> + 'a> {
+        let has_lines = |scope| self.scopes.contains(scope);
+        match filter.kind {
+            FilterKind::BlockLines | FilterKind::ReadSearches => Box::new(lines(&filter.text)),
+            // Miniflux passes over the expression where there are lines.
+            FilterKind::KeepList if has_lines(&Scope::Account) || has_lines(&filter.scope) => {
+                Box::new(std::iter::empty())
+            }
+            _ => Box::new(std::iter::once(filter.text.trim())),
+        }
+    }
+
+    /// What is to be hidden in `scope`, whose own lines are `own`.
+    fn query(&self, scope: &Scope, own: &str) -> Translated {
+        let (shared, feeds) = match scope {
+            Scope::Account => ("", &self.feeds[..]),
+            _ => (&*self.of_account, &[][..]),
+        };
+        if own.len() + shared.len() > KEEP_LINES_MAX_BYTES {
+            return Err(Problem::TooLarge.to_string());
+        }
+        let kept = lines(own).chain(lines(shared)).map(miniflux);
+        let kept: Result<Vec<_>, _> = kept.chain(feeds.iter().cloned().map(Ok)).collect();
+        Ok(format!("-({})", kept?.join(" OR ")))
     }
 }
 

@@ -19,7 +19,7 @@ pub const MAX_UPLOADED_LIST_BYTES: usize = 8 << 20;
 
 const BATCH_ENTRIES: usize = 2_000;
 const BATCH_BYTES: usize = 4 << 20;
-/// Of one entry's labels, categories or enclosures.
+/// Of one entry's labels or categories.
 const MAX_LIST: usize = 100;
 
 /// What one move may hold.

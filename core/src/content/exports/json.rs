@@ -12,6 +12,7 @@ use serde_json::{Deserializer, Value};
 use super::fields::Fields;
 use super::file::Fault;
 use super::{Importer, archive, flat, greader, miniflux, newsblur, ttrss};
+use crate::content::format::json::VERSION_HOST;
 
 /// The largest entry, or other field of a file.
 pub(super) const MAX_RECORD_BYTES: usize = 16 << 20;
@@ -121,11 +122,7 @@ impl Document<'_> {
     fn record(&mut self, record: &Value) -> Result<(), Fault> {
         let has = |name| record.get(name).is_some();
         let importer = &mut *self.importer;
-        if self
-            .head
-            .string("version")
-            .is_some_and(|name| name.contains("jsonfeed.org"))
-        {
+        if is_json_feed(&self.head) {
             Err(Fault::Feed)
         } else if has("story_permalink") || has("story_hash") {
             newsblur::story(importer, record)
@@ -152,11 +149,7 @@ impl Document<'_> {
     }
 
     fn finish(self) -> Result<(), Fault> {
-        if self
-            .head
-            .string("version")
-            .is_some_and(|name| name.contains("jsonfeed.org"))
-        {
+        if is_json_feed(&self.head) {
             return Err(Fault::Feed);
         }
         let importer = self.importer;
@@ -248,4 +241,8 @@ impl<'de> Visitor<'de> for List<'_, '_> {
         }
         Ok(())
     }
+}
+
+fn is_json_feed(head: &Value) -> bool {
+    (head.string("version")).is_some_and(|name| name.contains(VERSION_HOST))
 }

@@ -7,6 +7,7 @@ use url::Url;
 
 use crate::address::Address;
 use crate::content::Entry;
+use crate::library::rules::MAX_RULES;
 use crate::time::Wall;
 
 /// Everything that the files of one move hold.
@@ -181,6 +182,14 @@ impl Omissions {
         if self.skipped.len() < Omissions::MAX_LISTED {
             let (what, reason) = (what.into(), reason.to_string());
             self.skipped.push(Skipped { what, reason });
+        }
+    }
+
+    /// Names the rules or saved searches that were not tried, since too many came before them.
+    pub fn skip_surplus_rules(&mut self, count: usize) {
+        if count > 0 {
+            let why = format!("an account has at most {MAX_RULES} rules and saved searches");
+            self.skip(format!("{count} more rules or saved searches"), why);
         }
     }
 

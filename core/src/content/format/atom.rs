@@ -163,8 +163,8 @@ pub fn category<'a>(xml: &mut Document<'a>, category: &Element<'a>, entry: &mut 
 
 fn relation<'a>(xml: &Document<'a>, link: &Element<'a>) -> String {
     let rel = xml.attribute(link, "rel").unwrap_or("alternate".into());
-    rel.trim_start_matches("http://www.iana.org/assignments/relation/")
-        .to_ascii_lowercase()
+    let bare = rel.strip_prefix("http://www.iana.org/assignments/relation/");
+    bare.unwrap_or(&rel).to_ascii_lowercase()
 }
 
 /// The page that a link stands for, and how well: a web page is better than another form.

@@ -103,7 +103,6 @@ fn read_item(json: &mut Cursor<'_>, url: &Url) -> EntryDraft {
     entry
 }
 
-/// A list of authors, one author, or a bare name.
 fn read_hub(json: &mut Cursor<'_>, base: &Url) -> Option<Url> {
     let (mut url, mut is_websub) = (None, false);
     json.object(|json, key| match key {
@@ -114,6 +113,7 @@ fn read_hub(json: &mut Cursor<'_>, base: &Url) -> Option<Url> {
     url.filter(|_| is_websub)
 }
 
+/// A list of authors, one author, or a bare name.
 fn read_authors(json: &mut Cursor<'_>, rank: Rank, authors: &mut Authors) {
     match json.peek() {
         Some(b'[') => json.array(|json| read_authors(json, rank, authors)),

@@ -10,7 +10,7 @@ use super::image;
 use super::tokens::{Tag, Token, tokens};
 use crate::address::MAX_URL_BYTES;
 use crate::content::link::{address_cost, has_plausible_host, web_url};
-use crate::content::text;
+use crate::content::{Base, text};
 
 const TARGETS_MAX: usize = 50_000;
 /// The sizes of one picture that are kept.
@@ -19,6 +19,7 @@ const SOURCE_SET_MAX: usize = 16;
 pub struct Addresses<'a> {
     /// The entry's own base, then each `xml:base` in force with the depth of its element.
     bases: Vec<(usize, Url)>,
+    kind: Base,
     id_prefix: &'a str,
     /// The ids that links within the entry can reach.
     targets: BTreeSet<String>,
@@ -28,9 +29,16 @@ pub struct Addresses<'a> {
 }
 
 impl<'a> Addresses<'a> {
-    pub fn new(html: &str, base: Option<Url>, id_prefix: &'a str, budget: usize) -> Addresses<'a> {
+    pub fn new(
+        html: &str,
+        base: Option<Url>,
+        kind: Base,
+        id_prefix: &'a str,
+        budget: usize,
+    ) -> Addresses<'a> {
         Addresses {
             bases: Vec::from_iter(base.map(|base| (0, base))),
+            kind,
             id_prefix,
             targets: targets(html),
             spent: 0,
@@ -41,11 +49,21 @@ impl<'a> Addresses<'a> {
     /// Takes note of a start tag, of an element that will be the `depth`th open one.
     pub fn enter(&mut self, tag: &Tag, depth: usize) {
         while self.bases.pop_if(|(own, _)| *own >= depth).is_some() {}
-        let base = tag.get("xml:base").and_then(|base| self.absolute(base));
+        let base = tag.get("xml:base").and_then(|base| self.resolve(base));
         self.bases.extend(base.map(|base| (depth, base)));
     }
 
     pub fn absolute(&mut self, address: &str) -> Option<Url> {
+        self.resolve(address).filter(|url| !self.is_feed(url))
+    }
+
+    fn is_feed(&self, url: &Url) -> bool {
+        let is_same =
+            |(_, base): &(_, Url)| base[..Position::AfterQuery] == url[..Position::AfterQuery];
+        self.kind == Base::Feed && self.bases.first().is_some_and(is_same)
+    }
+
+    fn resolve(&mut self, address: &str) -> Option<Url> {
         if self.spent > self.budget {
             return None;
         }
@@ -77,7 +95,7 @@ impl<'a> Addresses<'a> {
                 && has_plausible_host(address);
             return is_affordable.then(|| address.to_owned());
         }
-        let url = self.absolute(address)?;
+        let url = self.resolve(address)?;
         let is_own_page =
             |(_, base): &(_, Url)| base[..Position::AfterQuery] == url[..Position::AfterQuery];
         if let Some(fragment) = url.fragment()
@@ -88,7 +106,7 @@ impl<'a> Addresses<'a> {
         {
             return Some(format!("#{}{fragment}", self.id_prefix));
         }
-        Some(url.into())
+        (!self.is_feed(&url)).then(|| url.into())
     }
 
     pub fn id(&self, tag: &Tag) -> Option<String> {

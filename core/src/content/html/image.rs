@@ -5,7 +5,7 @@ use url::Url;
 use super::rewrite::rewrite;
 use super::tokens::{Tag, Token, tokens};
 use crate::content::context::ParseContext;
-use crate::content::{limits, text};
+use crate::content::{Base, limits, text};
 
 /// An article with this many images that are no pictures has none.
 const CANDIDATES_MAX: usize = 32;
@@ -89,7 +89,7 @@ pub fn first(html: &str, base: &Url, context: &ParseContext) -> Option<Url> {
     // Only a full reading knows which base an image has, or finds one that has no `<img>`.
     let rewritten = || {
         let shown = &html[..html.floor_char_boundary(limits::SHOWN_MAX_BYTES)];
-        let rewritten = rewrite(shown, Some(base), "");
+        let rewritten = rewrite(shown, Some(base), Base::Page, "");
         context.spend(rewritten.work);
         first_img(&rewritten.html, base, context)
     };

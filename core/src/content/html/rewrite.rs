@@ -13,7 +13,7 @@ use super::source::as_html;
 use super::tokens::{Tag, Token};
 use super::visible::visible_tokens;
 use super::{image, is_block};
-use crate::content::{Direction, limits, text};
+use crate::content::{Base, Direction, limits, text};
 
 /// Elements in which an address stays text.
 const VERBATIM: [&str; 5] = ["a", "code", "kbd", "pre", "samp"];
@@ -36,13 +36,13 @@ struct Rewriter<'a> {
 }
 
 /// `id_prefix` starts every id.
-pub fn rewrite(source: &str, base: Option<&Url>, id_prefix: &str) -> Rewritten {
+pub fn rewrite(source: &str, base: Option<&Url>, kind: Base, id_prefix: &str) -> Rewritten {
     let room = limits::sanitized_max_bytes(source.len());
     let html = as_html(source);
     let mut rewriter = Rewriter {
         out: Balanced::new(room),
-        page: base,
-        addresses: Addresses::new(&html, base.cloned(), id_prefix, 4 * room),
+        page: base.filter(|_| kind == Base::Page),
+        addresses: Addresses::new(&html, base.cloned(), kind, id_prefix, 4 * room),
         pictures: Pictures::default(),
         formula: Formula::default(),
     };

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::allowed::{COMMON_ATTRIBUTES, ELEMENTS, LINK_SCHEMES, is_inline_image};
 use super::rewrite::rewrite;
-use crate::content::Content;
+use crate::content::{Base, Content};
 
 /// Starts every id, so that none can stand in for an id or a global of the page around it.
 const ID_PREFIX: &str = "entry-";
@@ -44,11 +44,12 @@ fn own_fragment(address: &str) -> Option<Cow<'_, str>> {
 }
 
 /// `scope` follows [`ID_PREFIX`] in every id.
-pub(in crate::content) fn sanitize(content: &Content, scope: &str) -> SafeHtml {
+pub(in crate::content) fn sanitize(content: &Content, base: Base, scope: &str) -> SafeHtml {
     let (html, is_whole) = content.shown();
     let tame = rewrite(
         html,
         content.base.parse().ok().as_ref(),
+        base,
         &format!("{ID_PREFIX}{scope}"),
     );
     let mut safe = SANITIZER.clean(&tame.html).to_string();

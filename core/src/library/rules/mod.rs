@@ -242,8 +242,7 @@ pub(super) fn account_removed(tx: &mut Transaction, account: AccountId) -> Resul
     tx.delete(PROGRESS, account);
     tx.delete_under(RULES, account)?;
     tx.delete_under(AGING, account)?;
-    tx.delete_under(follow::PENDING, account)?;
-    tx.delete_under(super::duplicates::COPIES, account)
+    tx.delete_under(follow::PENDING, account)
 }
 
 /// Whether a rule for this folder would cover any feed.

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use md5::{Digest, Md5};
 use serene_transport::db::{self, FILE_NAME};
 
 use super::files::{open_in, restore};
@@ -170,10 +171,19 @@ async fn worse_damage_costs_one_block_whose_entries_a_repair_names_and_the_feed_
 async fn a_repair_makes_the_rows_agree_whichever_table_is_lost() {
     use redb::TableHandle;
     let directory = tempfile::tempdir().unwrap();
-    let (sound, path) = (
-        stocked(directory.path()).await,
-        directory.path().join(FILE_NAME),
-    );
+    stocked(directory.path()).await;
+    let world = open_in(directory.path(), START).await.unwrap();
+    let token = world
+        .service
+        .create_token(OWNER, "phone")
+        .await
+        .unwrap()
+        .secret;
+    let fever_key = Md5::digest(format!("owner:{token}"));
+    let fever_key = String::from_iter(fever_key.iter().map(|byte| format!("{byte:02x}")));
+    world.store.close().await.unwrap();
+    let path = directory.path().join(FILE_NAME);
+    let sound = fs::read(&path).unwrap();
     for number in 0.. {
         fs::write(&path, &sound).unwrap();
         let database = redb::Database::open(&path).unwrap();
@@ -194,6 +204,8 @@ async fn a_repair_makes_the_rows_agree_whichever_table_is_lost() {
             "{name}"
         );
         assert_eq!(answers(&world).await.unwrap().0.len(), 4, "{name}");
+        let by_fever = world.service.fever_key(&fever_key).await.unwrap();
+        assert_eq!(by_fever.is_some(), name != "credentials", "{name}");
         world.store.close().await.unwrap();
     }
 }

@@ -223,6 +223,25 @@ async fn a_rule_keeps_to_its_feed_or_folder_through_moves() {
 }
 
 #[tokio::test]
+async fn a_rule_follows_its_folder_in_any_case_and_a_refused_rename_changes_nothing() {
+    let world = World::with_feed("a").await;
+    let service = &world.service;
+    let scope = Scope::Folder("news / coast".into());
+    world.rule_in(scope, "folder:News", Then::Star).await;
+
+    let missed = service.rename_folder(OWNER, "news", "Sea").await;
+    assert_missing(missed, Missing::Folder);
+    let too_long = service.rename_folder(OWNER, "News", &"a".repeat(510)).await;
+    assert!(too_long.unwrap_err().to_string().contains("512"));
+    world.arrive(A, &items("b")).await;
+    assert_eq!(world.shown(OWNER).await, "b* a*");
+
+    service.rename_folder(OWNER, "News", "Sea").await.unwrap();
+    world.arrive(A, &items("c")).await;
+    assert_eq!(world.shown(OWNER).await, "c* b* a*");
+}
+
+#[tokio::test]
 async fn stored_queries_follow_the_feeds_folders_and_labels_that_they_name() {
     let world = World::with_feed("a").await;
     let service = &world.service;

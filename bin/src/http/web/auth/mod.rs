@@ -7,6 +7,7 @@ pub mod sign_in;
 use std::net::IpAddr;
 
 use crate::app::Service;
+use crate::http::origin;
 use askama::Template;
 use axum::Extension;
 use axum::extract::{Request, State};
@@ -59,9 +60,9 @@ pub async fn admit(
     let guest = Guest {
         csrf: secret::digest(&id),
         client,
-        origin: cookies::origin(headers, web.app.settings.reader_url.as_ref()),
+        origin: origin::of(headers, web.app.settings.reader_url.as_ref()),
         preferences: Preferences::of(headers),
-        host: cookies::host(headers).into(),
+        host: origin::host(headers).into(),
         browser: browser(headers),
         session: cookies::SESSION.read(headers).unwrap_or_default(),
         web,

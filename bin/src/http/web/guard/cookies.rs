@@ -1,13 +1,12 @@
-//! Our cookies, and whether the browser reached us over HTTPS.
+//! Our cookies.
 
 use std::time::Duration;
 
 use axum::http::HeaderMap;
-use axum::http::header::{HOST, ORIGIN, SET_COOKIE};
+use axum::http::header::SET_COOKIE;
 use axum::response::{AppendHeaders, IntoResponseParts};
 use axum_extra::extract::CookieJar;
 use axum_extra::extract::cookie::{Cookie, SameSite};
-use url::Url;
 
 /// The longest that browsers keep a cookie. A session ends sooner if it is not used.
 const LONG: Duration = Duration::from_hours(400 * 24);
@@ -54,25 +53,4 @@ impl Kind {
             .build();
         AppendHeaders([(SET_COOKIE, cookie.encoded().to_string())])
     }
-}
-
-/// The name and port that the browser asked for, before any proxy.
-pub fn host(headers: &HeaderMap) -> &str {
-    let host = headers.get("x-forwarded-host").or(headers.get(HOST));
-    host.and_then(|host| host.to_str().ok()).unwrap_or_default()
-}
-
-/// Where the browser thinks we are. A caller who lies here misleads only themselves. An HTTPS
-/// `reader_url` has the last word, so that no way in can yield a cookie that is not `Secure`.
-pub fn origin(headers: &HeaderMap, reader_url: Option<&Url>) -> String {
-    let header = |name: &str| headers.get(name)?.to_str().ok();
-    let stated = header(ORIGIN.as_str()).and_then(|origin| Url::parse(origin).ok());
-    let secure = reader_url.filter(|url| url.scheme() == "https");
-    if let Some(url) = secure.or(stated.as_ref()).or(reader_url) {
-        return url.origin().ascii_serialization();
-    }
-    let is_https = header("x-forwarded-proto").is_some_and(|proto| proto.starts_with("https"))
-        || header("forwarded").is_some_and(|hops| hops.contains("proto=https"));
-    let scheme = if is_https { "https" } else { "http" };
-    format!("{scheme}://{}", host(headers))
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serene_core::storage::{self, Table, Transaction};
 
-use crate::app::Service;
 use crate::app::limit::{Limit, Slot, Turn};
+use crate::app::{Service, composed};
 use crate::http::web::problem::{Problem, Result};
 
 const BY_NETWORK: Limit = Limit::new("transient_guesses_by_network", 10, Duration::from_mins(1));
@@ -42,7 +42,7 @@ impl Guess {
 
     fn new(name: &str, client: IpAddr) -> Guess {
         Guess {
-            name: name.trim().to_lowercase(),
+            name: composed(name).to_lowercase(),
             network: network(client).to_string(),
             is_familiar: false,
         }
@@ -100,6 +100,15 @@ mod tests {
         let client = |host| Ipv6Addr::new(0x2001, 0xdb8, 0, 1, host, 0, 0, host).into();
         let allowed = (0..50).filter(|&host| guess(memory, "ann", client(host)).is_ok());
         assert_eq!(allowed.count(), 10);
+    }
+
+    #[test]
+    fn the_spellings_of_one_name_share_its_limit() {
+        let memory = &mut Memory::default();
+        let names = ["Zoe\u{308}", "zo\u{eb}"].into_iter().cycle().zip(0..200);
+        let allowed =
+            names.filter(|&(name, host)| guess(memory, name, [192, 0, 2, host].into()).is_ok());
+        assert_eq!(allowed.count(), 30);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use serene_core::library::AccountId;
 
 use super::secret;
-use crate::app::limit::lock;
+use crate::app::lock;
 
 /// Only the demo makes these, so their number needs no limit.
 #[derive(Default)]

@@ -8,7 +8,7 @@ use serene_core::bot::reason::Reason;
 use serene_core::bot::records::FeedState;
 use serene_core::time::Wall;
 
-use super::import::Stage;
+use super::moving::Stage;
 use crate::app::{ImportReport, Subscription};
 use crate::http::web::language::bot::Words;
 use crate::http::web::language::{Message, Translate, t};

@@ -8,8 +8,8 @@ pub mod feed_settings;
 pub mod feeds;
 pub mod folder;
 pub mod health;
-pub mod import;
 pub mod import_progress;
+pub mod moving;
 pub mod selection;
 
 pub use self::cause::Cause;

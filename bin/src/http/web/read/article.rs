@@ -10,12 +10,13 @@ use serde::Deserialize;
 use serene_core::content::{Enclosure, SafeHtml};
 use url::Url;
 
+use super::filing::Filing;
+use super::full_text::FullText;
 use super::rows::Item;
 use super::{ListParams, media};
 use crate::http::web::language::{Translate, t};
 use crate::http::web::problem::Result;
 use crate::http::web::reader::Reader;
-use crate::http::web::rules::{Filing, FullText};
 use crate::http::web::view::{When, words};
 
 #[derive(Template)]

@@ -1,6 +1,8 @@
 //! Reading: lists, search, articles and marks.
 
 pub mod article;
+pub mod filing;
+pub mod full_text;
 pub mod icon;
 mod ids;
 pub mod list;

@@ -3,6 +3,7 @@
 pub mod appearance;
 pub mod general;
 pub mod hosts;
+pub mod outlets;
 pub mod people;
 pub mod status;
 pub mod tokens;
