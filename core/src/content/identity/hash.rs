@@ -8,6 +8,9 @@ use super::{EntryKey, Fingerprint};
 use crate::content::{Entry, text};
 use crate::time::Wall;
 
+/// The compiler unrolls a loop over this many, and drops its bounds checks.
+const STEP_BYTES: usize = 32;
+
 impl Entry {
     pub(super) fn key(&self) -> EntryKey {
         let name = self.id.as_deref().or(self.url.as_ref().map(Url::as_str));
@@ -96,48 +99,40 @@ fn without_scheme(name: &str) -> &str {
 /// The letters of some HTML and the file names of its pictures. They outlast a site's new markup,
 /// new host and new tracking tokens, and still tell two photographs with one caption apart.
 fn substance(html: &str) -> Vec<u8> {
-    let mut kept = Vec::with_capacity(html.len());
-    let mut keep = |text: &str| match memchr::memchr(b'&', text.as_bytes()) {
-        Some(_) => kept.extend_from_slice(htmlize::unescape(text).as_bytes()),
-        None => kept.extend_from_slice(text.as_bytes()),
-    };
+    let mut kept = String::with_capacity(html.len() + STEP_BYTES);
     let mut rest = html;
     while let Some((before, after)) = text::split_once(rest, b'<') {
-        keep(before);
+        kept.push_str(before);
         rest = after;
         if after.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/' || c == '!') {
             let Some((tag, after)) = text::split_once(after, b'>') else {
                 break;
             };
-            if let Some(name) = picture_name(tag) {
-                keep(name);
-            }
+            kept.push_str(picture_name(tag).unwrap_or_default());
             rest = after;
         } else {
-            keep("<");
+            kept.push('<');
         }
     }
-    keep(rest);
-    drop_spaces(&mut kept);
-    kept
+    kept.push_str(rest);
+    without_spaces(htmlize::unescape(kept).into_owned().into_bytes())
 }
 
 /// `retain` would branch on each byte, and guess wrong at the end of every word.
-fn drop_spaces(bytes: &mut Vec<u8>) {
-    const STEP: usize = u8::MAX as usize;
+fn without_spaces(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.resize(bytes.len().next_multiple_of(STEP_BYTES), b' ');
     let mut length = 0;
-    for start in (0..bytes.len()).step_by(STEP) {
-        // An index of one byte into this many needs no bounds check.
-        let (mut part, mut kept) = ([0; STEP + 1], 0_u8);
-        for &byte in bytes[start..].iter().take(STEP) {
-            part[usize::from(kept)] = byte;
-            kept += u8::from(byte > b' ');
+    for step in 0..bytes.len() / STEP_BYTES {
+        let source = bytes.as_chunks::<STEP_BYTES>().0[step];
+        let (target, mut kept) = (&mut bytes[length..][..STEP_BYTES], 0);
+        for byte in source {
+            target[kept] = byte;
+            kept += usize::from(byte > b' ');
         }
-        let kept = &part[..kept.into()];
-        bytes[length..][..kept.len()].copy_from_slice(kept);
-        length += kept.len();
+        length += kept;
     }
     bytes.truncate(length);
+    bytes
 }
 
 fn picture_name(tag: &str) -> Option<&str> {
