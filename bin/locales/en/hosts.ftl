@@ -51,6 +51,7 @@ host-days = Day by day
 host-day = Day (UTC)
 host-kind = Kind
 host-feeds = Feeds and their subscribers
+host-feeds-lead = A feed that only others follow shows only its site, since its address may hold a token.
 host-more-feeds = And { $count } more.
 
 ## Kinds of request

@@ -100,7 +100,7 @@ full-text-for-feed = Fetch full articles, where this server has them on
 
 ## Webhooks and shared lists
 
-outlets = Other tools
+outlets = Webhooks and sharing
 outlet-secret = Copy this now. It is not shown again.
 shared-address = The list’s secret address
 webhook-secret = The webhook’s signing secret
@@ -114,7 +114,8 @@ webhook-query = Only those that match (optional)
 webhook-add = Add the webhook
 webhook-failing = Failing
 webhook-test = Test
-webhook-tested = The test gave: { $text }
+webhook-test-passed = The test passed: { $text }
+webhook-test-failed = The test failed: { $text }
 webhook-log = Latest deliveries
 webhook-remove-question = Remove this webhook?
 webhook-remove-lead = What it has not delivered yet is not sent, and its secret stops working.

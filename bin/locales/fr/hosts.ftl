@@ -51,6 +51,7 @@ host-days = Jour par jour
 host-day = Jour (UTC)
 host-kind = Type
 host-feeds = Les flux et leurs abonnés
+host-feeds-lead = Pour un flux que seuls d’autres suivent, seul le site est affiché, car son adresse peut contenir un jeton.
 host-more-feeds = Et { $count } de plus.
 
 ## Kinds of request

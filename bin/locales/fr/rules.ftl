@@ -100,7 +100,7 @@ full-text-for-feed = Récupérer les articles complets, si ce serveur le permet
 
 ## Webhooks and shared lists
 
-outlets = Autres outils
+outlets = Webhooks et partage
 outlet-secret = Copiez ceci maintenant. Il ne sera plus affiché.
 shared-address = L’adresse secrète de la liste
 webhook-secret = Le secret de signature du webhook
@@ -114,7 +114,8 @@ webhook-query = Seulement ceux qui correspondent à (facultatif)
 webhook-add = Ajouter le webhook
 webhook-failing = En échec
 webhook-test = Tester
-webhook-tested = Le test a donné : { $text }
+webhook-test-passed = Le test a réussi : { $text }
+webhook-test-failed = Le test a échoué : { $text }
 webhook-log = Derniers envois
 webhook-remove-question = Retirer ce webhook ?
 webhook-remove-lead = Ce qui n’a pas encore été livré ne sera pas envoyé, et son secret cessera de servir.

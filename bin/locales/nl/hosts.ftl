@@ -51,6 +51,7 @@ host-days = Per dag
 host-day = Dag (UTC)
 host-kind = Soort
 host-feeds = Feeds en hun abonnees
+host-feeds-lead = Van een feed die alleen anderen volgen zie je alleen de site, want het adres kan een token bevatten.
 host-more-feeds = En nog { $count }.
 
 ## Kinds of request

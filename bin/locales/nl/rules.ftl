@@ -100,7 +100,7 @@ full-text-for-feed = Volledige artikelen ophalen, als die op deze server aanstaa
 
 ## Webhooks and shared lists
 
-outlets = Andere diensten
+outlets = Webhooks en delen
 outlet-secret = Kopieer dit nu. Het wordt niet nog eens getoond.
 shared-address = Het geheime adres van de lijst
 webhook-secret = Het ondertekeningsgeheim van de webhook
@@ -114,7 +114,8 @@ webhook-query = Alleen wat voldoet aan (optioneel)
 webhook-add = Webhook toevoegen
 webhook-failing = Mislukt
 webhook-test = Testen
-webhook-tested = De test gaf: { $text }
+webhook-test-passed = De test is geslaagd: { $text }
+webhook-test-failed = De test is mislukt: { $text }
 webhook-log = Laatste verzendingen
 webhook-remove-question = Deze webhook verwijderen?
 webhook-remove-lead = Wat nog niet is afgeleverd, wordt niet verstuurd, en het geheim werkt niet meer.

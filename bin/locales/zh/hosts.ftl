@@ -51,6 +51,7 @@ host-days = 每日情况
 host-day = 日期（UTC）
 host-kind = 类型
 host-feeds = 订阅源及其订阅者
+host-feeds-lead = 仅由他人订阅的订阅源只显示站点，因为其地址可能含有令牌。
 host-more-feeds = 另有 { $count } 个。
 
 ## Kinds of request

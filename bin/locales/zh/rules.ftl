@@ -84,7 +84,7 @@ full-text-for-feed = 抓取全文（需本服务器已开启）
 
 ## Webhooks and shared lists
 
-outlets = 其他工具
+outlets = Webhook 与分享
 outlet-secret = 请立即复制，之后不会再显示。
 shared-address = 此列表的秘密地址
 webhook-secret = 此 Webhook 的签名密钥
@@ -98,7 +98,8 @@ webhook-query = 仅限匹配以下条件（可选）
 webhook-add = 添加 Webhook
 webhook-failing = 发送失败
 webhook-test = 测试
-webhook-tested = 测试结果：{ $text }
+webhook-test-passed = 测试成功：{ $text }
+webhook-test-failed = 测试失败：{ $text }
 webhook-log = 最近的发送记录
 webhook-remove-question = 移除此 Webhook？
 webhook-remove-lead = 尚未送达的内容将不再发送，其密钥也会失效。

@@ -116,7 +116,9 @@ fn a_webhook_and_a_shared_list_show_their_secrets_once_and_ask_before_they_end()
     browser.until("document.querySelector('.secret')?.textContent.includes('/shared/')");
     for (dialog, left) in [("remove-1", &["is:starred"][..]), ("revoke-1", &[])] {
         browser.click(&format!(".danger[popovertarget={dialog}]"));
-        browser.click(&format!("#{dialog} .primary"));
+        let beside = browser.value("document.elementFromPoint(5, 5).id");
+        assert_eq!(beside, dialog, "a click must not reach the page");
+        browser.click(&format!("#{dialog} .danger"));
         browser.shows(".query", left);
     }
 }

@@ -116,10 +116,11 @@ pub async fn add_webhook(reader: Reader, Form(new): Form<NewWebhook>) -> Result 
 
 pub async fn test_webhook(reader: Reader, Path(id): Path<u32>) -> Result {
     let attempt = reader.service().test_webhook(reader.id(), id).await?;
-    Ok(reader.done(
-        "/outlets",
-        t("webhook-tested").with("text", &attempt.outcome),
-    ))
+    let verdict = match attempt.ok {
+        true => t("webhook-test-passed"),
+        false => t("webhook-test-failed"),
+    };
+    Ok(reader.done("/outlets", verdict.with("text", &attempt.outcome)))
 }
 
 pub async fn remove_webhook(reader: Reader, Path(id): Path<u32>) -> Result {
