@@ -34,7 +34,9 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
         let is_at_work = ask.action == UserAction::RefreshAll
             && ask.end == NEVER
             && (log.exchanges.last()).is_some_and(|last| log.end < last.end + 2 * MINUTE);
-        let answered = ask.answer.is_some() || cut_off || is_at_work;
+        // What waits for a start may come as the run ends.
+        let had_no_time = log.end < ask.at + SECOND;
+        let answered = ask.answer.is_some() || cut_off || is_at_work || had_no_time;
         findings.at(ask.at).expect(Check::Survives, answered, || {
             format!("no answer to {:?}", ask.action)
         });

@@ -4,7 +4,7 @@ use ed25519_dalek::{Signer, SigningKey};
 use super::*;
 use crate::audit::identity::USER_AGENT;
 use crate::log::{Delivery, FIRST_ADD_SOURCE, FailedConnect, PublicKey};
-use crate::time::{HOUR, MINUTE, wall};
+use crate::time::{HOUR, MINUTE, NEVER, wall};
 
 /// A request that arrives `at`, signed at `created`. The key is published from the start.
 fn signed(sketch: &mut Sketch, at: Millis, created: Millis, host: &str, nonce: &str) {
@@ -151,6 +151,11 @@ pub const CASES: &[Case] = &[
     }),
     (Check::Survives, |sketch, bad| {
         sketch.log.asks[0].answer = (!bad).then_some(Ok(()))
+    }),
+    (Check::Survives, |sketch, bad| {
+        let at = sketch.log.end - if bad { MINUTE } else { 0 };
+        sketch.ask(at, UserAction::Retry(0));
+        (sketch.log.asks[1].end, sketch.log.asks[1].answer) = (NEVER, None);
     }),
     (Check::Survives, |sketch, bad| {
         sketch.log.close(DAY, bad.then(|| "a panic".to_owned()))
