@@ -105,7 +105,7 @@ fn feed_on_time(
         if let Some(fetch) = next {
             // Another lane's request, or another feed's redirect, leaves the wait as it was.
             let is_refresh = fetch.lane == Lane::Scheduled && fetch.resource == resource;
-            if !is_refresh && fetch.start() < latest.due {
+            if !is_refresh {
                 latest.due += evidence.time_lost(from..until);
             }
             latest.learn(evidence, availability, feed, fetch);

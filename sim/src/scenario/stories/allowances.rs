@@ -159,6 +159,18 @@ pub const STORIES: &[Story] = &[
         moral: |run| run.times(Resource::Feed(1), HOUR).contains(&32),
     },
     Story {
+        name: "time-lost-to-a-clock-still-counts-after-a-vetting-that-fails",
+        scenario: || {
+            imported(&[0], 2 * DAY)
+                .with(|web| web.feeds[0].freshness = Some((Freshness::MaxAge, DAY)))
+                .down(HOUR..9 * HOUR, Stop::Clean)
+                .then(2 * HOUR, Step::JumpClock(-400 * DAY.cast_signed()))
+                .fault(Scope::Feed(0), 25 * HOUR..27 * HOUR, Status(Fixed(500)))
+                .ask(26 * HOUR, UserAction::Vet(0))
+        },
+        moral: |run| run.times(FEED, HOUR) == [0, 26, 32],
+    },
+    Story {
         name: "an-erased-feed-forgets-its-failures-though-another-is-redirected-to-it",
         scenario: || {
             imported(&[0, 1], 36 * DAY)
