@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::availability::Availability;
-use super::evidence::Evidence;
+use super::evidence::{Evidence, stored_by};
 use super::{Check, DISPATCH, Findings};
 use crate::log::{FailedConnect, Log};
 use crate::time::{MINUTE, Millis, NEVER, SECOND};
@@ -74,8 +74,16 @@ fn tried_again(
     // A request that someone asked for is not repeated, nor one that is no longer wanted. A kill
     // may turn the attempt into a failure.
     let is_disturbed = evidence.log.asks.iter().any(|ask| {
-        let is_removal = ask.action.leaver().is_some();
-        ask.at <= if is_removal { deadline } else { at } && at <= ask.end + DISPATCH
+        let (latest, end) = match (ask.action.leaver(), &ask.answer) {
+            (None, _) => (at, ask.end),
+            (Some(_), Some(_)) => (deadline, ask.end),
+            // A removal that a stop cut off goes on after the next start.
+            (Some(_), None) => (
+                deadline,
+                stored_by(evidence.log, evidence.next_chance(ask.end)),
+            ),
+        };
+        ask.at <= latest && at <= end + DISPATCH
     });
     let mut outages = evidence.log.outages.iter();
     if is_disturbed || outages.any(|outage| outage.from <= deadline && at <= outage.up) {

@@ -1,6 +1,7 @@
 use super::*;
-use crate::log::{FIRST_ADD_SOURCE, FailedConnect};
+use crate::log::{FIRST_ADD_SOURCE, FailedConnect, Outage};
 use crate::publisher::DialFault;
+use crate::scenario::Stop;
 use crate::time::{HOUR, MINUTE};
 
 const fn control(paused: bool, delay: Millis) -> UserAction {
@@ -53,25 +54,42 @@ pub const CASES: &[Case] = &[
         }
     }),
     (Check::CatchesUp, |sketch, bad| {
-        let site = |host| Site {
-            host,
-            ..Site::default()
-        };
-        sketch.web.sites = (0..5).map(site).collect();
-        for host in 0..5 {
-            sketch.get(0, Resource::Robots(host), status(404));
-        }
-        let failures = (0..5).map(|host| (HOUR, host)).chain([(2 * HOUR, 0)]);
-        let failures = failures.map(|(at, host)| FailedConnect {
-            at,
-            host: Some(host),
-            cause: DialFault::Offline.name(),
-        });
-        sketch.log.failed_connects.extend(failures);
+        go_offline(sketch);
         sketch.get(
             2 * HOUR + if bad { 40 } else { 30 } * MINUTE,
             FEED,
             posts(0..1),
         );
     }),
+    (Check::CatchesUp, |sketch, bad| {
+        go_offline(sketch);
+        let down = 90 * MINUTE;
+        sketch.ask(down - SECOND, UserAction::StartOver(0));
+        sketch.log.asks[1].answer = bad.then_some(Ok(()));
+        sketch.log.outages.push(Outage {
+            how: Stop::Kill,
+            from: down,
+            down,
+            up: 2 * HOUR - 10,
+        });
+    }),
 ];
+
+/// Five hosts that have answered cannot be reached after an hour, nor the first of them after two.
+fn go_offline(sketch: &mut Sketch) {
+    let site = |host| Site {
+        host,
+        ..Site::default()
+    };
+    sketch.web.sites = (0..5).map(site).collect();
+    for host in 0..5 {
+        sketch.get(0, Resource::Robots(host), status(404));
+    }
+    let failures = (0..5).map(|host| (HOUR, host)).chain([(2 * HOUR, 0)]);
+    let failures = failures.map(|(at, host)| FailedConnect {
+        at,
+        host: Some(host),
+        cause: DialFault::Offline.name(),
+    });
+    sketch.log.failed_connects.extend(failures);
+}
