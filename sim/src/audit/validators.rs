@@ -83,7 +83,15 @@ pub fn audit(evidence: &Evidence, findings: &mut Findings) {
                 if let Some(given) = given {
                     case = case.after(given.last());
                 }
-                let fits = possible.contains(&sent) || may_be_bare && !hop.is_conditional();
+                // An add may store the feed while a refresh's redirect waits for its host.
+                let is_from_add = |add: &Fetch| {
+                    add.lane == Lane::FirstAdd
+                        && (fetch.start()..=hop.at).contains(&add.end())
+                        && Validators::after(add) == Some(sent)
+                };
+                let fits = possible.contains(&sent)
+                    || may_be_bare && !hop.is_conditional()
+                    || evidence.of(Resource::Feed(feed)).any(is_from_add);
                 case.expect(Check::Validators, fits, || {
                     format!("sent {sent:?}, expected one of {possible:?}")
                 });

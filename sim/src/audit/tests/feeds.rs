@@ -32,6 +32,14 @@ pub const CASES: &[Case] = &[
             .get(HOUR, FEED, status(304))
             .sending("if-none-match", "a");
     }),
+    (Check::Validators, |sketch, bad| {
+        let (elsewhere, redirect) = sketch.redirect(302, 1, 1);
+        sketch.get(0, FEED, redirect);
+        let add = sketch.get(MINUTE, FEED, posts(0..1).with("etag", "a"));
+        add.request.source = if bad { ADMIN_SOURCE } else { FIRST_ADD_SOURCE };
+        let waited = sketch.get_at(HOUR, elsewhere, status(304));
+        waited.sending("if-none-match", "a");
+    }),
     (Check::Interval, |sketch, bad| {
         sketch.get(0, FEED, posts(0..1));
         sketch.get(early(bad, 15 * MINUTE), FEED, posts(0..1));
