@@ -51,13 +51,16 @@ pub fn audit(evidence: &Evidence, availability: &Availability, findings: &mut Fi
 /// Whether the host answered its previous request, and the bot lived to store this failure.
 fn answered_last(evidence: &Evidence, host: usize, failure: &FailedConnect) -> bool {
     let hops = evidence.at_host(host).map(|(.., hop)| hop);
-    let Some(last) = hops.take_while(|hop| hop.at < failure.at).last() else {
+    let hops = Vec::from_iter(hops.take_while(|hop| hop.at < failure.at));
+    let Some(&last) = hops.last() else {
         return false;
     };
+    // An earlier request in another lane may have ended after it.
+    let is_answered = hops.iter().all(|hop| hop.complete || hop.end < last.end);
     let is_cut_short = (evidence.log.outages.iter())
         .any(|outage| outage.from < failure.at + MINUTE && failure.at < outage.up);
     let is_first = evidence.mishaps(host, last.at..failure.at).is_empty();
-    last.complete && last.is_sure(evidence.log) && is_first && !is_cut_short
+    is_answered && last.is_sure(evidence.log) && is_first && !is_cut_short
 }
 
 fn tried_again(

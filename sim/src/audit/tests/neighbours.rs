@@ -73,6 +73,13 @@ pub const CASES: &[Case] = &[
             up: 2 * HOUR - 10,
         });
     }),
+    (Check::CatchesUp, |sketch, bad| {
+        go_offline(sketch);
+        let broken = sketch.get(SECOND, FEED, posts(0..1));
+        broken.complete = false;
+        broken.end = if bad { 2 * SECOND } else { MINUTE };
+        sketch.get(10 * SECOND, ICON, status(404));
+    }),
 ];
 
 /// Five hosts that have answered cannot be reached after an hour, nor the first of them after two.
