@@ -31,7 +31,7 @@ pub enum NoteKind {
     Import,
     FeedChoices,
     NewOutlet,
-    LeftFolders,
+    Namesakes,
 }
 
 pub struct Note<T> {

@@ -151,6 +151,7 @@ impl Service {
             ..Terms::default()
         };
         let claim = subscriptions::claim_on(account, SubscriptionSettings::default(), terms)?;
+        self.note_namesakes(account, Some(feed)).await?;
         let Added::Feed(new) = self.bot.add(typed, claim, false).await? else {
             return Err(Missing::Feed.into());
         };

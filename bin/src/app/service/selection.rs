@@ -29,6 +29,7 @@ impl Service {
             }
             Ok(moved)
         };
+        self.note_namesakes(account, None).await?;
         self.write(account, edit).await
     }
 
@@ -50,6 +51,7 @@ impl Service {
             }
             Ok((departures, left))
         };
+        self.note_namesakes(account, None).await?;
         let (departures, left) = self.write(account, leave).await?;
         self.let_go_of(left).await;
         Ok(departures)

@@ -71,6 +71,7 @@ impl Service {
     /// feed is erased.
     pub async fn remove(&self, account: AccountId, feed: FeedId) -> Result<Subscription> {
         let subscription = self.subscription(account, feed).await?;
+        self.note_namesakes(account, Some(feed)).await?;
         let left = self
             .write(account, move |tx| {
                 subscriptions::unsubscribe(tx, account, feed)
@@ -98,6 +99,9 @@ impl Service {
             title: change.title.as_deref().map(title).transpose()?,
             folder: change.folder.as_deref().map(folder).transpose()?,
         };
+        if change.folder.is_some() {
+            self.note_namesakes(account, Some(feed)).await?;
+        }
         let edit = move |tx: &mut Transaction| {
             if let Some(name) = &mut change.folder {
                 *name = Spellings::of(tx, account)?.spell(name);
@@ -151,6 +155,7 @@ impl Service {
             from.to_owned(),
             Some(folder(to)?).filter(|name| !name.is_empty()),
         );
+        self.note_namesakes(account, None).await?;
         let renamed = self.write(account, move |tx| folders::rename(tx, account, &from, to));
         match renamed.await? {
             Renamed::Done => Ok(()),

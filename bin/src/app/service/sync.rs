@@ -1,6 +1,6 @@
 //! What the sync protocols ask beyond what the web reader does.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
@@ -9,18 +9,20 @@ use serene_core::bot::records::FeedId;
 use serene_core::library::credentials::{self, SecretHash};
 use serene_core::library::sequence::{self, Listing, Names};
 use serene_core::library::{
-    AccountId, EntryRef, Filter, Icon, Label, Page, Scope, labels, subscriptions,
+    AccountId, EntryRef, Filter, Icon, Label, Page, Scope, feeds, labels, subscriptions,
 };
-use serene_core::storage::Transaction;
+use serene_core::storage::{StoreError, Transaction};
+use serene_core::time::Time;
 use sha2::Sha256;
 
 use super::entries::missing;
 use super::{Missing, Result, Service, secret};
 use crate::app::scratch::{Note, NoteKind};
 
-/// The folders that an app has lately taken a feed from, and whose name a label has too.
-const LEFT_FOLDERS: Note<BTreeSet<String>> = Note::new(NoteKind::LeftFolders);
-const LEFT_FOLDERS_KEPT_FOR: Duration = Duration::from_mins(10);
+/// The folders that lately had the same name as a label, and until when each is remembered.
+const NAMESAKES: Note<BTreeMap<String, Time>> = Note::new(NoteKind::Namesakes);
+/// An app may go on showing a folder for days after it has gone.
+const NAMESAKES_KEPT_FOR: Duration = Duration::from_hours(7 * 24);
 
 impl Service {
     pub async fn listed(&self, account: AccountId, listing: Listing) -> Result<Page<EntryRef>> {
@@ -98,26 +100,31 @@ impl Service {
         Ok(())
     }
 
-    /// Apps empty a folder before they remove it. By then it is gone, and its name must not be
-    /// taken for a label's.
-    pub async fn note_left_folder(&self, account: AccountId, folder: String) -> Result<()> {
-        let name = folder.clone();
-        let label = self.read(account, move |tx| labels::named(tx, account, &name));
-        if label.await?.is_none() {
+    /// Call it before a change that may end one feed's folder, or any folder. An app that still
+    /// shows the folder may then remove it, and that must not remove a label of the same name.
+    pub(super) async fn note_namesakes(
+        &self,
+        account: AccountId,
+        only: Option<FeedId>,
+    ) -> Result<()> {
+        let namesakes = self
+            .read(account, move |tx| namesakes(tx, account, only))
+            .await?;
+        if namesakes.is_empty() {
             return Ok(());
         }
         let note = move |tx: &mut Transaction| {
-            let mut left = LEFT_FOLDERS.get(tx, account)?.unwrap_or_default();
-            left.insert(folder);
-            LEFT_FOLDERS.put(tx, account, left, LEFT_FOLDERS_KEPT_FOR)
+            let (mut noted, until) = (noted(tx, account)?, tx.now().time + NAMESAKES_KEPT_FOR);
+            noted.extend(namesakes.into_iter().map(|name| (name, until)));
+            NAMESAKES.put(tx, account, noted, NAMESAKES_KEPT_FOR)
         };
         Ok(self.scratch.write(note).await?)
     }
 
     /// Renames a folder or a label, or removes it if `to` is empty.
     pub async fn rename_tag(&self, account: AccountId, from: &str, to: &str) -> Result<()> {
-        let left = self.scratch.read(move |tx| LEFT_FOLDERS.get(tx, account));
-        let was_folder = left.await?.is_some_and(|left| left.contains(from));
+        let noted = self.scratch.read(move |tx| noted(tx, account));
+        let was_folder = noted.await?.contains_key(from);
         let label = self.label_unless_folder(account, from).await?;
         let Some(Label { id, .. }) = label.filter(|_| !was_folder) else {
             return self.rename_folder(account, from, to).await;
@@ -150,6 +157,27 @@ impl Service {
         signer.verify_slice(&signature).or(Err(Missing::Icon))?;
         self.icon(account, feed).await
     }
+}
+
+/// Those of the folders whose name a label has too, in any letter case.
+fn namesakes(tx: &Transaction, account: AccountId, only: Option<FeedId>) -> Result<Vec<String>> {
+    let labels = labels::all(tx, account)?.into_iter();
+    let labels = BTreeSet::from_iter(labels.map(|label| label.name.to_lowercase()));
+    let mut folders = match only {
+        _ if labels.is_empty() => Vec::new(),
+        Some(feed) => {
+            Vec::from_iter(feeds::subscription(tx, account, feed)?.and_then(|it| it.folder))
+        }
+        None => Vec::from_iter(feeds::folders(tx, account)?.into_iter().map(|it| it.name)),
+    };
+    folders.retain(|name| labels.contains(&name.to_lowercase()));
+    Ok(folders)
+}
+
+fn noted(tx: &Transaction, account: AccountId) -> Result<BTreeMap<String, Time>, StoreError> {
+    let mut noted = NAMESAKES.get(tx, account)?.unwrap_or_default();
+    noted.retain(|_, until| tx.now().time < *until);
+    Ok(noted)
 }
 
 fn signer(key: SecretHash, feed: FeedId) -> Hmac<Sha256> {

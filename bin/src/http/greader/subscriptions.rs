@@ -166,9 +166,6 @@ pub async fn edit(State(app): State<App>, caller: Caller, form: Form) -> Result<
         "unsubscribe" => {
             for feed in find_all(&app, &caller, &feeds).await? {
                 service.remove(account, feed.id).await?;
-                if let Some(folder) = feed.folder {
-                    service.note_left_folder(account, folder).await?;
-                }
             }
         }
         "edit" => {
@@ -178,10 +175,7 @@ pub async fn edit(State(app): State<App>, caller: Caller, form: Form) -> Result<
                     title: titles.next(),
                     folder: joins.clone().or(is_leaving.then(String::new)),
                 };
-                let now_in = service.refile(account, feed.id, change).await?.folder;
-                if let Some(folder) = feed.folder.filter(|old| Some(old) != now_in.as_ref()) {
-                    service.note_left_folder(account, folder).await?;
-                }
+                service.refile(account, feed.id, change).await?;
             }
         }
         _ => {

@@ -9,6 +9,7 @@ mod files;
 mod fixture;
 mod housekeeping;
 mod merges;
+mod namesakes;
 mod paging;
 mod privacy;
 mod round_trips;
