@@ -225,6 +225,15 @@ fn capy_reader_gets_icons_and_thumbnails_and_no_null() {
         .strip_prefix(&daemon.origin)
         .unwrap();
     assert_eq!(daemon.get(icon, &[]).headers["content-type"], "image/png");
+    let by_proxy = [
+        ("Authorization", &*format!("GoogleLogin auth={token}")),
+        ("X-Forwarded-Host", "reader.example"),
+        ("X-Forwarded-Proto", "https"),
+    ];
+    let listed = daemon
+        .get("/reader/api/0/subscription/list", &by_proxy)
+        .body;
+    assert!(listed.contains(&format!("https://reader.example{icon}")));
     assert_eq!(
         daemon
             .get(&format!("{}AAAA", &icon[..icon.len() - 4]), &[])

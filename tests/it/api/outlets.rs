@@ -125,3 +125,13 @@ fn a_shared_list_that_is_read_too_often_must_wait_and_another_need_not() {
     assert!(refusal.headers.contains_key("retry-after"));
     assert_eq!(daemon.get(&quiet, &[]).status, 200);
 }
+
+#[test]
+fn a_shared_list_of_a_server_that_listens_everywhere_has_an_address_that_opens() {
+    let args = ["share", "add", "is:starred", "--listen", "0.0.0.0:8080"];
+    let address = Serene::new().run(&args);
+    assert!(
+        address.starts_with("http://127.0.0.1:8080/shared/"),
+        "{address}"
+    );
+}
