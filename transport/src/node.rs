@@ -24,7 +24,7 @@ use crate::http::identity::{Identity, KeyError};
 use crate::keys::Keys;
 use crate::metrics::Metrics;
 
-/// Twice the jobs that may wait for a commit between robots.txt and their feed.
+/// More than the jobs that may wait for a commit between robots.txt and their feed.
 const MAX_IDLE_CONNECTIONS: usize = 256;
 
 #[derive(Clone, Debug)]

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::task::{Context, Waker};
 
 use crate::bot::command::{Command, Refusal, Reply};
+use crate::bot::http::Request;
 use crate::bot::job;
+use crate::bot::lane::{Kind, Lane};
 use crate::bot::policy::Policy;
 use crate::bot::protocol::{Input, Output, Restored, Ticket};
-use crate::bot::records::{Intent, IntentId};
+use crate::bot::records::{HostKey, Intent, IntentId};
 use crate::bot::runtime::{Cx, Event, Phase, Task, TaskId};
 use crate::time::{Now, Time};
 
@@ -99,6 +101,14 @@ impl Engine {
             unfinished,
         ];
         wakes.into_iter().flatten().min()
+    }
+
+    /// Whether a permit's request is a refresh after which its host has nothing due by `horizon`,
+    /// so that its connection need not be kept.
+    pub fn is_last_at_host(&self, request: &Request, horizon: Time) -> bool {
+        let schedule = self.cx.schedule.borrow();
+        (request.lane, request.kind) == (Lane::Scheduled, Kind::Feed)
+            && schedule.is_last_turn(HostKey::of(&request.url), horizon)
     }
 
     fn admits(&self) -> bool {

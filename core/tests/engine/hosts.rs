@@ -1,6 +1,8 @@
 //! H1 to H5, and how many jobs run at once.
 
-use serene_core::bot::command::{Command, Refusal};
+use std::time::Duration;
+
+use serene_core::bot::command::{Command, Pass, Refusal};
 use serene_core::bot::http::FailureKind;
 use serene_core::bot::lane::Kind;
 use serene_core::bot::protocol::Input;
@@ -47,6 +49,25 @@ fn h1_one_request_per_host_and_a_slow_host_delays_no_other() {
         ],
         [1, 1]
     );
+}
+
+#[test]
+fn only_the_refresh_that_nothing_follows_at_its_host_is_the_last_there() {
+    let mut world = World::new();
+    world.follow_many("blog.example", 3, &quiet_feed());
+    world.run_for(MINUTE);
+    // In the first round, icons are looked for after the feeds.
+    assert!(world.log.iter().all(|sent| !sent.was_last));
+    world.log.clear();
+    let pass = Pass {
+        all: true,
+        feeds_only: true,
+        wait: Duration::ZERO,
+    };
+    world.send(Command::Refresh(pass));
+    world.run_for(MINUTE);
+    let were_last = world.log.iter().map(|sent| sent.was_last);
+    assert_eq!(Vec::from_iter(were_last), [false, false, true]);
 }
 
 #[test]

@@ -31,6 +31,8 @@ pub struct Sent {
     pub script: Script,
     /// Whether the bot had the time to store the response.
     pub heard: bool,
+    /// Whether its host had nothing else due within a second.
+    pub was_last: bool,
 }
 
 enum Event {
@@ -262,12 +264,14 @@ impl World {
             Event::input(Input::Fetched(id, script.result.clone())),
         );
         let (at, ended, heard) = (self.now, self.now + script.millis, true);
+        let was_last = self.engine.is_last_at_host(&request, Time(at + 1000));
         self.log.push(Sent {
             at,
             ended,
             request,
             script,
             heard,
+            was_last,
         });
     }
 

@@ -16,7 +16,10 @@ pub(crate) enum FetchedBody {
 }
 
 #[derive(Default)]
-pub(super) struct Bodies(BTreeMap<FetchId, Held>);
+pub(super) struct Bodies {
+    held: BTreeMap<FetchId, Held>,
+    parsing: u32,
+}
 
 enum Held {
     Fetched(FetchedBody),
@@ -26,11 +29,17 @@ enum Held {
 
 impl Bodies {
     pub(super) fn fetched(&mut self, id: FetchId, body: FetchedBody) {
-        self.0.insert(id, Held::Fetched(body));
+        self.held.insert(id, Held::Fetched(body));
+    }
+
+    /// How many have been lent and are not back.
+    pub(super) fn parsing(&self) -> u32 {
+        self.parsing
     }
 
     pub(super) fn lend(&mut self, id: FetchId) -> FetchedBody {
-        match self.0.insert(id, Held::Parsing) {
+        self.parsing += 1;
+        match self.held.insert(id, Held::Parsing) {
             Some(Held::Fetched(body)) => body,
             _ => panic!("the engine asked to parse {id:?}, which has no body"),
         }
@@ -38,17 +47,18 @@ impl Bodies {
 
     /// Keeps what was made of a body, unless the engine has discarded it meanwhile.
     pub(super) fn parsed(&mut self, id: FetchId, payload: Option<Payload>, mut lease: Lease) {
-        if let (Some(_), Some(payload)) = (self.0.remove(&id), payload) {
+        self.parsing -= 1;
+        if let (Some(_), Some(payload)) = (self.held.remove(&id), payload) {
             lease.settle_at(match &payload {
                 Payload::Entries(delivery) => delivery.bytes(),
                 Payload::Icon(bytes) | Payload::Article(bytes) => bytes.capacity(),
             });
-            self.0.insert(id, Held::Parsed(payload, lease));
+            self.held.insert(id, Held::Parsed(payload, lease));
         }
     }
 
     pub(super) fn discard(&mut self, id: FetchId) {
-        self.0.remove(&id);
+        self.held.remove(&id);
     }
 
     /// The payloads that `changes` name, and the leases to hold until they are committed.
@@ -56,7 +66,7 @@ impl Bodies {
         let claim = |change: &Change| match change {
             Change::Entries { fetch, .. }
             | Change::IconImage { fetch, .. }
-            | Change::Article { fetch, .. } => match self.0.remove(fetch)? {
+            | Change::Article { fetch, .. } => match self.held.remove(fetch)? {
                 Held::Parsed(payload, lease) => Some(((*fetch, payload), lease)),
                 Held::Fetched(_) | Held::Parsing => None,
             },

@@ -15,6 +15,17 @@ const CROWD: usize = 256;
 pub(super) const PROBE_SLEEP: Duration = Duration::from_millis(20);
 /// A probe that has been out for longer is late.
 const PROBE_LIMIT: Duration = Duration::from_millis(120);
+/// With fewer bodies than this waiting, the parsers would run dry during a pause.
+const PARSERS_BACKLOG: u32 = 32;
+/// A fraction of what parsing a usual feed takes.
+const PAUSE_PER_BODY: Duration = Duration::from_micros(70);
+const LONGEST_PAUSE: Duration = Duration::from_millis(10);
+
+/// How long a commit waits while so many bodies are being parsed. The cores have work meanwhile,
+/// and fewer, fuller commits leave more of them to it.
+pub(super) fn commit_pause(parsing: u32) -> Option<Duration> {
+    (parsing >= PARSERS_BACKLOG).then(|| (PAUSE_PER_BODY * parsing).min(LONGEST_PAUSE))
+}
 
 #[derive(Default)]
 pub(super) struct Congestion {
@@ -53,6 +64,13 @@ impl Congestion {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_commit_waits_only_behind_a_backlog_and_never_for_long() {
+        assert_eq!(commit_pause(PARSERS_BACKLOG - 1), None);
+        assert!(commit_pause(PARSERS_BACKLOG).is_some_and(|pause| pause < LONGEST_PAUSE));
+        assert_eq!(commit_pause(u32::MAX), Some(LONGEST_PAUSE));
+    }
 
     #[test]
     fn it_lasts_from_an_overdue_probe_until_one_returns_in_time() {

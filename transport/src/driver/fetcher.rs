@@ -1,7 +1,7 @@
 //! Spends permits and reads what they bring, for this node's engine or for another's.
 
 use std::ops::ControlFlow;
-use std::panic::AssertUnwindSafe;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use futures_util::FutureExt;
@@ -51,11 +51,21 @@ impl Fetcher {
         }
     }
 
-    async fn parse_once(
+    async fn parse_once(&self, body: Encoded, parse_as: ParseAs) -> Result<ParsedBody, StoreError> {
+        let outcome = if matches!(parse_as, ParseAs::Robots) && body.is_tiny() {
+            // A request waits for these rules, and reading them costs less than a turn in the pool.
+            catch_unwind(AssertUnwindSafe(|| parse(body, parse_as, &self.store))).or(Err(Panicked))
+        } else {
+            self.parse_in_pool(body, parse_as).await
+        };
+        outcome.unwrap_or_else(|panicked| Ok((Parsed::Unreadable(panicked.to_string()), None)))
+    }
+
+    async fn parse_in_pool(
         &self,
         mut body: Encoded,
         parse_as: ParseAs,
-    ) -> Result<ParsedBody, StoreError> {
+    ) -> Result<Result<ParsedBody, StoreError>, Panicked> {
         let (env, store) = (self.store.env(), self.store.clone());
         let unless_bulky = move || {
             let is_bulky = body.is_bulky();
@@ -65,11 +75,10 @@ impl Fetcher {
                 false => ControlFlow::Break(work()),
             }
         };
-        let outcome = match env.run(Pool::Cpu, unless_bulky).await {
+        match env.run(Pool::Cpu, unless_bulky).await {
             Ok(ControlFlow::Continue(work)) => env.run(Pool::Bulk, work).await,
             Ok(ControlFlow::Break(parsed)) => Ok(parsed),
             Err(panicked) => Err(panicked),
-        };
-        outcome.unwrap_or_else(|panicked| Ok((Parsed::Unreadable(panicked.to_string()), None)))
+        }
     }
 }

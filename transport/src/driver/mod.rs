@@ -35,6 +35,7 @@ pub(crate) use self::work::Exchanged;
 use self::work::{Done, Outcome, Worker};
 use crate::cluster::Leader;
 use crate::env::BoxFuture;
+use crate::http::IDLE_TIME;
 use crate::node::NodeError;
 
 /// How many outputs, and how many inputs, one turn of the loop handles before tasks get to run.
@@ -138,7 +139,10 @@ impl Driver {
         let worker = self.worker.clone();
         match output {
             Output::Load(keys) => self.loads.push(Box::pin(worker.load(keys))),
-            Output::Fetch(permit) => drop(self.tasks.spawn(worker.fetch(permit, now))),
+            Output::Fetch(permit) => {
+                let is_last = (self.engine).is_last_at_host(&permit.request, now + IDLE_TIME);
+                self.tasks.spawn(worker.fetch(permit, now, is_last));
+            }
             Output::Parse(id, parse_as) => {
                 let body = self.bodies.lend(id);
                 self.tasks.spawn(worker.parse(id, body, parse_as));
@@ -146,7 +150,9 @@ impl Driver {
             Output::Discard(id) => self.bodies.discard(id),
             Output::Commit(changes) => {
                 let (payloads, leases) = self.bodies.claim(&changes);
-                self.tasks.spawn(worker.commit(changes, payloads, leases));
+                let pause = congestion::commit_pause(self.bodies.parsing());
+                self.tasks
+                    .spawn(worker.commit(pause, changes, payloads, leases));
             }
             Output::Reply(ticket, answer) => {
                 if let Some(asker) = self.askers.remove(&ticket) {

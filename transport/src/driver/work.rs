@@ -74,10 +74,14 @@ impl Worker {
 
     pub(super) async fn commit(
         self: Arc<Self>,
+        pause: Option<Duration>,
         changes: Vec<Change>,
         payloads: BTreeMap<FetchId, Payload>,
         _held_until_durable: Vec<Lease>,
     ) -> Outcome {
+        if let Some(pause) = pause {
+            self.sleep(pause).await;
+        }
         match &self.leader {
             Some(leader) => leader.commit(changes, payloads).await?,
             None => (self.store.write(|tx| commit::apply(tx, changes, payloads))).await?,
@@ -85,8 +89,17 @@ impl Worker {
         Ok(Done::Committed)
     }
 
-    pub(super) async fn fetch(self: Arc<Self>, permit: Permit, issued: Time) -> Outcome {
-        let id = permit.id;
+    /// `is_last` says that the engine has nothing else for the host just now.
+    pub(super) async fn fetch(
+        self: Arc<Self>,
+        permit: Permit,
+        issued: Time,
+        is_last: bool,
+    ) -> Outcome {
+        let (id, last) = (
+            permit.id,
+            is_last.then(|| (permit.request.lane, permit.request.url.clone())),
+        );
         let exchanged = match &self.leader {
             // Boxed, so that a single machine's many tasks do not carry its state.
             Some(leader) => Box::pin(leader.fetch(permit, self.store.elapsed_at(issued))).await,
@@ -95,6 +108,11 @@ impl Worker {
                 (fetched.outcome, fetched.body.map(FetchedBody::Here))
             }
         };
+        // Other answers often bring work, such as a redirect or a new entry's page. A connection
+        // of another node's is left to expire.
+        if let (Some((lane, url)), Ok(Head { status: 304, .. })) = (last, &exchanged.0) {
+            self.fetcher.client.hang_up(lane, &url);
+        }
         Ok(Done::Fetched(id, Box::new(exchanged)))
     }
 
@@ -130,9 +148,13 @@ impl Worker {
     }
 
     pub(super) async fn probe(self: Arc<Self>) -> Outcome {
-        let clock = &self.store.env().clock;
-        clock.sleep_until(clock.elapsed() + PROBE_SLEEP).await;
+        self.sleep(PROBE_SLEEP).await;
         Ok(Done::Probed)
+    }
+
+    async fn sleep(&self, duration: Duration) {
+        let clock = &self.store.env().clock;
+        clock.sleep_until(clock.elapsed() + duration).await;
     }
 
     /// A reader's write may be the one that fails.

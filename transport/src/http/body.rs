@@ -16,6 +16,8 @@ use crate::env::{Env, Pool};
 const TRUSTED_LENGTH: usize = 256 << 10;
 /// A body that decompresses to more than this is left to [`Pool::Bulk`].
 const BULKY_BYTES: usize = 2 << 20;
+/// Reading this much takes microseconds, whatever it says.
+const TINY_BYTES: usize = 2 << 10;
 
 /// A body as it came, and its share of the budget.
 pub(crate) struct Body {
@@ -137,6 +139,11 @@ fn ends_at_close<B>(response: &Response<B>) -> bool {
 }
 
 impl Encoded {
+    /// Whether the body is surely too short to hold up a thread.
+    pub(crate) fn is_tiny(&self) -> bool {
+        self.codings.is_empty() && self.bytes.len() <= TINY_BYTES
+    }
+
     /// Whether the body is for [`Pool::Bulk`]. This is blocking work, since only decompressing
     /// tells. A body that proves small stays decompressed.
     pub(crate) fn is_bulky(&mut self) -> bool {

@@ -24,15 +24,17 @@ use std::time::Duration;
 use http::{HeaderValue, Response};
 use hyper::body::Incoming;
 use serene_core::bot::http::{Failure, Head, Permit, Request, Unhandled};
-use serene_core::bot::lane::Kind;
+use serene_core::bot::lane::{Kind, Lane};
 use serene_core::bot::policy::{BODY_BUDGET_BYTES, CONNECT_TIME_LIMIT};
 use serene_core::time::{Now, Time};
+use url::Url;
 
 pub(crate) use self::body::{Body, Encoded};
 pub(crate) use self::budget::{Budget, Lease};
 use self::connect::Connector;
 use self::connection::Connection;
 use self::deadline::Deadline;
+pub(crate) use self::pool::IDLE_TIME;
 use self::pool::Idle;
 pub use self::tls::crypto_provider;
 use crate::env::Env;
@@ -93,6 +95,11 @@ impl Client {
     /// Closes connections as they pass their idle time.
     pub(crate) async fn close_idle(&self) -> Infallible {
         self.idle.expire().await
+    }
+
+    /// Closes the connection that was last kept for this address.
+    pub(crate) fn hang_up(&self, lane: Lane, url: &Url) {
+        drop(self.idle.take_newest(lane, url));
     }
 
     /// Sends the permit's request, if `may_send` agrees once there is a connection. `time` chooses

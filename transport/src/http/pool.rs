@@ -9,14 +9,14 @@ use std::time::Duration;
 use serene_core::bot::http::{Method, Request};
 use serene_core::bot::lane::Lane;
 use tokio::sync::Notify;
-use url::Position;
+use url::{Position, Url};
 
 use super::connection::Connection;
 use crate::env::Clock;
 
 /// A request that crosses a server's closing of the connection must be sent again, so this is under
 /// the shortest common keep-alive (gunicorn's 2 s), and over the spacing of page requests.
-pub(super) const IDLE_TIME: Duration = Duration::from_millis(1500);
+pub(crate) const IDLE_TIME: Duration = Duration::from_millis(1500);
 
 pub(super) struct Idle {
     clock: Arc<dyn Clock>,
@@ -48,8 +48,11 @@ impl Idle {
         if request.resend.is_some() || request.method == Method::Post {
             return None;
         }
-        let (lane, origin) = (request.lane, origin(request));
-        let mut waiting = self.fresh();
+        self.take_newest(request.lane, &request.url)
+    }
+
+    pub(super) fn take_newest(&self, lane: Lane, url: &Url) -> Option<Connection> {
+        let (origin, mut waiting) = (origin(url), self.fresh());
         let fits = |it: &Waiting| it.lane == lane && *it.origin == *origin;
         let newest = waiting.iter().rposition(fits)?;
         waiting.remove(newest).map(|it| it.connection)
@@ -62,7 +65,7 @@ impl Idle {
         }
         waiting.push_back(Waiting {
             lane: request.lane,
-            origin: origin(request).into(),
+            origin: origin(&request.url).into(),
             until: self.clock.elapsed() + IDLE_TIME,
             connection,
         });
@@ -90,6 +93,6 @@ impl Idle {
     }
 }
 
-fn origin(request: &Request) -> &str {
-    &request.url[..Position::AfterPort]
+fn origin(url: &Url) -> &str {
+    &url[..Position::AfterPort]
 }

@@ -213,6 +213,14 @@ impl Schedule {
         firsts.into_iter().flatten().map(|(at, _)| at).min()
     }
 
+    /// Whether one turn is running at this host, and no other could begin there by `horizon`.
+    pub fn is_last_turn(&self, host: HostKey, horizon: Time) -> bool {
+        self.gates.get(&host).is_some_and(|(gate, _)| {
+            let next = gate.opens_at(self.queued(host), usize::MAX);
+            gate.turns_taken == 1 && next.is_none_or(|at| at > horizon)
+        })
+    }
+
     /// The first opening of the sound or the `slow` hosts, and when there is room for it.
     fn first_opening(&self, slow: bool) -> Option<(Time, Opening)> {
         let opening = self.openings[usize::from(slow)].first()?;

@@ -200,3 +200,17 @@ async fn a_body_is_bulky_by_its_decompressed_size_and_the_same_after_the_questio
         }
     }
 }
+
+#[tokio::test]
+async fn a_body_that_may_swell_is_not_tiny() {
+    let (rig, text) = (Rig::new().await, [b' '; 2049]);
+    for (answer, is_tiny) in [
+        (ok("", &text[1..]), true),
+        (ok("", &text), false),
+        (ok("Content-Encoding: zstd\r\n", &zstd(&text)), false),
+    ] {
+        let request = request(Kind::Robots, &Server::answering(answer).await.url());
+        let fetched = rig.client.measured(&request, Time(0), &|| Ok(())).await;
+        assert_eq!(fetched.body.unwrap().into_parts().0.is_tiny(), is_tiny);
+    }
+}

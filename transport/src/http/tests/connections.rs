@@ -36,6 +36,18 @@ async fn a_connection_is_reused_even_after_a_404_but_only_for_a_moment() {
 }
 
 #[tokio::test]
+async fn hanging_up_closes_only_that_lanes_connection() {
+    let (rig, server) = (Rig::new().await, Server::answering(ok("", b"")).await);
+    let request = request(Kind::Feed, &server.url());
+    rig.send(&request).await.unwrap();
+    for (lane, connections) in [(Lane::Admin, 1), (request.lane, 2)] {
+        rig.client.hang_up(lane, &request.url);
+        rig.send(&request).await.unwrap();
+        assert_eq!(server.peers().len(), connections);
+    }
+}
+
+#[tokio::test]
 async fn an_idle_connection_is_closed_unprompted() {
     let (closed, mut has_closed) = watch::channel(false);
     let server = Server::scripted(move |mut visitor| {
